@@ -1,0 +1,1 @@
+"""The rules of Yahtzee, with no HTTP, store or clock."""

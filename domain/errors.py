@@ -1,0 +1,47 @@
+"""The two ways a request can be wrong: malformed, or well formed and against the rules."""
+
+from typing import Literal
+
+RuleCode = Literal[
+    "must_roll_first",
+    "already_rolled",
+    "no_rolls_left",
+    "nothing_to_reroll",
+    "faces_not_held",
+    "category_filled",
+    "category_not_legal",
+    "joker_forced",
+    "dice_required",
+    "dice_not_accepted",
+    "nothing_to_undo",
+    "game_not_started",
+    "game_started",
+    "game_finished",
+    "game_not_finished",
+    "game_full",
+    "move_limit",
+    "not_available",
+    "not_your_turn",
+    "not_allowed",
+]
+
+
+class InputError(ValueError):
+    """A value is malformed. `path` leads to it, such as `("dice", 0)`."""
+
+    def __init__(self, detail: str, *path: str | int) -> None:
+        super().__init__(detail)
+        self.detail = detail
+        self.path = path
+
+
+class RuleError(Exception):
+    """The rules forbid this now. `code` is stable; `detail` is a sentence for a player."""
+
+    def __init__(self, code: RuleCode, detail: str) -> None:
+        super().__init__(code, detail)
+        self.code = code
+        self.detail = detail
+
+    def __str__(self) -> str:
+        return self.detail

@@ -1,0 +1,18 @@
+"""The base of every value in the domain."""
+
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict
+
+
+class Frozen(BaseModel):
+    model_config = ConfigDict(
+        frozen=True,
+        extra="forbid",
+        use_attribute_docstrings=True,
+        json_schema_serialization_defaults_required=True,
+    )
+
+    def replace(self, **changes: Any) -> Self:
+        """A copy with some fields changed. The new values are trusted, not validated."""
+        return self.model_copy(update=changes)

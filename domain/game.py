@@ -1,0 +1,135 @@
+"""The state of a game. It holds no totals, ranks or log: those are derived or kept beside it."""
+
+from collections.abc import Mapping
+from typing import Literal
+
+from pydantic import Field
+from typing_extensions import TypeAliasType
+
+from domain.categories import Category
+from domain.dice import Dice, Thrown
+from domain.frozen import Frozen
+from domain.rulesets import VARIANTS, Joker, RuleSet, RuleSetName
+from domain.scorecard import Scorecard
+
+MAX_PLAYERS = 12
+MAX_MOVES = 30_000
+CREATOR = 0
+
+Status = TypeAliasType("Status", Literal["waiting", "playing", "finished"])
+EndReason = TypeAliasType("EndReason", Literal["completed", "ended_early", "abandoned"])
+DiceSource = TypeAliasType("DiceSource", Literal["server", "manual"])
+Bot = TypeAliasType("Bot", Literal["perfect", "casual"])
+
+
+class Player(Frozen):
+    name: str
+    bot: Bot | None = None
+    party: int = CREATOR
+    """Who acts for the seat online: the creator, or the number of the move that joined it."""
+    has_left: bool = False
+    card: Scorecard = Scorecard()
+    roll_types: Mapping[Category, int] = {}
+
+    @property
+    def is_remaining_human(self) -> bool:
+        return self.bot is None and not self.has_left
+
+
+class Setup(Frozen):
+    """What is fixed at creation. With the log it gives every later state."""
+
+    ruleset: RuleSetName
+    joker: Joker | None
+    seed: str | None = Field(repr=False)
+    """None when the dice are entered by hand."""
+    seeded: bool
+    """The caller chose the seed."""
+    hints: bool
+    turn_seconds: int | None
+    """None unless the game is online."""
+    has_lobby: bool
+    players: tuple[Player, ...]
+
+    @property
+    def online(self) -> bool:
+        return self.turn_seconds is not None
+
+    @property
+    def dice_source(self) -> DiceSource:
+        return "manual" if self.seed is None else "server"
+
+
+class Turn(Frozen):
+    seat: int
+    rolls_left: int
+    dice: Dice | None = None
+    thrown: Thrown | None = None
+
+
+class Game(Frozen):
+    setup: Setup
+    players: tuple[Player, ...]
+    version: int = 0
+    round: int = 1
+    turn: Turn | None = None
+    end_reason: EndReason | None = None
+    undoable: int | None = None
+    """The number of the move that undo would take back."""
+    next_game_id: str | None = None
+
+    @property
+    def rules(self) -> RuleSet:
+        setup = self.setup
+        return VARIANTS[setup.ruleset, setup.joker]
+
+    @property
+    def status(self) -> Status:
+        if self.turn is not None:
+            return "playing"
+        return "finished" if self.end_reason else "waiting"
+
+    @property
+    def current_turn(self) -> Turn:
+        """The turn, for code that has established that the game is in play."""
+        turn = self.turn
+        assert turn is not None
+        return turn
+
+    @property
+    def bot_on_turn(self) -> Bot | None:
+        return None if self.turn is None else self.players[self.turn.seat].bot
+
+    @property
+    def host(self) -> int | None:
+        """The seat of the remaining human who came first, in an online game."""
+        if not self.setup.online:
+            return None
+        humans = [(p.party, seat) for seat, p in enumerate(self.players) if p.is_remaining_human]
+        return min(humans)[1] if humans else None
+
+    @property
+    def free_seat(self) -> int | None:
+        """Where a newcomer would sit: a vacated seat before a new one."""
+        vacated = (seat for seat, player in enumerate(self.players) if player.has_left)
+        seat = next(vacated, len(self.players))
+        return seat if seat < MAX_PLAYERS else None
+
+    @property
+    def ranks(self) -> list[int | None]:
+        """By seat, once finished. Equal totals share a rank, and a player who left has none."""
+        if self.end_reason is None:
+            return [None] * len(self.players)
+        totals = [None if p.has_left else p.card.total(self.rules) for p in self.players]
+        ranked = [total for total in totals if total is not None]
+        return [
+            None if total is None else 1 + sum(other > total for other in ranked)
+            for total in totals
+        ]
+
+    def seats_of(self, party: int) -> list[int]:
+        return [
+            seat
+            for seat, player in enumerate(self.players)
+            if player.party == party and player.is_remaining_human
+        ]

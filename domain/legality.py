@@ -1,0 +1,104 @@
+"""Which actions the rules allow now. A game's `actions` and its refusals both come from here."""
+
+from typing import Literal
+
+from typing_extensions import TypeAliasType
+
+from domain.errors import RuleCode, RuleError
+from domain.game import MAX_MOVES, MAX_PLAYERS, Game, Status
+from domain.scorecard import placements
+
+Action = TypeAliasType(
+    "Action",
+    Literal["join", "start", "roll", "reroll", "score", "pass", "undo", "finish", "rematch"],
+)
+Change = Action | Literal["leave"]
+Obstacle = tuple[RuleCode, str]
+
+_LISTED: dict[Status, tuple[Action, ...]] = {
+    "waiting": ("join", "start"),
+    "playing": ("roll", "reroll", "score", "pass", "undo", "finish"),
+    "finished": ("undo", "rematch"),
+}
+_WRONG_STATUS: dict[Status, Obstacle] = {
+    "waiting": ("game_not_started", "The game has not started yet."),
+    "playing": ("game_started", "The game has already started."),
+    "finished": ("game_finished", "The game is over."),
+}
+_NOT_FINISHED: Obstacle = ("game_not_finished", "The game is not over yet.")
+NO_ROLLS_LEFT: Obstacle = ("no_rolls_left", "This turn has no rolls left.")
+MUST_ROLL_FIRST: Obstacle = ("must_roll_first", "Roll the dice first.")
+
+
+def actions(game: Game) -> list[Action]:
+    return [
+        action
+        for action in _LISTED[game.status]
+        if not (_unavailable(game, action) or _state_obstacle(game, action))
+        and (action != "score" or _has_box_to_score(game))
+    ]
+
+
+def require_status(game: Game, *allowed: Status) -> None:
+    status = game.status
+    if status not in allowed:
+        raise RuleError(*(_NOT_FINISHED if allowed == ("finished",) else _WRONG_STATUS[status]))
+
+
+def require_open(game: Game, change: Change) -> None:
+    """The game has this action, and its status allows it. Judged before the caller's rights."""
+    if detail := _unavailable(game, change):
+        raise RuleError("not_available", detail)
+    if change == "leave":
+        require_status(game, "waiting", "playing")
+    elif change not in _LISTED[game.status]:
+        require_status(game, *(status for status, listed in _LISTED.items() if change in listed))
+
+
+def require(game: Game, change: Change) -> None:
+    require_open(game, change)
+    if obstacle := _state_obstacle(game, change):
+        raise RuleError(*obstacle)
+
+
+def _unavailable(game: Game, change: Change) -> str | None:
+    match change:
+        case "reroll" if game.rules.rolls_per_turn == 1:
+            return "This game allows one roll a turn, so there is no reroll."
+        case "pass" if not game.rules.may_pass:
+            return "This game has no passing: every turn fills a box."
+        case "undo" if game.setup.dice_source != "manual":
+            return "Only a game with hand-entered dice has undo."
+        case "join" | "start" | "leave" if not game.setup.online:
+            return "Only an online game has seats to join, start or leave."
+    return None
+
+
+def _state_obstacle(game: Game, change: Change) -> Obstacle | None:
+    if change in ("finish", "leave") or (change == "rematch" and game.next_game_id):
+        return None
+    if game.version >= MAX_MOVES:
+        return "move_limit", f"After {MAX_MOVES:,} moves a game can only be finished or deleted."
+    match change:
+        case "roll" if game.current_turn.dice:
+            return "already_rolled", "This turn has had its first roll: reroll or score."
+        case "reroll" | "pass" if not game.current_turn.dice:
+            return MUST_ROLL_FIRST
+        case "reroll" if not game.current_turn.rolls_left:
+            return NO_ROLLS_LEFT
+        case "undo" if game.undoable is None:
+            return "nothing_to_undo", "There is no move to take back."
+        case "join" if game.free_seat is None:
+            return "game_full", f"All {MAX_PLAYERS} seats are taken."
+        case "rematch" if game.end_reason == "abandoned":
+            return "not_allowed", "Every player has left this game."
+    return None
+
+
+def _has_box_to_score(game: Game) -> bool:
+    """Apart from the obstacles, since a refused score is explained in terms of its category."""
+    turn = game.current_turn
+    if turn.rolls_left and game.setup.dice_source == "manual":
+        return True  # The score can bring its own dice.
+    filled = game.players[turn.seat].card.filled
+    return turn.dice is not None and bool(placements(game.rules, filled, turn.dice))

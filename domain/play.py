@@ -1,0 +1,151 @@
+"""Judging a request: each function returns the move it leads to, or raises a `RuleError`."""
+
+from typing import TypedDict
+
+from domain.categories import Category
+from domain.dice import ALL_THROWN, Dice, Faces, Thrown, in_order, show, throw, thrown_to_keep
+from domain.errors import InputError, RuleError
+from domain.game import Game
+from domain.history import Checkpoint
+from domain.legality import MUST_ROLL_FIRST, NO_ROLLS_LEFT, require
+from domain.moves import (
+    FinishMove,
+    JoinMove,
+    LeaveMove,
+    PassMove,
+    RematchMove,
+    RerollMove,
+    RollMove,
+    ScoreMove,
+    StartMove,
+    UndoMove,
+)
+
+
+class _Place(TypedDict):
+    number: int
+    seat: int
+    round: int
+
+
+def roll(game: Game, dice: Dice | None = None) -> RollMove:
+    require(game, "roll")
+    return RollMove(**_on_turn(game), dice=_next_throw(game, dice), thrown=ALL_THROWN)
+
+
+def check_reroll_form(thrown: Thrown | None, keep_faces: Faces | None, dice: Dice | None) -> None:
+    if thrown is not None and keep_faces is not None:
+        raise InputError("Give either reroll or keep_faces, not both.", "keep_faces")
+    if thrown is None and keep_faces is None and dice is None:
+        raise InputError(
+            "Say which dice to throw with reroll, or which to keep with keep_faces; "
+            "with hand-entered dice, give the dice now showing."
+        )
+
+
+def reroll(
+    game: Game,
+    *,
+    thrown: Thrown | None = None,
+    keep_faces: Faces | None = None,
+    dice: Dice | None = None,
+) -> RerollMove:
+    """Takes arguments that `check_reroll_form` accepts."""
+    require(game, "reroll")
+    new = _next_throw(game, dice)
+    old = _showing(game)
+    if keep_faces is not None:
+        thrown = thrown_to_keep(old, keep_faces)
+    if thrown is not None:
+        if not any(thrown):
+            raise RuleError("nothing_to_reroll", "All five dice are kept: throw one, or score.")
+        new = tuple([n if goes else o for o, n, goes in zip(old, new, thrown, strict=True)])
+        if dice is not None and dice != new:
+            raise RuleError(
+                "faces_not_held",
+                f"Kept dice stay in place, so {show(old)} cannot become {show(dice)}.",
+            )
+    return RerollMove(**_on_turn(game), dice=new, thrown=thrown)
+
+
+def score(game: Game, category: Category, dice: Dice | None = None) -> ScoreMove:
+    require(game, "score")
+    turn = game.current_turn
+    final = _showing(game) if dice is None else _next_throw(game, dice)
+    if not turn.rolls_left and in_order(final) != in_order(_showing(game)):
+        raise RuleError(*NO_ROLLS_LEFT)
+    _, points, bonus = game.players[turn.seat].card.option(game.rules, final, category)
+    return ScoreMove(**_on_turn(game), dice=final, category=category, points=points, bonus=bonus)
+
+
+def pass_turn(game: Game) -> PassMove:
+    require(game, "pass")
+    return PassMove(**_on_turn(game), dice=_showing(game))
+
+
+def finish(game: Game) -> FinishMove:
+    require(game, "finish")
+    return FinishMove(**_on_turn(game))
+
+
+def undo(game: Game, checkpoint: Checkpoint | None) -> UndoMove:
+    """`checkpoint` is the one taken before move `game.undoable`, if there is such a move."""
+    require(game, "undo")
+    assert checkpoint is not None
+    assert game.undoable is not None
+    return UndoMove(
+        number=game.version + 1,
+        seat=checkpoint.turn.seat,
+        round=checkpoint.round,
+        undone=game.undoable,
+    )
+
+
+def join(game: Game, name: str) -> JoinMove:
+    require(game, "join")
+    assert game.free_seat is not None
+    return JoinMove(**_by(game, game.free_seat), name=name)
+
+
+def start(game: Game) -> StartMove:
+    require(game, "start")
+    assert game.host is not None
+    return StartMove(**_by(game, game.host))
+
+
+def leave(game: Game, seat: int) -> LeaveMove:
+    """Takes the seat of a player who has not left."""
+    require(game, "leave")
+    return LeaveMove(**_by(game, seat))
+
+
+def rematch(game: Game, seat: int, next_game_id: str) -> RematchMove:
+    require(game, "rematch")
+    return RematchMove(**_by(game, seat), next_game_id=next_game_id)
+
+
+def _by(game: Game, seat: int) -> _Place:
+    return {"number": game.version + 1, "seat": seat, "round": game.round}
+
+
+def _on_turn(game: Game) -> _Place:
+    return _by(game, game.current_turn.seat)
+
+
+def _showing(game: Game) -> Dice:
+    dice = game.current_turn.dice
+    if dice is None:
+        raise RuleError(*MUST_ROLL_FIRST)
+    return dice
+
+
+def _next_throw(game: Game, entered: Dice | None) -> Dice:
+    seed = game.setup.seed
+    if seed is None:
+        if entered is None:
+            raise RuleError("dice_required", "This game's dice are entered by hand: send dice.")
+        return entered
+    if entered is not None:
+        raise RuleError("dice_not_accepted", "The server throws this game's dice: send none.")
+    turn = game.current_turn
+    return throw(seed, turn.seat, game.round, game.rules.rolls_per_turn - turn.rolls_left + 1)

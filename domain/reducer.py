@@ -1,0 +1,82 @@
+"""(game, move) -> game. Moves arrive already judged, so nothing here refuses."""
+
+from typing import assert_never
+
+from domain.categories import roll_type
+from domain.dice import Dice
+from domain.game import Game, Player, Setup, Turn
+from domain.moves import Move
+
+
+def opening(setup: Setup) -> Game:
+    game = Game(setup=setup, players=setup.players)
+    return game if setup.has_lobby else turn_from(game, 0)
+
+
+def apply(game: Game, move: Move) -> Game:
+    """The game after any move but an undo, which needs a checkpoint and is `History`'s job."""
+    version, seat = move.number, move.seat
+    match move.action:
+        case "roll" | "reroll":
+            rolls_left = game.current_turn.rolls_left - 1
+            turn = Turn(seat=seat, rolls_left=rolls_left, dice=move.dice, thrown=move.thrown)
+            return game.replace(version=version, turn=turn)
+        case "score":
+            player = game.players[seat]
+            card = player.card.fill(game.rules, move.dice, move.category, move.points)
+            player = _tallied(player, move.dice).replace(card=card)
+            return turn_from(seated(game, version, seat, player), seat + 1)
+        case "pass":
+            player = _tallied(game.players[seat], move.dice)
+            return turn_from(seated(game, version, seat, player), seat + 1)
+        case "finish":
+            player = _tallied(game.players[seat], game.current_turn.dice)
+            return seated(game, version, seat, player).replace(turn=None, end_reason="ended_early")
+        case "join":
+            return seated(game, version, seat, Player(name=move.name, party=move.number))
+        case "start":
+            return turn_from(game.replace(version=version), 0)
+        case "leave":
+            player = game.players[seat].replace(has_left=True)
+            return without_leavers(seated(game, version, seat, player))
+        case "rematch":
+            return game.replace(version=version, next_game_id=move.next_game_id, undoable=None)
+        case "undo":
+            raise ValueError("An undo is applied through History.")
+        case _:
+            assert_never(move)
+
+
+def seated(game: Game, version: int, seat: int, player: Player) -> Game:
+    players = (*game.players[:seat], player, *game.players[seat + 1 :])
+    return game.replace(version=version, players=players)
+
+
+def turn_from(game: Game, first_seat: int) -> Game:
+    """Give the dice to the next player who can play, or end the game if there is none."""
+    rules, seats = game.rules, len(game.players)
+    for place in range(first_seat, first_seat + seats):
+        laps, seat = divmod(place, seats)
+        player = game.players[seat]
+        if game.round + laps > rules.max_rounds:
+            break
+        if not player.has_left and not player.card.is_full(rules):
+            turn = Turn(seat=seat, rolls_left=rules.rolls_per_turn)
+            return game.replace(round=game.round + laps, turn=turn)
+    return game.replace(turn=None, end_reason="completed")
+
+
+def without_leavers(game: Game) -> Game:
+    """Move on from a seat whose player has left, and end a game that no human is left in."""
+    if not any(player.is_remaining_human for player in game.players):
+        return game.replace(turn=None, end_reason="abandoned", undoable=None)
+    if game.turn is not None and game.players[game.turn.seat].has_left:
+        return turn_from(game, game.turn.seat + 1)
+    return game
+
+
+def _tallied(player: Player, final_dice: Dice | None) -> Player:
+    if final_dice is None:
+        return player
+    kind, counts = roll_type(final_dice), player.roll_types
+    return player.replace(roll_types={**counts, kind: counts.get(kind, 0) + 1})

@@ -1,0 +1,19 @@
+"""Chance as a function of a seed, so that anyone holding the seed can check it."""
+
+import hashlib
+import hmac
+import secrets
+
+
+def new_seed() -> str:
+    # Past 64 bytes HMAC would key itself with the seed's SHA-256, which is the public commitment.
+    return secrets.token_hex(16)
+
+
+def commitment(seed: str) -> str:
+    return hashlib.sha256(seed.encode()).hexdigest()
+
+
+def draw(seed: str, label: str) -> int:
+    """A 256-bit number fixed by the seed and the label."""
+    return int.from_bytes(hmac.digest(seed.encode(), label.encode(), "sha256"), "big")
