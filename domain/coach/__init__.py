@@ -1,0 +1,1 @@
+"""The exact coach: best moves, odds, game reviews and bots."""

@@ -1,0 +1,104 @@
+"""Every legal choice in a position, with the final total that it leads to on average."""
+
+from operator import itemgetter
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from pydantic import Field
+from typing_extensions import TypeAliasType
+
+from domain.categories import Category
+from domain.coach.keeps import ROW, keep_values, keeps_of
+from domain.coach.outlook import Outlook
+from domain.coach.position import Position
+from domain.coach.solver import solution
+from domain.dice import Dice, Faces, Thrown, in_order, thrown_to_keep
+from domain.frozen import Frozen
+from domain.scorecard import placements
+
+DECIMALS = 4
+
+
+class RerollChoice(Frozen):
+    """Keep some dice and throw the rest."""
+
+    action: Literal["reroll"] = "reroll"
+    keep_faces: Faces
+    """The faces to keep, in ascending order."""
+    reroll: Thrown
+    """The same choice by position: true for each die to throw."""
+    expected_total: float
+    """The mean final total after this choice, with best play from then on."""
+    loss: float
+    """The expected points given up against the best choice."""
+
+
+class ScoreChoice(Frozen):
+    """Fill a box and end the turn."""
+
+    action: Literal["score"] = "score"
+    category: Category
+    """The box to fill."""
+    points: int
+    """What is written in the box, without any bonus."""
+    expected_total: float
+    """The mean final total after this choice, with best play from then on."""
+    loss: float
+    """The expected points given up against the best choice."""
+
+
+Choice = TypeAliasType(
+    "Choice", Annotated[RerollChoice | ScoreChoice, Field(discriminator="action")]
+)
+
+
+class Advice(Frozen):
+    """What a position is worth, and what to do in it."""
+
+    expected_total: float
+    """The mean final total with best play, including the points already on the card."""
+    choices: list[Choice]
+    """Every legal, distinct choice, best first. Empty without dice."""
+
+
+def advise(position: Position, outlook: Outlook | None = None) -> Advice:
+    """By default the advice looks to the end of the game, which needs the rules solved.
+
+    Among equals, scores come first, in the card's order, and then the rerolls that keep most.
+    """
+    outlook = outlook or solution(position.rules)
+    if position.dice is None:
+        total = outlook.expected_total(position.card)
+        return Advice(expected_total=round(total, DECIMALS), choices=[])
+    choices, unrounded = _choices(position, position.dice, outlook)
+    # Rounding first makes equal choices tie, whatever the last bits of their sums.
+    totals = np.array(unrounded).round(DECIMALS)
+    best = totals.max()
+    losses = (best - totals).round(DECIMALS)
+    for choice, total, loss in zip(choices, totals.tolist(), losses.tolist(), strict=True):
+        choice["expected_total"], choice["loss"] = total, loss
+    choices.sort(key=itemgetter("loss"))
+    return Advice.model_validate({"expected_total": best, "choices": choices})
+
+
+def _choices(
+    position: Position, dice: Dice, outlook: Outlook
+) -> tuple[list[dict[str, Any]], list[float]]:
+    """As plain fields, since validating them all at once is faster than a model at a time."""
+    rules, card, _, rolls_left = position
+    after_outcome, after_roll = outlook.expected_totals(card)
+    legal = placements(rules, card.filled, dice).items()
+    bonus = card.extra_yahtzee_bonus(rules, dice)
+    choices: list[dict[str, Any]] = [
+        {"action": "score", "category": box, "points": points} for box, points in legal
+    ]
+    totals = [after_outcome.item(outlook.outcomes.row[outcome]) + bonus for outcome in legal]
+    if rolls_left:
+        _, *keeps = keeps_of(in_order(dice))
+        after_keep = keep_values(after_roll, rolls_left)
+        choices += [
+            {"action": "reroll", "keep_faces": keep, "reroll": thrown_to_keep(dice, keep)}
+            for keep in keeps
+        ]
+        totals += [after_keep.item(ROW[keep]) for keep in keeps]
+    return choices, totals

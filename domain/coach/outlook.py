@@ -1,0 +1,72 @@
+"""What the rest of the game is worth from each state, and so what each roll is worth now."""
+
+from functools import reduce
+
+import numpy as np
+
+from domain.coach.keeps import ROW, Indices, Values
+from domain.coach.outcomes import JOKER_ROLLS, has_jokers, outcomes
+from domain.rulesets import RuleSet
+from domain.scorecard import Scorecard, upper_bonus
+
+_JOKER_ROWS = np.array([ROW[roll] for roll in JOKER_ROLLS])
+
+
+class Outlook:
+    """`table[state]` is the points still to come; the upper bonus counts as paid at the end.
+
+    A new outlook sees no further turns. An array of `states` has a row for each field of `State`
+    and a column for each state.
+    """
+
+    def __init__(self, rules: RuleSet) -> None:
+        self.rules = rules
+        self.outcomes = outcomes(rules)
+        subtotals = range(rules.upper_bonus_threshold + 1)
+        bonus = np.array([upper_bonus(rules, subtotal) for subtotal in subtotals], np.float32)
+        self.table: Values = np.broadcast_to(bonus, (1 << len(rules.boxes), 2, len(subtotals)))
+
+    def expected_total(self, card: Scorecard) -> float:
+        """Between turns."""
+        return _banked(card) + float(self.table[self.outcomes.state(card)])
+
+    def expected_totals(self, card: Scorecard) -> tuple[Values, Values]:
+        """After each outcome, without any new Yahtzee bonus; and after each roll's best outcome."""
+        states = np.array(self.outcomes.state(card))[:, None]
+        jokers = None
+        if has_jokers(card.filled):
+            jokers = np.array(self.outcomes.of_jokers(card.filled))[:, None]
+        # In single precision a large total would lose its fourth decimal.
+        after = self.outcome_values(states) + np.float64(_banked(card))
+        return after[:, 0], self.roll_values(states, after, jokers)[:, 0]
+
+    def outcome_values(self, states: Indices) -> Values:
+        """The points of each outcome with all that follows it; minus infinity in a filled box."""
+        filled, earns, subtotal = states
+        effects, places = self.outcomes.effects
+        box, starts_earning, upper_points = effects[:, :, None]
+        to_come = self.table[
+            filled | box,
+            earns | starts_earning,
+            np.minimum(subtotal + upper_points, self.rules.upper_bonus_threshold),
+        ]
+        values: Values = np.where(filled & box, -np.inf, to_come).take(places, axis=0)
+        values += self.outcomes.points
+        return values
+
+    def roll_values(self, states: Indices, after: Values, jokers: Indices | None) -> Values:
+        """Each roll's best outcome. With the Yahtzee box filled, `jokers` is from `of_jokers`."""
+        best_by_part = [
+            np.maximum.reduce(after.take(rows, axis=0)).take(places, axis=0)
+            for rows, places in self.outcomes.of_rolls
+        ]
+        values: Values = reduce(np.maximum, best_by_part)
+        if jokers is not None:
+            _, earns, _ = states
+            legal = after[jokers, np.arange(len(earns))].reshape(len(JOKER_ROLLS), -1, len(earns))
+            values[_JOKER_ROWS] = legal.max(axis=1) + earns * self.rules.yahtzee_bonus
+        return values
+
+
+def _banked(card: Scorecard) -> int:
+    return sum(card.filled.values()) + card.yahtzee_bonus

@@ -1,0 +1,56 @@
+"""Backward induction over the whole solitaire game, from the full card to the empty one."""
+
+from threading import Lock
+
+from domain.coach.keeps import turn_values
+from domain.coach.outlook import Outlook
+from domain.coach.stages import Stage, stages
+from domain.rulesets import RuleSet
+
+
+class Solution(Outlook):
+    """The outlook under best play to the end of the game."""
+
+
+_solutions: dict[RuleSet, Solution] = {}
+_locks: dict[RuleSet, Lock] = {}
+
+
+def solution(rules: RuleSet) -> Solution:
+    """Solved once a process. Callers that arrive during the solve wait for it."""
+    with _locks.setdefault(rules, Lock()):
+        if rules not in _solutions:
+            _solutions[rules] = solve(rules)
+        return _solutions[rules]
+
+
+def is_solved(rules: RuleSet) -> bool:
+    """Whether `solution` would answer at once. Never waits."""
+    return rules in _solutions
+
+
+def solve(rules: RuleSet) -> Solution:
+    solved = Solution(rules)
+    solved.table = solved.table.copy()
+    for stage in stages(solved.outcomes):
+        _solve_stage(solved, stage)
+        _copy_from_stand_ins(solved, stage)
+    solved.table.flags.writeable = False
+    return solved
+
+
+def _solve_stage(solved: Solution, stage: Stage) -> None:
+    for states, jokers in stage.batches():
+        final = solved.roll_values(states, solved.outcome_values(states), jokers)
+        # Single precision keeps the fourth decimal only if the sums stay small.
+        baseline = final[0].copy()
+        final -= baseline
+        solved.table[tuple(states)] = baseline + turn_values(final, solved.rules.rolls_per_turn)
+
+
+def _copy_from_stand_ins(solved: Solution, stage: Stage) -> None:
+    """A subtotal is worth as much as its stand-in, but for a bonus that only one has won."""
+    won = solved.table[-1, 0]  # On the full card nothing else is to come.
+    difference = won - won[stage.stand_in]
+    for table in solved.table.swapaxes(0, 1):
+        table[stage.filled] = table[stage.filled[:, None], stage.stand_in] + difference
