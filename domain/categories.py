@@ -32,11 +32,27 @@ class Category(StrEnum):
     def label(self) -> str:
         return _IRREGULAR_LABELS.get(self) or self.replace("_", " ").title()
 
+    @property
+    def description(self) -> str:
+        if face := UPPER_FACE.get(self):
+            return f"The sum of the dice that show {face}."
+        pays = f"{FIXED_POINTS[self]} points" if self in FIXED_POINTS else "the sum of all five"
+        return f"{_PATTERNS[self]}: {pays}."
+
 
 _IRREGULAR_LABELS = {
     Category.ONES: "Aces",
     Category.THREE_OF_A_KIND: "Three of a Kind",
     Category.FOUR_OF_A_KIND: "Four of a Kind",
+}
+_PATTERNS = {
+    Category.THREE_OF_A_KIND: "At least three alike",
+    Category.FOUR_OF_A_KIND: "At least four alike",
+    Category.FULL_HOUSE: "Three of one face and two of another",
+    Category.SMALL_STRAIGHT: "Four faces in a row",
+    Category.LARGE_STRAIGHT: "Five faces in a row",
+    Category.YAHTZEE: "Five alike",
+    Category.CHANCE: "Any dice",
 }
 CATEGORIES = tuple(Category)
 UPPER_BOX = dict(zip(FACES, CATEGORIES, strict=False))

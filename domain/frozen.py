@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict
 class Frozen(BaseModel):
     model_config = ConfigDict(
         frozen=True,
-        extra="forbid",
+        hide_input_in_errors=True,  # A game holds its seed, and errors end up in logs.
         use_attribute_docstrings=True,
         json_schema_serialization_defaults_required=True,
     )

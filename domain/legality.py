@@ -39,26 +39,43 @@ def actions(game: Game) -> list[Action]:
     ]
 
 
-def require_status(game: Game, *allowed: Status) -> None:
-    status = game.status
-    if status not in allowed:
-        raise RuleError(*(_NOT_FINISHED if allowed == ("finished",) else _WRONG_STATUS[status]))
-
-
 def require_open(game: Game, change: Change) -> None:
     """The game has this action, and its status allows it. Judged before the caller's rights."""
     if detail := _unavailable(game, change):
         raise RuleError("not_available", detail)
     if change == "leave":
-        require_status(game, "waiting", "playing")
+        _require_status(game, "waiting", "playing")
     elif change not in _LISTED[game.status]:
-        require_status(game, *(status for status, listed in _LISTED.items() if change in listed))
+        _require_status(game, *(status for status, listed in _LISTED.items() if change in listed))
 
 
 def require(game: Game, change: Change) -> None:
     require_open(game, change)
     if obstacle := _state_obstacle(game, change):
         raise RuleError(*obstacle)
+
+
+def require_advice(game: Game) -> None:
+    _require_coach(game)
+    if not game.setup.hints:
+        raise RuleError("not_available", "Hints are turned off in this game.")
+    _require_status(game, "playing")
+
+
+def require_review(game: Game) -> None:
+    _require_coach(game)
+    _require_status(game, "finished")
+
+
+def _require_coach(game: Game) -> None:
+    if not game.rules.has_coach:
+        raise RuleError("not_available", f"The coach does not know the {game.rules.name} rules.")
+
+
+def _require_status(game: Game, *allowed: Status) -> None:
+    status = game.status
+    if status not in allowed:
+        raise RuleError(*(_NOT_FINISHED if allowed == ("finished",) else _WRONG_STATUS[status]))
 
 
 def _unavailable(game: Game, change: Change) -> str | None:

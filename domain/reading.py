@@ -3,19 +3,21 @@
 import json
 import re
 from collections.abc import Callable, Mapping, Sequence
-from typing import TypeVar
+from typing import Any, TypeVar, get_args
 
 from domain.categories import CATEGORIES, Category
 from domain.dice import DICE_COUNT, FACES, SIDES, Dice, Faces, Thrown
 from domain.digits import MAX_SORTED_DIGITS
 from domain.errors import InputError
+from domain.game import MAX_PLAYERS, Bot
+from domain.setups import Entrant
 
 T = TypeVar("T")
-Word = TypeVar("Word", bound=str)
 
 MAX_SEED_LENGTH = 128
 MAX_SEED_NUMBER = 2**53 - 1
 MAX_NAME_LENGTH = 40
+MAX_POINTS = 10_000
 CONTROL_CHARACTERS = r"\u0000-\u001f\u007f-\u009f\u2028\u2029"
 
 # Python's white space plus U+FEFF, which JavaScript and so JSON Schema also count as such.
@@ -57,6 +59,10 @@ def read_field(reader: Callable[[object], T], value: object, *path: str | int) -
         return reader(value)
     except InputError as error:
         raise InputError(error.detail, *path, *error.path) from None
+
+
+def read_optional(reader: Callable[[object], T], value: object, *path: str | int) -> T | None:
+    return None if value is None else read_field(reader, value, *path)
 
 
 def read_whole_number(value: object, low: int, high: int) -> int:
@@ -128,12 +134,21 @@ def read_category(value: object) -> Category:
     return category
 
 
-def read_word(value: object, choices: Sequence[Word]) -> Word:
-    typed = _plain_words(value).replace(" ", "_")
-    for choice in choices:
-        if typed == choice:
-            return choice
-    raise InputError(f"Expected one of {', '.join(choices)}, not {quote(value)}.")
+def words_of(enumeration: Any) -> tuple[str, ...]:
+    """The choices of a named `Literal`, such as `RuleSetName`."""
+    return get_args(enumeration.__value__)
+
+
+def word_reader(enumeration: Any) -> Callable[[object], Any]:
+    choices = words_of(enumeration)
+
+    def read_word(value: object) -> str:
+        word = _plain_words(value).replace(" ", "_")
+        if word not in choices:
+            raise InputError(f"Expected one of {', '.join(choices)}, not {quote(value)}.")
+        return word
+
+    return read_word
 
 
 def read_seed(value: object) -> str:
@@ -157,6 +172,42 @@ def read_name(value: object) -> str:
     if control := _CONTROL.search(name):
         raise InputError(f"A name cannot hold the control character U+{ord(control[0]):04X}.")
     return name
+
+
+def read_players(value: object) -> list[Entrant]:
+    if not isinstance(value, list | tuple):
+        raise InputError(f'Expected a list of players, such as ["Ada", "Bo"], not {quote(value)}.')
+    if not 1 <= len(value) <= MAX_PLAYERS:
+        raise InputError(f"A game has 1 to {MAX_PLAYERS} players, not {len(value)}.")
+    return [read_field(_read_entrant, item, seat) for seat, item in enumerate(value)]
+
+
+def read_scores(value: object) -> dict[Category, int | None]:
+    if not isinstance(value, Mapping):
+        raise InputError(f'Expected scores by category, such as {{"ones": 3}}, not {quote(value)}.')
+    scores: dict[Category, int | None] = {}
+    for key, points in value.items():
+        category = read_field(read_category, key, key)
+        if category in scores:
+            raise InputError(f"The {category.label} category is given twice.", key)
+        scores[category] = read_optional(read_points, points, key)
+    return scores
+
+
+def read_points(value: object) -> int:
+    return read_whole_number(value, 0, MAX_POINTS)
+
+
+def _read_entrant(value: object) -> Entrant:
+    if not isinstance(value, Mapping):
+        return Entrant(read_name(value))
+    for key in value:
+        if key not in Entrant._fields:
+            raise InputError(f"A player has name and bot, but no field {quote(key)}.", key)
+    return Entrant(
+        read_optional(read_name, value.get("name"), "name"),
+        read_optional(word_reader(Bot), value.get("bot"), "bot"),
+    )
 
 
 def _as_integer(value: object) -> int | None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from domain.errors import InputError
-from domain.game import MAX_PLAYERS, Bot, DiceSource, Game, Player, Setup
+from domain.game import Bot, DiceSource, Game, Player, Setup
 from domain.rulesets import DEFAULTS, Joker, RuleSet, RuleSetName
 
 DEFAULT_TURN_SECONDS = 120
@@ -38,7 +38,7 @@ def new_setup(
         raise InputError("An online game takes no seed: the host would foresee the dice.", "seed")
     if turn_seconds and not online:
         raise InputError("Only an online game has a time limit on turns.", "turn_seconds")
-    _check_players(players, rules, dice_source)
+    _check_bots(players, rules, dice_source)
     return Setup(
         ruleset=ruleset,
         joker=joker or rules.joker,
@@ -67,9 +67,7 @@ def rematch_setup(game: Game, server_seed: str) -> Setup:
     )
 
 
-def _check_players(players: Sequence[Entrant], rules: RuleSet, dice_source: DiceSource) -> None:
-    if not 1 <= len(players) <= MAX_PLAYERS:
-        raise InputError(f"A game has 1 to {MAX_PLAYERS} players, not {len(players)}.", "players")
+def _check_bots(players: Sequence[Entrant], rules: RuleSet, dice_source: DiceSource) -> None:
     bot_seats = [seat for seat, entrant in enumerate(players) if entrant.bot]
     if not bot_seats:
         return
