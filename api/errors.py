@@ -1,0 +1,28 @@
+"""Refusals that come from the server rather than from the rules of the game."""
+
+from typing import Literal
+
+ServiceCode = Literal[
+    "malformed_json",
+    "token_required",
+    "bad_invite",
+    "not_found",
+    "method_not_allowed",
+    "version_mismatch",
+    "body_too_large",
+    "invalid_request",
+    "idempotency_key_reused",
+    "rate_limited",
+    "busy",
+    "store_full",
+    "store_unavailable",
+    "internal_error",
+]
+
+
+class ServiceError(Exception):
+    def __init__(self, code: ServiceCode, detail: str, *, retry_after: int | None = None) -> None:
+        super().__init__(detail)
+        self.code = code
+        self.detail = detail
+        self.retry_after = retry_after

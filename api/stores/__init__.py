@@ -1,0 +1,1 @@
+"""Where games are kept. A store holds bytes and knows no rules."""
