@@ -1,0 +1,87 @@
+"""Putting the application together."""
+
+import asyncio
+import signal
+import threading
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from functools import partial
+from types import FrameType
+from typing import Any
+
+from fastapi import FastAPI
+from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
+
+from api import openapi
+from api.http.gateway import Gateway
+from api.http.refusing import Cors, no_such_route
+from api.routes import ROUTES
+from api.settings import load_settings
+from api.version import VERSION
+from api.wiring import Services
+
+
+class _App(FastAPI):
+    services: Services
+
+    def openapi(self) -> dict[str, Any]:
+        self.openapi_schema = self.openapi_schema or openapi.document()
+        return self.openapi_schema
+
+
+def create_app(**settings: Any) -> FastAPI:
+    """The ASGI application. An argument such as `ttl_seconds=60` overrides its variable.
+
+    Raises `ValueError` for a bad setting.
+    """
+    config = load_settings(**settings)
+    app = _App(
+        title=openapi.TITLE,
+        version=VERSION,
+        docs_url=None,
+        redoc_url=None,
+        redirect_slashes=False,
+        lifespan=_lifespan,
+        exception_handlers={404: no_such_route, 405: no_such_route},
+    )
+    app.services = Services(config)
+    app.router.routes[:0] = ROUTES
+    # The last added is the outermost, so every problem, a 500 too, gets its CORS headers.
+    app.add_middleware(Gateway, app.services.metrics)
+    app.add_middleware(
+        Cors,
+        allow_origins=config.cors_origins,
+        allow_methods=["GET", "HEAD", "POST", "DELETE"],
+        allow_headers=["*"],
+        expose_headers=["ETag", "Location", "Retry-After"],
+        max_age=7200,
+    )
+    if config.trusted_proxies:
+        app.add_middleware(ProxyHeadersMiddleware, config.trusted_proxies)
+    return app
+
+
+@asynccontextmanager
+async def _lifespan(app: _App) -> AsyncIterator[None]:
+    # The server waits for open streams before it ends the lifespan, so only the signal is in time.
+    _on_stop_signal(app.services.watching.close)
+    yield
+    await app.services.store.close()
+
+
+def _on_stop_signal(action: Callable[[], None]) -> None:
+    """Adds to the server's own handlers, which it takes down again when it stops."""
+    if threading.current_thread() is not threading.main_thread():
+        return
+    loop = asyncio.get_running_loop()
+
+    def handle(
+        servers_own: Callable[[int, FrameType | None], object], number: int, frame: FrameType | None
+    ) -> None:
+        if not loop.is_closed():
+            loop.call_soon_threadsafe(action)
+        servers_own(number, frame)
+
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        if callable(servers_own := signal.getsignal(stop)):
+            signal.signal(stop, partial(handle, servers_own))

@@ -1,0 +1,45 @@
+"""`If-Match` and `If-None-Match`, as in RFC 9110. A game's entity tag is its version."""
+
+import re
+from typing import NamedTuple
+
+from api.errors import ServiceError
+from api.http.problems import invalid
+
+_TAG = r'(?:W/)?"[!#-~\x80-\xff]*"'
+TAGS_PATTERN = rf"^(?:\*|[ \t,]*{_TAG}(?:[ \t]*,[ \t,]*{_TAG})*[ \t,]*)$"
+
+
+def etag(version: int) -> str:
+    return f'"{version}"'
+
+
+def read_tags(name: str, value: str | None) -> list[str] | None:
+    if value is None:
+        return None
+    if not re.fullmatch(TAGS_PATTERN, value):
+        raise invalid("header", name, 'Expected an ETag with its quotes, such as "3", a list or *.')
+    return re.findall(_TAG, value) or ["*"]
+
+
+class Conditions(NamedTuple):
+    if_match: list[str] | None
+    if_none_match: list[str] | None
+
+    def check_change(self, version: int) -> None:
+        if self.client_has(version):
+            raise ServiceError(
+                "version_mismatch", f"If-None-Match rules out the game's version, {version}."
+            )
+
+    def client_has(self, version: int) -> bool:
+        """Judges `If-Match` strongly, and then `If-None-Match` weakly."""
+        if_match, if_none_match = self
+        if if_match and {"*", etag(version)}.isdisjoint(if_match):
+            raise ServiceError(
+                "version_mismatch",
+                f"The game is now at version {version}. Read it again before you move.",
+            )
+        if not if_none_match:
+            return False
+        return not {"*", etag(version), f"W/{etag(version)}"}.isdisjoint(if_none_match)

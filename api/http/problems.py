@@ -1,0 +1,154 @@
+"""Every refusal as an RFC 9457 problem."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Literal, NamedTuple
+
+from pydantic import Field
+from pydantic_core import ErrorDetails
+from starlette.responses import Response
+from typing_extensions import TypeAliasType
+
+from api.errors import ServiceCode, ServiceError
+from domain.errors import InputError, RuleCode, RuleError
+from domain.frozen import Frozen
+from domain.reading import quote
+
+MEDIA_TYPE = "application/problem+json"
+MAX_FAULTS = 20
+
+ProblemCode = TypeAliasType("ProblemCode", Literal[RuleCode, ServiceCode])
+Place = Literal["body", "query", "path", "header"]
+
+
+class Kind(NamedTuple):
+    status: int
+    title: str
+
+
+KINDS: dict[ProblemCode, Kind] = {
+    "malformed_json": Kind(400, "The body is not valid JSON"),
+    "token_required": Kind(401, "A token of this game is required"),
+    "not_your_turn": Kind(403, "It is another player's turn"),
+    "not_allowed": Kind(403, "You may not do that"),
+    "bad_invite": Kind(403, "The invite is wrong"),
+    "not_found": Kind(404, "Not found"),
+    "method_not_allowed": Kind(405, "The path does not take this method"),
+    "must_roll_first": Kind(409, "The turn has no dice yet"),
+    "already_rolled": Kind(409, "The turn has had its first roll"),
+    "no_rolls_left": Kind(409, "The turn has no rolls left"),
+    "nothing_to_reroll": Kind(409, "All five dice are kept"),
+    "faces_not_held": Kind(409, "The kept dice do not match the dice showing"),
+    "category_filled": Kind(409, "The box is already filled"),
+    "category_not_legal": Kind(409, "The box is not legal for this roll"),
+    "joker_forced": Kind(409, "The joker rule requires another box"),
+    "dice_required": Kind(409, "This game needs hand-entered dice"),
+    "dice_not_accepted": Kind(409, "This game's dice are thrown by the server"),
+    "nothing_to_undo": Kind(409, "There is no move to take back"),
+    "game_not_started": Kind(409, "The game has not started"),
+    "game_started": Kind(409, "The game has already started"),
+    "game_finished": Kind(409, "The game is over"),
+    "game_not_finished": Kind(409, "The game is not over"),
+    "game_full": Kind(409, "Every seat is taken"),
+    "move_limit": Kind(409, "The game has reached its limit of moves"),
+    "not_available": Kind(409, "This game has no such action"),
+    "version_mismatch": Kind(412, "The game is at another version"),
+    "body_too_large": Kind(413, "The body is over 1 MiB"),
+    "invalid_request": Kind(422, "The request is not valid"),
+    "idempotency_key_reused": Kind(422, "The key was used for a different request"),
+    "rate_limited": Kind(429, "Too many creations from this address"),
+    "internal_error": Kind(500, "The server failed"),
+    "busy": Kind(503, "The server is busy"),
+    "store_full": Kind(503, "The store is full"),
+    "store_unavailable": Kind(503, "The store is unavailable"),
+}
+
+
+class Fault(Frozen):
+    """One thing that is wrong with a request."""
+
+    place: Place = Field(serialization_alias="in")
+    pointer: str
+    """A JSON Pointer, such as `/dice/0`; empty for the whole body."""
+    detail: str
+
+
+class Problem(Frozen):
+    """A refusal, as in RFC 9457. Branch on `code`, and show `detail`."""
+
+    type: str
+    title: str
+    status: int
+    detail: str
+    """A sentence that a player could read."""
+    code: ProblemCode
+    errors: list[Fault] | None
+    """On 422, what is wrong and where. Otherwise null."""
+
+
+class InvalidRequestError(ServiceError):
+    def __init__(self, faults: Sequence[Fault]) -> None:
+        sentences = (
+            f"{fault.pointer[1:]}: {fault.detail}" if fault.pointer else fault.detail
+            for fault in faults[:3]
+        )
+        super().__init__("invalid_request", " ".join(sentences))
+        self.faults = list(faults)
+
+
+def fault_at(place: Place, path: Iterable[str | int], detail: str) -> Fault:
+    steps = (str(step)[:100].replace("~", "~0").replace("/", "~1") for step in path)
+    return Fault(place=place, pointer="".join(f"/{step}" for step in steps), detail=detail)
+
+
+def invalid(place: Place, name: str, detail: str) -> InvalidRequestError:
+    return InvalidRequestError([fault_at(place, [name], detail)])
+
+
+def invalid_body(errors: Sequence[ErrorDetails], fields: Iterable[str]) -> InvalidRequestError:
+    """Pydantic's findings in our own words, which never repeat more than a glimpse of the input."""
+    known = f"the fields are {', '.join(fields)}" if fields else "this route takes none"
+    faults = []
+    for error in errors[:MAX_FAULTS]:
+        path = error["loc"]
+        cause = error.get("ctx", {}).get("error")
+        if isinstance(cause, InputError):
+            path, detail = (*path, *cause.path), cause.detail
+        elif error["type"] == "extra_forbidden":
+            detail = f"There is no field {quote(path[-1])}; {known}."
+        elif error["type"] == "missing":
+            detail = "This field is required."
+        elif not path:
+            detail = f"The body must be a JSON object, not {quote(error['input'])}."
+        else:
+            detail = f"{error['msg']}."
+        faults.append(fault_at("body", path, detail))
+    return InvalidRequestError(faults)
+
+
+def problem_of(error: ServiceError | RuleError | InputError) -> Problem:
+    if isinstance(error, InputError):
+        error = InvalidRequestError([fault_at("body", error.path, error.detail)])
+    faults = error.faults if isinstance(error, InvalidRequestError) else None
+    if error.code == "idempotency_key_reused":
+        faults = [fault_at("header", ["Idempotency-Key"], error.detail)]
+    status, title = KINDS[error.code]
+    return Problem(
+        type=f"urn:yahtzee-server:problem:{error.code}",
+        title=title,
+        status=status,
+        detail=error.detail,
+        code=error.code,
+        errors=faults,
+    )
+
+
+def problem_response(
+    error: ServiceError | RuleError | InputError, headers: Mapping[str, str] | None = None
+) -> Response:
+    problem = problem_of(error)
+    response = Response(problem.model_dump_json(by_alias=True), problem.status, headers, MEDIA_TYPE)
+    if isinstance(error, ServiceError) and error.retry_after:
+        response.headers["Retry-After"] = str(error.retry_after)
+    if problem.code == "token_required":
+        response.headers["WWW-Authenticate"] = "Bearer"
+    return response

@@ -1,0 +1,73 @@
+"""A game as a stream of Server-Sent Events."""
+
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+
+from fastapi.sse import KEEPALIVE_COMMENT, EventSourceResponse
+from starlette.responses import Response
+from starlette.types import Receive, Scope, Send
+
+from api.http import describing as spec
+from api.http.call import Call
+from api.http.routing import new_router
+
+router = new_router("/v1/games", "Online")
+
+# The second header keeps nginx from holding events back.
+_HEADERS = {"Cache-Control": "no-cache", "X-Accel-Buffering": "no"}
+_RECONNECT_AFTER_A_SECOND = b"retry: 1000\n"
+
+
+class _Stream(Response):
+    """Reads the first message before it answers, so that a refusal is still a problem."""
+
+    def __init__(self, messages: AsyncGenerator[bytes | None, None]) -> None:
+        super().__init__()
+        self._messages = messages
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async with aclosing(self._messages):
+            chunks = self._chunks(await anext(self._messages), only_head=scope["method"] == "HEAD")
+            async with aclosing(chunks):
+                with scope["app"].services.metrics.open_streams.track_inprogress():
+                    await EventSourceResponse(chunks, headers=_HEADERS)(scope, receive, send)
+
+    async def _chunks(
+        self, message: bytes | None, *, only_head: bool
+    ) -> AsyncGenerator[bytes, None]:
+        if only_head:
+            return
+        yield _RECONNECT_AFTER_A_SECOND + (message or b"")
+        async for message in self._messages:
+            yield message or KEEPALIVE_COMMENT
+
+
+@router.get(
+    "/{id}/events",
+    response_class=Response,
+    **spec.operation(
+        None,
+        "An endless stream. The schema is that of each event's `data`.",
+        *spec.FINDING,
+        "invalid_request",
+        "busy",
+        parameters=[spec.GAME_ID, spec.AFTER, spec.LAST_EVENT_ID],
+        responses={
+            200: {"content": {"text/event-stream": {"schema": spec.schema_ref("GameEvent")}}}
+        },
+    ),
+)
+async def watch_game(call: Call) -> Response:
+    """Watch a game live.
+
+    Server-Sent Events for a plain `EventSource`, with no token needed. Each event has the game's
+    version as its `id`, and as its data the whole game and the moves since the previous event. The
+    first comes at once, with the moves after `Last-Event-ID`, else after `after`, else none. A
+    comment line is sent every 15 seconds. The stream outlasts the game's end, and closes when the
+    game is deleted or expires.
+
+    Swagger UI cannot show an endless answer: use `curl -N`.
+    """
+    after, last_event_id = call.after(), call.last_event_id()
+    seen = after if last_event_id is None else last_event_id
+    return _Stream(call.services.watching.follow(call.id, seen))

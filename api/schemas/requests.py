@@ -1,0 +1,214 @@
+"""Request bodies, each with the examples that Swagger UI offers."""
+
+from typing import Annotated, Any, ClassVar, Self
+
+from pydantic import BaseModel, ConfigDict, model_validator
+
+from api.schemas.inputs import (
+    CategoryInput,
+    DiceInput,
+    DiceSourceInput,
+    DigitText,
+    FacesInput,
+    JokerInput,
+    NameInput,
+    PlayersInput,
+    RuleSetInput,
+    ScoresInput,
+    SeedInput,
+    ThrownInput,
+    YesOrNo,
+    whole_number,
+)
+from domain.digits import MAX_GENERATED_DIGITS
+from domain.four_of_a_kind import MAX_TRIALS
+from domain.play import check_reroll_form
+from domain.reading import MAX_POINTS
+from domain.rulesets import OFFICIAL
+from domain.setups import MAX_TURN_SECONDS
+
+Examples = dict[str, dict[str, Any]]
+RollsLeft = Annotated[int, whole_number(0, OFFICIAL.rolls_per_turn - 1)]
+
+
+class Body(BaseModel):
+    """A body with no fields. In its subclasses, null means the same as left out."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True)
+    examples: ClassVar[Examples] = {}
+
+    def given(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if value is not None}
+
+
+class CreateGameRequest(Body):
+    """Every field is optional. A combination that the descriptions rule out is a 422."""
+
+    ruleset: RuleSetInput | None = None
+    """Default `official`."""
+    joker: JokerInput | None = None
+    """For `official` only. Default `forced`."""
+    dice_source: DiceSourceInput | None = None
+    """Default `server`. With `manual`, players enter their own dice and may undo."""
+    seed: SeedInput | None = None
+    """For server dice only, and never online."""
+    players: PlayersInput | None = None
+    """Default one player. Bots need `official`, server dice and at least one human."""
+    hints: YesOrNo | None = None
+    """Whether the coach gives advice during the game. Default true."""
+    online: YesOrNo | None = None
+    """The game waits for players to join, and changes need a token. Default false."""
+    turn_seconds: Annotated[int, whole_number(1, MAX_TURN_SECONDS)] | None = None
+    """Online only: after this long on turn, a player may be removed. Default 120."""
+
+    examples = {
+        "Solo": {},
+        "Two players": {"players": ["Ada", "Bo"]},
+        "Against a bot": {"players": ["Ada", {"name": "Hal", "bot": "perfect"}]},
+        "Simple rules, repeatable dice": {"ruleset": "simple", "seed": "demo"},
+        "One roll": {"ruleset": "one_roll"},
+        "Your own dice": {"dice_source": "manual"},
+        "Online": {"online": True, "players": ["Ada"]},
+    }
+
+
+class RollRequest(Body):
+    """Empty for server dice."""
+
+    dice: DiceInput | None = None
+    """In a manual game: the dice you rolled."""
+
+    examples = {"Server dice": {}, "In a manual game": {"dice": [4, 2, 6, 1, 1]}}
+
+
+class RerollRequest(Body):
+    """One of `reroll` and `keep_faces`. A manual game needs `dice`, and may leave both out."""
+
+    reroll: ThrownInput | None = None
+    """For each position, whether to throw that die again."""
+    keep_faces: FacesInput | None = None
+    """The faces to keep. Of equal faces the leftmost are kept."""
+    dice: DiceInput | None = None
+    """In a manual game: the five dice now showing, kept ones in their old places."""
+
+    examples = {
+        "Throw the last two": {"reroll": [False, False, False, True, True]},
+        "Yes or no for each die": {"reroll": ["y", "n", "n", "y", "y"]},
+        "Keep nothing": {"keep_faces": []},
+        "In a manual game": {"dice": [1, 1, 6, 1, 1]},
+    }
+
+    @model_validator(mode="after")
+    def _says_what_to_throw(self) -> Self:
+        check_reroll_form(self.reroll, self.keep_faces, self.dice)
+        return self
+
+
+class ScoreRequest(Body):
+    """The box to fill."""
+
+    category: CategoryInput
+    dice: DiceInput | None = None
+    """In a manual game: the turn's final dice. No roll is needed first."""
+
+    examples = {
+        "By name": {"category": "chance"},
+        "By number": {"category": 1},
+        "In a manual game": {"category": "Full House", "dice": "5 5 5 4 4"},
+    }
+
+
+class JoinRequest(Body):
+    """Who joins, and by what right."""
+
+    invite: str
+    """The `invite` that the game's creator was given."""
+    name: NameInput
+
+    examples = {"Join": {"invite": "paste the game's invite here", "name": "Bo"}}
+
+
+class NewRollRequest(Body):
+    """Empty for random dice."""
+
+    seed: SeedInput | None = None
+    """Gives the first roll of a game with this seed."""
+
+    examples = {"Random": {}, "Repeatable": {"seed": "demo"}}
+
+
+class ClassifyRollRequest(Body):
+    """The dice to classify."""
+
+    dice: DiceInput
+
+    examples = {"A list": {"dice": [5, 5, 5, 4, 4]}, "Text": {"dice": "4 2 6 1 1"}}
+
+
+class ScoreRollRequest(Body):
+    """The dice, and the box to score them in."""
+
+    dice: DiceInput
+    category: CategoryInput
+
+    examples = {
+        "By name": {"dice": [2, 3, 3, 4, 5], "category": "small_straight"},
+        "By number": {"dice": "4 2 6 1 1", "category": 13},
+    }
+
+
+class SortDigitsRequest(Body):
+    """The digits to sort."""
+
+    digits: DigitText
+    """Up to 250,000 digits: single ones parted by white space, commas or semicolons, or one run."""
+
+    examples = {"Parted": {"digits": "4 2 7 1 4 6"}, "One run": {"digits": "427146"}}
+
+
+class GenerateDigitsRequest(Body):
+    """How many digits to generate."""
+
+    count: Annotated[int, whole_number(0, MAX_GENERATED_DIGITS)]
+    seed: SeedInput | None = None
+
+    examples = {"Random": {"count": 4}, "Repeatable": {"count": 10, "seed": "demo"}}
+
+
+class SimulationRequest(Body):
+    """Empty for one random trial."""
+
+    trials: Annotated[int, whole_number(1, MAX_TRIALS)] | None = None
+    """Default 1."""
+    seed: SeedInput | None = None
+
+    examples = {
+        "One trial, roll by roll": {},
+        "Many trials, repeatable": {"trials": 10_000, "seed": "demo"},
+    }
+
+
+class OddsRequest(Body):
+    """`dice` with `rolls_left`, or neither for a whole turn."""
+
+    dice: DiceInput | None = None
+    rolls_left: RollsLeft | None = None
+
+    examples = {"A whole turn": {}, "Mid-turn": {"dice": [2, 3, 4, 4, 6], "rolls_left": 2}}
+
+
+class AdviceRequest(OddsRequest):
+    """A position under the official rules: a card, and `dice` with `rolls_left` or neither."""
+
+    scores: ScoresInput | None = None
+    """As in a player. A box that is null or left out is open. Each value must be possible."""
+    yahtzee_bonus: Annotated[int, whole_number(0, MAX_POINTS)] | None = None
+    """As in a player. Default 0."""
+    joker: JokerInput | None = None
+    """Default `forced`."""
+
+    examples = {
+        "An opening roll": {"dice": [1, 1, 6, 6, 6], "rolls_left": 2},
+        "Mid-game": {"scores": {"ones": 3, "yahtzee": 50}, "dice": "2 3 4 4 6", "rolls_left": 1},
+        "Before the first roll": {},
+    }

@@ -1,0 +1,231 @@
+"""What answers show. These are typed dicts, which cost less to build than models."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from typing import Annotated, Any, Literal
+
+from pydantic import ConfigDict, WithJsonSchema, with_config
+from typing_extensions import TypeAliasType, TypedDict
+
+from domain.categories import CATEGORIES, Category
+from domain.dice import Dice, Thrown
+from domain.digits import DigitStep
+from domain.four_of_a_kind import Outcome
+from domain.game import Bot, DiceSource, EndReason, Status
+from domain.legality import Action
+from domain.moves import Move
+from domain.rulesets import Joker, MayScore, RuleSetName
+
+_documented = with_config(ConfigDict(use_attribute_docstrings=True))
+
+
+def _by_category(value: dict[str, Any], description: str) -> WithJsonSchema:
+    """Names each key, so that generated clients get more than a map of strings."""
+    return WithJsonSchema(
+        {
+            "type": "object",
+            "description": description,
+            "properties": dict.fromkeys(CATEGORIES, value),
+        }
+    )
+
+
+Scores = TypeAliasType(
+    "Scores",
+    Annotated[
+        Mapping[Category, int | None],
+        _by_category(
+            {"anyOf": [{"type": "integer"}, {"type": "null"}]},
+            "Every box of the rule set, in the card's order. An open box is null.",
+        ),
+    ],
+)
+RollTypeCounts = TypeAliasType(
+    "RollTypeCounts",
+    Annotated[
+        Mapping[Category, int],
+        _by_category({"type": "integer"}, "How many of a player's turns ended on each roll type."),
+    ],
+)
+
+
+@_documented
+class Option(TypedDict):
+    """A box that may be scored now, with any joker applied."""
+
+    category: Category
+    points: int
+    bonus: int
+    """What this choice adds in upper and Yahtzee bonuses."""
+
+
+@_documented
+class Turn(TypedDict):
+    """The turn in play. Before its first roll the dice are null and there are no options."""
+
+    seat: int
+    rolls_left: int
+    dice: Dice | None
+    sorted: Dice | None
+    thrown: Thrown | None
+    """Which dice the last roll threw. Also null if hand-entered dice did not say."""
+    roll_type: Category | None
+    options: list[Option]
+    deadline: datetime | None
+    """Online: from this time any player may remove the one on turn."""
+
+
+@_documented
+class Player(TypedDict):
+    """A seat and its card."""
+
+    seat: int
+    """The index in `players`."""
+    name: str
+    bot: Bot | None
+    has_left: bool
+    scores: Scores
+    upper_subtotal: int
+    upper_bonus: int
+    yahtzee_bonus: int
+    total: int
+    roll_types: RollTypeCounts
+    rank: int | None
+    """Once the game is over. Equal totals share a rank; a player who left has none."""
+
+
+@_documented
+class Game(TypedDict):
+    """All that a client needs to draw a game, so that it holds no rules."""
+
+    id: str
+    version: int
+    """The number of moves so far. It is also the `ETag`."""
+    status: Status
+    ruleset: RuleSetName
+    joker: Joker | None
+    dice_source: DiceSource
+    online: bool
+    hints: bool
+    turn_seconds: int | None
+    round: int
+    """Counts from 1. A finished game keeps its last."""
+    turn: Turn | None
+    """Null unless the game is in play."""
+    actions: list[Action]
+    """The POST routes of this game that the rules allow now, whoever asks."""
+    players: list[Player]
+    winners: list[int]
+    """The seats of rank 1."""
+    end_reason: EndReason | None
+    host: int | None
+    """Online: the seat of the remaining human who came first."""
+    next_game_id: str | None
+    """The rematch, once there is one."""
+    seeded: bool
+    """True if the creator chose the seed. Then it is never shown."""
+    commitment: str | None
+    """The SHA-256 of the server's seed, in hex."""
+    revealed_seed: str | None
+    """The server's seed, once the game is over."""
+    expires_at: datetime
+    """When the game will be forgotten, unless another move is made."""
+
+
+@_documented
+class GameWithAccess(Game):
+    """A game, with what its creator or a joiner needs to play online. Otherwise these are null."""
+
+    token: str | None
+    """Send it as `Authorization: Bearer <token>`. No read shows it again."""
+    invite: str | None
+    """Lets others join."""
+    your_seats: list[int] | None
+    """The seats that the token acts for."""
+
+
+class MoveList(TypedDict):
+    """A game's log, oldest move first."""
+
+    moves: list[Move]
+
+
+@_documented
+class GameEvent(TypedDict):
+    """The `data` of one event. The event's `id` is the game's version."""
+
+    game: Game
+    moves: list[Move]
+    """The moves since the previous event."""
+
+
+@_documented
+class CategoryInfo(TypedDict):
+    """A box on the scorecard."""
+
+    category: Category
+    number: int
+    label: str
+    section: Literal["upper", "lower"]
+    description: str
+
+
+class CategoryList(TypedDict):
+    """The thirteen boxes, in order."""
+
+    categories: list[CategoryInfo]
+
+
+@_documented
+class RuleSetInfo(TypedDict):
+    """One way to play."""
+
+    ruleset: RuleSetName
+    label: str
+    description: str
+    categories: list[Category]
+    """The card's boxes, in order."""
+    rolls_per_turn: int
+    max_rounds: int
+    may_score: MayScore
+    may_pass: bool
+    upper_bonus: int | None
+    upper_bonus_threshold: int | None
+    yahtzee_bonus: int | None
+    """For each extra Yahtzee."""
+    jokers: list[Joker]
+    """The joker rules to choose from, the default first."""
+    has_coach: bool
+    """Whether advice, review and bots are available."""
+
+
+class RuleSetList(TypedDict):
+    """The rule sets, the default first."""
+
+    rulesets: list[RuleSetInfo]
+
+
+class SortedDigits(TypedDict):
+    """Digits in ascending order, parted by single spaces."""
+
+    sorted_text: str
+    count: int
+
+
+class GeneratedDigits(TypedDict):
+    """Digits from 0 to 9, with the sorted string after each."""
+
+    steps: list[DigitStep]
+    sorted_text: str
+
+
+class Simulation(Outcome):
+    """The result of throwing four dice until all are alike, `trials` times over."""
+
+    id: str
+
+
+class Health(TypedDict):
+    """All is well."""
+
+    status: Literal["ok"]

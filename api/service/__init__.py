@@ -1,0 +1,1 @@
+"""What the server does for a request, apart from how HTTP carries it."""

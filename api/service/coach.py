@@ -1,0 +1,50 @@
+"""The coach as the server runs it: solving once, off the event loop, and sharing the loop."""
+
+import asyncio
+
+from api.service.repository import Repository, Snapshot
+from domain.coach.advice import Advice, advise
+from domain.coach.bots import bot_move, needs_solution
+from domain.coach.position import Position, position_of
+from domain.coach.review import Review, review
+from domain.coach.solver import is_solved, solution
+from domain.game import MAX_MOVES
+from domain.history import History
+from domain.legality import require_advice, require_review
+from domain.rulesets import RuleSet
+
+
+class Coach:
+    def __init__(self, repository: Repository) -> None:
+        self._repository = repository
+        self._solving = asyncio.Lock()
+
+    async def advise(self, position: Position) -> Advice:
+        await self._solve(position.rules)
+        return advise(position)
+
+    async def advise_game(self, snapshot: Snapshot) -> Advice:
+        require_advice(snapshot.game)
+        return await self.advise(position_of(snapshot.game))
+
+    async def review(self, snapshot: Snapshot) -> Review:
+        game = snapshot.game
+        require_review(game)
+        await self._solve(game.rules)
+        return await self._repository.from_log(
+            snapshot.id, game.version, lambda moves: review(game.setup, moves), heavy=True
+        )
+
+    async def play_bots(self, history: History) -> None:
+        while (bot := history.game.bot_on_turn) and history.game.version < MAX_MOVES:
+            if needs_solution(bot):
+                await self._solve(history.game.rules)
+            history.add(bot_move(history.game))
+            await asyncio.sleep(0)  # Other requests get their turn between a bot's moves.
+
+    async def _solve(self, rules: RuleSet) -> None:
+        if not is_solved(rules):
+            # Waiting here, and not in a thread each, leaves the thread pool free.
+            async with self._solving:
+                if not is_solved(rules):
+                    await asyncio.to_thread(solution, rules)

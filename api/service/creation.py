@@ -1,0 +1,87 @@
+"""Creating games, once for each idempotency key however its requests overlap."""
+
+import asyncio
+from weakref import WeakValueDictionary
+
+from api.clock import now_ms
+from api.service import access
+from api.service.coach import Coach
+from api.service.ids import new_id
+from api.service.lifetimes import Lifetimes
+from api.service.limits import CreationRate
+from api.service.receipts import CREATE_KEY_MS, Receipt, RetryKey
+from api.service.records import FORMAT, GameRecord
+from api.service.repository import Loaded, Repository
+from api.stores.base import Store
+from domain.game import CREATOR, Setup
+from domain.history import History
+from domain.reducer import opening
+
+
+class Creator:
+    def __init__(
+        self,
+        store: Store,
+        repository: Repository,
+        coach: Coach,
+        lifetimes: Lifetimes,
+        rate: CreationRate,
+    ) -> None:
+        self._store = store
+        self._repository = repository
+        self._coach = coach
+        self._lifetimes = lifetimes
+        self._rate = rate
+        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    async def create(self, setup: Setup, retry: RetryKey | None, client: str) -> access.Admission:
+        secret = access.new_secret() if setup.online else None
+        if retry is None:
+            new = await self.store_new(setup, secret, client)
+            return access.admit(new.snapshot, secret, CREATOR)
+        async with self.alone(retry.key):
+            while True:
+                claimant = await self._store.claimant(retry.key)
+                if claimant and (first := await self._first_answer(claimant, retry)):
+                    return first
+                # The game is stored before it is claimed, so a crash between the two leaves only
+                # a game that nobody knows of, which expires.
+                new = await self.store_new(setup, secret, client, retry)
+                if await self._store.claim(retry.key, new.id, claimant, now_ms() + CREATE_KEY_MS):
+                    return access.admit(new.snapshot, secret, CREATOR)
+                await self._repository.delete(new)
+
+    def alone(self, name: str) -> asyncio.Lock:
+        """Queues copies of one creation, so that they don't each use up room and allowance.
+
+        Between processes it is the store that picks one winner.
+        """
+        return self._locks.setdefault(name, asyncio.Lock())
+
+    async def store_new(
+        self, setup: Setup, secret: str | None, client: str, retry: RetryKey | None = None
+    ) -> Loaded:
+        with self._rate.charge(client):
+            history = History(opening(setup))
+            await self._coach.play_bots(history)
+            snapshot = self._lifetimes.stamp(new_id(), history.game)
+            record = GameRecord(
+                format=FORMAT,
+                game=snapshot.game,
+                secret=secret,
+                expires_at=snapshot.expires_at,
+                deadline=snapshot.deadline,
+                creation_receipt=snapshot.receipt(retry.request, created=True) if retry else None,
+                receipts={},
+            )
+            saved = await self._repository.save(Loaded(snapshot.id, 0, record), history)
+            assert saved, "128 random bits do not collide"
+        return Loaded(snapshot.id, 1, record)
+
+    async def _first_answer(self, game_id: str, retry: RetryKey) -> access.Admission | None:
+        loaded = await self._repository.find(game_id)
+        if loaded is None or loaded.record.creation_receipt is None:
+            return None
+        receipt = Receipt.matching(loaded.record.creation_receipt, retry)
+        snapshot = await self._repository.as_it_was(loaded, receipt)
+        return access.admit(snapshot, loaded.record.secret, CREATOR)

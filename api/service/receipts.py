@@ -1,0 +1,60 @@
+"""Idempotency: a receipt says where the log stood, which is enough to rebuild an answer."""
+
+import base64
+import hashlib
+from collections.abc import Mapping
+from typing import NamedTuple, Self
+
+from pydantic_core import to_json
+
+from api.errors import ServiceError
+
+KEPT_PER_GAME = 64
+CREATE_KEY_MS = 24 * 60 * 60 * 1000
+
+
+class RetryKey(NamedTuple):
+    """Digests only, so that the store holds neither keys nor tokens."""
+
+    key: str
+    request: str
+
+    @classmethod
+    def of(cls, key: str, token: str | None, route: str, fields: Mapping[str, object]) -> Self:
+        """`fields` are the body's canonical values, so respelling a body does not change it."""
+        request = to_json([route, sorted(fields.items())])
+        return cls(_digest(f"{key}\n{token or ''}".encode(), 15), _digest(request, 9))
+
+
+class Receipt(NamedTuple):
+    request: str
+    version: int
+    expires_at: int
+    deadline: int | None
+    created: bool
+
+    def pack(self) -> str:
+        """As one string, so that a game's 64 receipts add little to reading its record."""
+        request, version, expires_at, deadline, created = self
+        return f"{request} {version} {expires_at} {deadline or 0} {created:d}"
+
+    @classmethod
+    def matching(cls, packed: str, retry: RetryKey) -> Self:
+        request, version, expires_at, deadline, created = packed.split()
+        if request != retry.request:
+            raise ServiceError(
+                "idempotency_key_reused",
+                "This Idempotency-Key was already used for a different request. Use a new key.",
+            )
+        return cls(request, int(version), int(expires_at), int(deadline) or None, created == "1")
+
+
+def with_receipt(receipts: Mapping[str, str], key: str, packed: str) -> dict[str, str]:
+    kept = {**receipts, key: packed}
+    if len(kept) > KEPT_PER_GAME:
+        del kept[next(iter(kept))]
+    return kept
+
+
+def _digest(data: bytes, size: int) -> str:
+    return base64.urlsafe_b64encode(hashlib.sha256(data).digest()[:size]).decode()

@@ -1,0 +1,40 @@
+"""Running simulations and keeping their results."""
+
+from api.errors import ServiceError
+from api.schemas.views import Simulation
+from api.service import records
+from api.service.ids import could_be_id, new_id
+from api.service.lifetimes import Lifetimes
+from api.service.limits import CreationRate, Lane
+from api.service.records import FORMAT, SimulationRecord
+from api.stores.base import Store
+from domain.four_of_a_kind import simulate
+
+# So few trials take under a millisecond, and should not queue behind a million.
+_RUN_IN_PLACE = 500
+
+
+class Simulations:
+    def __init__(self, store: Store, lifetimes: Lifetimes, rate: CreationRate) -> None:
+        self._store = store
+        self._lifetimes = lifetimes
+        self._rate = rate
+        self._lane = Lane()
+
+    async def run(self, seed: str, trials: int, client: str) -> Simulation:
+        with self._rate.charge(client):
+            if trials <= _RUN_IN_PLACE:
+                outcome = simulate(seed, trials)
+            else:
+                outcome = await self._lane.run(lambda: simulate(seed, trials))
+            simulation = Simulation(id=new_id(), **dict(outcome))
+            record = records.encode(SimulationRecord(format=FORMAT, simulation=simulation))
+            await self._store.save_simulation(simulation.id, record, self._lifetimes.expiry())
+        return simulation
+
+    async def read(self, simulation_id: str) -> Simulation:
+        if could_be_id(simulation_id) and (
+            data := await self._store.load_simulation(simulation_id)
+        ):
+            return records.decode(SimulationRecord, data).simulation
+        raise ServiceError("not_found", "There is no such simulation. It may have expired.")

@@ -1,0 +1,77 @@
+"""The settings, read from the environment."""
+
+import ipaddress
+import re
+from typing import Annotated, Any
+
+from pydantic import Field, SecretStr, ValidationError, field_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from api.stores.redis_link import check_url
+
+MEMORY_URL = "memory://"
+_PREFIX = "YAHTZEE_"
+_TEN_YEARS = 10 * 365 * 86_400
+_ORIGIN = re.compile(r"[a-z][a-z0-9+.-]*://[^/\s?#*@]+")
+
+
+class SettingsError(ValueError):
+    """One line that names each bad setting, and never repeats the store's URL."""
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix=_PREFIX, frozen=True)
+
+    store_url: SecretStr = SecretStr(MEMORY_URL)
+    ttl_seconds: int = Field(604_800, ge=1, le=_TEN_YEARS)
+    max_records: int = Field(100_000, ge=1)
+    create_rate: int = Field(1200, ge=0)
+    cors_origins: Annotated[list[str], NoDecode] = ["*"]
+    trusted_proxies: Annotated[list[str], NoDecode] = []
+
+    @property
+    def in_memory(self) -> bool:
+        return self.store_url.get_secret_value() == MEMORY_URL
+
+    @field_validator("store_url")
+    @classmethod
+    def _usable_store(cls, secret: SecretStr) -> SecretStr:
+        url = secret.get_secret_value().strip()
+        if url.lower() == MEMORY_URL:
+            return SecretStr(MEMORY_URL)
+        if not url.lower().startswith(("redis://", "rediss://", "unix://")):
+            raise ValueError("must be memory:// or begin with redis://, rediss:// or unix://")
+        check_url(url)
+        return SecretStr(url)
+
+    @field_validator("cors_origins", "trusted_proxies", mode="before")
+    @classmethod
+    def _comma_separated(cls, value: object) -> object:
+        if isinstance(value, str):
+            return [item.strip() for item in value.split(",") if item.strip()]
+        return value
+
+    @field_validator("cors_origins")
+    @classmethod
+    def _as_browsers_send_them(cls, origins: list[str]) -> list[str]:
+        origins = [origin.lower().removesuffix("/") for origin in origins]
+        for origin in origins:
+            if origin != "*" and not _ORIGIN.fullmatch(origin):
+                raise ValueError(f"{origin!r} is not * or an origin like https://example.com")
+        return origins
+
+    @field_validator("trusted_proxies")
+    @classmethod
+    def _networks(cls, proxies: list[str]) -> list[str]:
+        return [str(ipaddress.ip_network(proxy, strict=False)) for proxy in proxies]
+
+
+def load_settings(**overrides: Any) -> Settings:
+    try:
+        return Settings(**overrides)
+    except ValidationError as error:
+        faults = (
+            f"{_PREFIX}{str(fault['loc'][0]).upper()}: {fault['msg'].removeprefix('Value error, ')}"
+            for fault in error.errors()
+        )
+        raise SettingsError("; ".join(faults)) from None
