@@ -1,0 +1,106 @@
+"""Real servers on loopback, as child processes. The benchmarks use these too."""
+
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Self
+
+COMMAND = str(Path(sys.executable).with_name("yahtzee-server"))
+REDIS_PROGRAM = os.environ.get("REDIS_SERVER", "redis-server")
+
+
+def free_port() -> int:
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port: int = probe.getsockname()[1]
+        return port
+
+
+def wait_until(condition: Callable[[], object], seconds: float = 30) -> None:
+    deadline = time.monotonic() + seconds
+    while not condition():
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"Still false after {seconds} s: {condition}")
+        time.sleep(0.02)
+
+
+def environment(settings: Mapping[str, object]) -> dict[str, str]:
+    """This process's environment, with these as the only settings of the service."""
+    inherited = {name: text for name, text in os.environ.items() if not name.startswith("YAHTZEE_")}
+    return inherited | {f"YAHTZEE_{name.upper()}": str(value) for name, value in settings.items()}
+
+
+class Process:
+    """A listening program that can be killed and started again on the same port."""
+
+    probe = b"GET /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n"
+    ready_replies: tuple[bytes, ...] = (b"HTTP/",)
+
+    def __init__(self, command: Sequence[str], settings: Mapping[str, object]) -> None:
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self._command = [*command, "--port", str(self.port)]
+        self._environment = environment(settings)
+        self._folder = TemporaryDirectory()
+        self.folder = Path(self._folder.name)
+
+    def __enter__(self) -> Self:
+        self.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.kill()
+        self._folder.cleanup()
+
+    @property
+    def log(self) -> str:
+        return (self.folder / "log").read_text()
+
+    def start(self) -> None:
+        with (self.folder / "log").open("a") as log:
+            self.child = subprocess.Popen(
+                self._command,
+                env=self._environment,
+                cwd=self.folder,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
+            )
+        wait_until(self._answers)
+
+    def kill(self) -> None:
+        """SIGKILL, to its workers as well."""
+        if self.child.poll() is None:
+            os.killpg(self.child.pid, signal.SIGKILL)
+        self.child.wait()
+
+    def _answers(self) -> bool:
+        if self.child.poll() is not None:
+            raise RuntimeError(f"{self._command[0]} ended at once:\n{self.log}")
+        with suppress(OSError), socket.create_connection(("127.0.0.1", self.port), 5) as link:
+            link.sendall(self.probe)
+            return link.recv(64).startswith(self.ready_replies)
+        return False
+
+
+class Server(Process):
+    """The installed `yahtzee-server` command."""
+
+    def __init__(self, *flags: str, **settings: object) -> None:
+        super().__init__([COMMAND, *flags], settings)
+
+
+class Redis(Process):
+    probe = b"PING\r\n"
+    ready_replies = (b"+PONG", b"-NOAUTH")
+
+    def __init__(self, *options: str) -> None:
+        super().__init__([REDIS_PROGRAM, "--bind", "127.0.0.1", "--save", "", *options], {})
+        self.url = f"redis://127.0.0.1:{self.port}"
