@@ -1,14 +1,14 @@
 """Every legal choice in a position, with the final total that it leads to on average."""
 
-from operator import itemgetter
+from functools import cache
 from typing import Annotated, Any, Literal
 
 import numpy as np
-from pydantic import Field
+from pydantic import Field, SerializeAsAny
 from typing_extensions import TypeAliasType
 
 from domain.categories import Category
-from domain.coach.keeps import ROW, keep_values, keeps_of
+from domain.coach.keeps import ROW, Values, keep_values, keeps_of
 from domain.coach.outlook import Outlook
 from domain.coach.position import Position
 from domain.coach.solver import solution
@@ -57,7 +57,8 @@ class Advice(Frozen):
 
     expected_total: float
     """The mean final total with best play, including the points already on the card."""
-    choices: list[Choice]
+    # Each choice serialises as its own class, which takes half the time of going by the union.
+    choices: list[SerializeAsAny[Choice]]
     """Every legal, distinct choice, best first. Empty without dice."""
 
 
@@ -70,35 +71,44 @@ def advise(position: Position, outlook: Outlook | None = None) -> Advice:
     if position.dice is None:
         total = outlook.expected_total(position.card)
         return Advice(expected_total=round(total, DECIMALS), choices=[])
-    choices, unrounded = _choices(position, position.dice, outlook)
+    choices, totals = _choices(position, position.dice, outlook)
     # Rounding first makes equal choices tie, whatever the last bits of their sums.
-    totals = np.array(unrounded).round(DECIMALS)
-    best = totals.max()
-    losses = (best - totals).round(DECIMALS)
+    totals = totals.round(DECIMALS)
+    order = (-totals).argsort(kind="stable").tolist()
+    losses = (totals[order[0]] - totals).round(DECIMALS)
     for choice, total, loss in zip(choices, totals.tolist(), losses.tolist(), strict=True):
-        choice["expected_total"], choice["loss"] = total, loss
-    choices.sort(key=itemgetter("loss"))
-    return Advice.model_validate({"expected_total": best, "choices": choices})
+        choice["expected_total"] = total
+        choice["loss"] = loss
+    ranked = [choices[place] for place in order]
+    return Advice.model_validate({"expected_total": ranked[0]["expected_total"], "choices": ranked})
 
 
 def _choices(
     position: Position, dice: Dice, outlook: Outlook
-) -> tuple[list[dict[str, Any]], list[float]]:
+) -> tuple[list[dict[str, Any]], Values]:
     """As plain fields, since validating them all at once is faster than a model at a time."""
     rules, card, _, rolls_left = position
     after_outcome, after_roll = outlook.expected_totals(card)
     legal = placements(rules, card.filled, dice).items()
-    bonus = card.extra_yahtzee_bonus(rules, dice)
     choices: list[dict[str, Any]] = [
         {"action": "score", "category": box, "points": points} for box, points in legal
     ]
-    totals = [after_outcome.item(outlook.outcomes.row[outcome]) + bonus for outcome in legal]
-    if rolls_left:
-        _, *keeps = keeps_of(in_order(dice))
-        after_keep = keep_values(after_roll, rolls_left)
-        choices += [
-            {"action": "reroll", "keep_faces": keep, "reroll": thrown_to_keep(dice, keep)}
-            for keep in keeps
-        ]
-        totals += [after_keep.item(ROW[keep]) for keep in keeps]
-    return choices, totals
+    totals = after_outcome.take([outlook.outcomes.row[outcome] for outcome in legal])
+    totals += card.extra_yahtzee_bonus(rules, dice)
+    if not rolls_left:
+        return choices, totals
+    roll = in_order(dice)
+    keeps = keeps_of(roll)[1:]
+    ranks = tuple([roll.index(face) + 1 for face in dice])
+    choices += [
+        {"action": "reroll", "keep_faces": keep, "reroll": thrown}
+        for keep, thrown in zip(keeps, _thrown_for_each_keep(ranks), strict=True)
+    ]
+    after_keep = keep_values(after_roll, rolls_left).take([ROW[keep] for keep in keeps])
+    return choices, np.concatenate([totals, after_keep])
+
+
+@cache
+def _thrown_for_each_keep(ranks: Dice) -> list[Thrown]:
+    """Only how the dice compare matters here, which leaves 541 cases of 7,776."""
+    return [thrown_to_keep(ranks, keep) for keep in keeps_of(in_order(ranks))[1:]]

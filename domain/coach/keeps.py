@@ -29,7 +29,7 @@ ROW = {keep: row for row, keep in enumerate(KEEPS)}
 
 _WAYS = np.array(
     [factorial(DICE_COUNT) // prod(factorial(roll.count(f)) for f in FACES) for roll in ROLLS],
-    np.float32,
+    np.float64,  # In single precision, a sum of 252 terms would lose the fourth decimal.
 )
 
 

@@ -42,10 +42,7 @@ def solve(rules: RuleSet) -> Solution:
 def _solve_stage(solved: Solution, stage: Stage) -> None:
     for states, jokers in stage.batches():
         final = solved.roll_values(states, solved.outcome_values(states), jokers)
-        # Single precision keeps the fourth decimal only if the sums stay small.
-        baseline = final[0].copy()
-        final -= baseline
-        solved.table[tuple(states)] = baseline + turn_values(final, solved.rules.rolls_per_turn)
+        solved.table[tuple(states)] = turn_values(final, solved.rules.rolls_per_turn)
 
 
 def _copy_from_stand_ins(solved: Solution, stage: Stage) -> None:

@@ -12,7 +12,8 @@ from domain.coach.outcomes import Outcomes, has_jokers
 
 Boxes = frozenset[Category]
 
-# Enough states side by side to outweigh the cost of a NumPy call, few enough to stay in cache.
+# Wider batches fall out of the cache. Narrower ones mean more NumPy calls, and after each call
+# the solve has to win the GIL back from a busy server.
 _BATCH = 512
 
 
