@@ -2,7 +2,6 @@
 
 from collections.abc import Container, Iterable, Iterator
 from functools import cache
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -53,17 +52,20 @@ class Outcomes:
         self.rules = rules
         self._bit = {box: 1 << place for place, box in enumerate(rules.boxes)}
         ordinary = [placements(rules, (), roll) for roll in ROLLS]
-        self.by_joker = dict.fromkeys(
+        self.by_joker = {
             outcome
             for box in rules.boxes
             for legal in joker_placements(rules, rules.boxes, box)
             for outcome in legal.items()
-        ).keys()
-        found = [*dict.fromkeys(chain(*(legal.items() for legal in ordinary), self.by_joker))]
+        }
+        """The outcomes that an extra Yahtzee can have."""
+        found = sorted(self.by_joker.union(*(legal.items() for legal in ordinary)))
 
         self.row = {outcome: row for row, outcome in enumerate(found)}
         self.points = np.array([[points] for _, points in found], np.float32)
-        self.effects = Distinct.among(self.state(Scorecard(filled=dict([o]))) for o in found)
+        self.effects = Distinct.among(
+            self.state(Scorecard(filled={box: points})) for box, points in found
+        )
         """For each outcome, the state of a card that holds nothing else."""
         self.of_rolls = [
             Distinct.among(
@@ -84,7 +86,7 @@ class Outcomes:
         return sum([self._bit[box] for box in boxes])
 
     def points_in(self, box: Category) -> list[int]:
-        return sorted(points for filled, points in self.row if filled is box)
+        return [points for filled, points in self.row if filled is box]
 
     def of_jokers(self, filled: Container[Category]) -> list[int]:
         """The legal outcomes of each joker roll in turn, repeated to give one for each open box."""

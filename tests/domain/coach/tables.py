@@ -1,0 +1,50 @@
+"""Positions and games for the coach's tests."""
+
+from domain import play
+from domain.categories import CATEGORIES, Category
+from domain.coach.bots import bot_move
+from domain.coach.position import checked_position
+from domain.history import History
+from domain.reducer import opening
+from domain.setups import Entrant, new_setup
+
+FULL_CARD = dict(zip(CATEGORIES, (3, 6, 9, 12, 15, 18, 21, 22, 25, 30, 40, 50, 23), strict=True))
+"""The upper subtotal is exactly 63."""
+
+
+def card(*open_boxes, **changes):
+    return {**FULL_CARD, **changes, **dict.fromkeys(open_boxes)}
+
+
+def position(scores=(), dice=None, rolls_left=None, *, joker="forced", yahtzee_bonus=0):
+    return checked_position(
+        scores={Category(box): points for box, points in dict(scores).items()},
+        yahtzee_bonus=yahtzee_bonus,
+        joker=joker,
+        dice=dice,
+        rolls_left=rolls_left,
+    )
+
+
+def new_game(*bots, seed="seed", **settings):
+    """A seat for each of `bots`, where None is a human."""
+    players = [Entrant(bot=bot) for bot in bots or [None]]
+    return History(opening(new_setup(seed, players=players, **settings)))
+
+
+def random_move(game, rng):
+    turn = game.current_turn
+    if turn.dice is None:
+        return play.roll(game)
+    thrown = tuple(rng.random() < 0.5 for _ in turn.dice)
+    if turn.rolls_left and any(thrown) and rng.random() < 0.7:
+        return play.reroll(game, thrown=thrown)
+    options = game.players[turn.seat].card.options(game.rules, turn.dice)
+    return play.score(game, rng.choice(options).category)
+
+
+def play_out(history, rng):
+    """The humans play at random."""
+    while (game := history.game).status == "playing":
+        history.add(bot_move(game) if game.bot_on_turn else random_move(game, rng))
+    return history

@@ -1,0 +1,71 @@
+from fractions import Fraction
+from functools import cache
+
+import pytest
+
+from domain.coach.keeps import ROLLS
+from domain.coach.odds import odds
+from domain.errors import InputError
+from tests.domain.coach.plain_solver import LOWER, points, rerolls, rolls_after
+
+PATTERNS = LOWER[:-1]
+
+
+def by_box(*args):
+    return {entry.category: entry for entry in odds(*args).odds}
+
+
+@cache
+def plain_chance(box, roll, rolls_left):
+    if points(box, roll, False) or not rolls_left:
+        return Fraction(points(box, roll, False) > 0)
+    return max(plain_chance_keeping(box, keep, rolls_left) for keep in rerolls(roll))
+
+
+@cache
+def plain_chance_keeping(box, keep, rolls_left):
+    ways = [(roll, round(chance * 7776)) for roll, chance in rolls_after(keep)]
+    return sum(count * plain_chance(box, roll, rolls_left - 1) for roll, count in ways) / 7776
+
+
+def test_published_chances_over_a_whole_turn():
+    whole_turn = by_box(None, None)
+    assert tuple(whole_turn) == PATTERNS
+    assert whole_turn["yahtzee"].fraction == "347897/7558272"
+    assert whole_turn["yahtzee"].probability == 347897 / 7558272
+    assert whole_turn["large_straight"].fraction == "319695199/1224440064"
+    assert {entry.keep_faces for entry in whole_turn.values()} == {None}
+
+
+def test_published_counts_of_qualifying_rolls():
+    counts = [
+        round(7776 * sum(p * by_box(roll, 0)[box].probability for roll, p in rolls_after(())))
+        for box in PATTERNS
+    ]
+    assert counts == [1656, 156, 300, 1200, 240, 6]
+
+
+@pytest.mark.parametrize("rolls_left", [1, 2])
+def test_every_chance_is_exact_and_its_keep_attains_it(rolls_left):
+    for roll in ROLLS:
+        for box, entry in by_box(roll[::-1], rolls_left).items():
+            chance = plain_chance(box, roll, rolls_left)
+            assert Fraction(entry.fraction) == chance
+            if chance == 1:
+                assert entry.keep_faces == roll
+            else:
+                assert entry.keep_faces in rerolls(roll)
+                assert plain_chance_keeping(box, entry.keep_faces, rolls_left) == chance
+
+
+def test_with_no_rolls_left_the_answer_is_certain_and_there_is_no_keep():
+    last = by_box((2, 2, 3, 3, 3), 0)
+    assert (last["full_house"].fraction, last["yahtzee"].fraction) == ("1/1", "0/1")
+    assert {entry.keep_faces for entry in last.values()} == {None}
+
+
+@pytest.mark.parametrize(("dice", "rolls_left"), [(None, 1), (ROLLS[0], None), (ROLLS[0], 3)])
+def test_dice_and_rolls_left_come_together(dice, rolls_left):
+    with pytest.raises(InputError) as caught:
+        odds(dice, rolls_left)
+    assert caught.value.path == ("rolls_left",)

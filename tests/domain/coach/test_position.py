@@ -1,0 +1,103 @@
+from random import Random
+
+import pytest
+
+from domain import play
+from domain.categories import CATEGORIES, UPPER_FACE
+from domain.coach.position import Position, position_of
+from domain.dice import FACES
+from domain.errors import InputError
+from domain.rulesets import OFFICIAL_FREE_JOKER, VARIANTS
+from domain.scorecard import Scorecard
+from tests.domain.coach.tables import FULL_CARD, card, new_game, position
+
+DICE = (1, 2, 3, 4, 6)
+POSSIBLE = {
+    **{box: range(0, 5 * face + 1, face) for box, face in UPPER_FACE.items()},
+    "three_of_a_kind": [0, *range(5, 31)],
+    "four_of_a_kind": [0, *range(5, 31)],
+    "full_house": [0, 25],
+    "small_straight": [0, 30],
+    "large_straight": [0, 40],
+    "yahtzee": [0, 50],
+    "chance": range(5, 31),
+}
+
+
+def refusal(*args, **kwargs):
+    try:
+        position(*args, **kwargs)
+    except InputError as error:
+        return error.path
+    return None
+
+
+def test_a_game_gives_the_position_of_the_seat_on_turn():
+    history = new_game(None, None, dice_source="manual", joker="free")
+    history.add(play.score(history.game, CATEGORIES[0], DICE))
+    history.add(play.roll(history.game, DICE))
+    assert position_of(history.game) == Position(OFFICIAL_FREE_JOKER, Scorecard(), DICE, 2)
+
+
+@pytest.mark.parametrize("joker", ["forced", "free"])
+@pytest.mark.parametrize("box", POSSIBLE)
+def test_a_box_takes_exactly_the_values_that_can_occur(box, joker):
+    for points in range(-1, 52):
+        expected = None if points in POSSIBLE[box] else ("scores", box)
+        assert refusal({box: points}, joker=joker) == expected
+
+
+@pytest.mark.parametrize(
+    ("scores", "bonus", "reason"),
+    [
+        ({"yahtzee": 50, "ones": 5}, 50, "multiple of 100"),
+        ({"yahtzee": 50, "ones": 5}, -100, "multiple of 100"),
+        ({"ones": 5}, 100, "without a Yahtzee"),
+        ({"yahtzee": 0, "ones": 5}, 100, "without a Yahtzee"),
+        ({"yahtzee": 50}, 100, "of 0 at most"),
+        ({"yahtzee": 50, "ones": 4, "chance": 22}, 100, "of 0 at most"),
+        ({"yahtzee": 50, "ones": 5}, 200, "of 100 at most"),
+        ({"yahtzee": 50, "ones": 5}, 10**30, "of 100 at most"),
+    ],
+)
+def test_a_bonus_that_cannot_occur_is_refused(scores, bonus, reason):
+    with pytest.raises(InputError, match=reason) as caught:
+        position(scores, yahtzee_bonus=bonus)
+    assert caught.value.path == ("yahtzee_bonus",)
+
+
+@pytest.mark.parametrize("entry", [{"ones": 0}, {"chance": 20}, {"full_house": 0}])
+def test_the_joker_rule_decides_where_a_bonus_could_have_been_earned(entry):
+    scores = {"yahtzee": 50, **entry}
+    assert refusal(scores, yahtzee_bonus=100, joker="free") is None
+    assert refusal(scores, yahtzee_bonus=100, joker="forced") == ("yahtzee_bonus",)
+
+
+@pytest.mark.parametrize("joker", ["forced", "free"])
+def test_no_card_from_real_play_is_refused(joker):
+    rules, rng, bonuses = VARIANTS["official", joker], Random(joker), set()
+    for game in range(200):
+        played = Scorecard()
+        while not played.is_full(rules):
+            five_alike = rng.random() < game / 150
+            dice = (rng.choice(FACES),) * 5 if five_alike else tuple(rng.choices(FACES, k=5))
+            box, points, _ = rng.choice(played.options(rules, dice))
+            played = played.fill(rules, dice, box, points)
+            described = position(played.filled, joker=joker, yahtzee_bonus=played.yahtzee_bonus)
+            assert described.card == played
+        bonuses.add(played.yahtzee_bonus)
+    assert max(bonuses) == 1200
+
+
+@pytest.mark.parametrize(
+    ("scores", "dice", "rolls_left", "field"),
+    [
+        (FULL_CARD, DICE, 0, "dice"),
+        (card("ones"), None, 0, "rolls_left"),
+        (card("ones"), DICE, None, "rolls_left"),
+        (card("ones"), DICE, 3, "rolls_left"),
+        (card("ones"), DICE, -1, "rolls_left"),
+    ],
+)
+def test_a_turn_that_cannot_occur_is_refused(scores, dice, rolls_left, field):
+    assert refusal(scores, dice, rolls_left) == (field,)

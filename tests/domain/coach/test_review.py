@@ -1,0 +1,137 @@
+from random import Random
+
+import pytest
+
+from domain import play
+from domain.categories import Category
+from domain.coach.advice import advise
+from domain.coach.position import position_of
+from domain.coach.review import review
+from tests.domain.coach.tables import new_game, play_out, position, random_move
+
+PAR = 254.5877
+OPENING = (6, 1, 6, 1, 6)
+
+
+def reviewed(history):
+    if history.game.status == "playing":
+        history.add(play.finish(history.game))
+    return review(history.game.setup, history.moves).players
+
+
+def balance(player):
+    return pytest.approx(player.par + player.luck - player.loss, abs=1e-6)
+
+
+def by_hand(*seats):
+    return new_game(*seats, dice_source="manual")
+
+
+def undo(history):
+    history.add(play.undo(history.game, history.undo_checkpoint))
+
+
+@pytest.mark.parametrize("joker", ["forced", "free"])
+@pytest.mark.parametrize("seed", range(8))
+def test_total_is_par_plus_luck_less_loss_and_perfect_play_loses_nothing(seed, joker):
+    history = new_game(None, "perfect", "casual", seed=str(seed), joker=joker)
+    players = human, perfect, casual = reviewed(play_out(history, Random(seed)))
+    for seat, player in enumerate(players):
+        made = [m.number for m in history.moves if m.seat == seat and m.action != "roll"]
+        assert [decision.move for decision in player.decisions] == made
+        assert (player.seat, player.total) == (seat, balance(player))
+    assert human.loss > casual.loss > perfect.loss == 0
+
+
+def test_a_decision_shows_what_was_done_beside_what_was_best():
+    history = by_hand()
+    history.add(play.roll(history.game, OPENING))
+    thrown = (True, True, False, True, True)
+    history.add(play.reroll(history.game, thrown=thrown, dice=(2, 3, 6, 4, 4)))
+    (decision,) = reviewed(history)[0].decisions
+    assert (decision.move, decision.round, decision.dice) == (2, 1, OPENING)
+    assert (decision.chosen.keep_faces, decision.chosen.reroll) == ((6,), thrown)
+    assert decision.best.keep_faces == (6, 6, 6)
+    assert decision.loss == pytest.approx(265.1134 - 249.8285)
+
+
+def test_a_choice_that_ties_for_best_is_shown_as_the_best():
+    history = by_hand()
+    for box in Category:
+        if box is not Category.YAHTZEE:
+            history.add(play.score(history.game, box, OPENING))
+    history.add(play.roll(history.game, (1, 2, 3, 4, 6)))
+    history.add(play.reroll(history.game, keep_faces=(6,), dice=OPENING))
+    decision = reviewed(history)[0].decisions[-1]
+    assert (decision.best.keep_faces, decision.loss) == ((6,), 0)
+
+
+def test_a_reroll_with_no_known_keep_is_all_luck():
+    history = by_hand()
+    history.add(play.roll(history.game, OPENING))
+    history.add(play.reroll(history.game, dice=(1, 2, 2, 4, 6)))
+    (player,) = reviewed(history)
+    after = advise(position(dice=(1, 2, 2, 4, 6), rolls_left=1)).expected_total
+    assert (player.decisions, player.loss, player.luck) == ([], 0, pytest.approx(after - PAR))
+
+
+@pytest.mark.parametrize(
+    ("rolled", "best_action"),
+    [(None, "score"), ((1, 2, 3, 4, 6), "score"), ((1, 1, 6, 6, 6), "reroll")],
+)
+def test_new_dice_in_a_score_are_judged_as_the_last_roll(rolled, best_action):
+    history = by_hand()
+    if rolled:
+        history.add(play.roll(history.game, rolled))
+    history.add(play.score(history.game, Category.CHANCE, OPENING))
+    (decision,) = reviewed(history)[0].decisions
+    assert (decision.chosen.points, decision.best.action) == (20, best_action)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_undone_moves_leave_no_trace(seed):
+    rng, wavering = Random(seed), by_hand(None, None)
+    served = play_out(new_game(None, None, seed=str(seed)), rng)
+    for move in served.moves:
+        wavering.add(move.replace(number=wavering.game.version + 1))
+        if wavering.game.status == "playing" and rng.random() < 0.3:
+            game = wavering.game
+            box = game.players[game.turn.seat].card.options(game.rules, OPENING)[0].category
+            if game.turn.rolls_left:
+                wavering.add(play.score(game, box, OPENING))
+            else:
+                wavering.add(play.finish(game))
+            undo(wavering)
+    for direct, roundabout in zip(reviewed(served), reviewed(wavering), strict=True):
+        assert roundabout.replace(decisions=[]) == direct.replace(decisions=[])
+        assert [d.chosen for d in roundabout.decisions] == [d.chosen for d in direct.decisions]
+
+
+@pytest.mark.parametrize("moves", range(9))
+def test_a_game_ended_early_balances_at_the_total_still_expected(moves):
+    history, rng = new_game(), Random(0)
+    for _ in range(moves):
+        history.add(random_move(history.game, rng))
+    still_expected = advise(position_of(history.game)).expected_total
+    (player,) = reviewed(history)
+    assert still_expected == pytest.approx(player.par + player.luck - player.loss, abs=2e-4)
+
+
+def test_players_who_join_leave_or_take_a_vacated_seat():
+    history, rng = new_game(online=True), Random(0)
+    for name in ("replaced", "never plays", "leaves in mid-turn"):
+        history.add(play.join(history.game, name))
+    history.add(play.leave(history.game, 1))
+    history.add(play.join(history.game, "newcomer"))
+    history.add(play.leave(history.game, 2))
+    history.add(play.start(history.game))
+    while (history.game.round, history.game.turn.seat, history.game.turn.rolls_left) != (3, 3, 2):
+        history.add(random_move(history.game, rng))
+    on_leaving = advise(position_of(history.game)).expected_total
+    history.add(play.leave(history.game, 3))
+    play_out(history, rng)
+    history.add(play.rematch(history.game, 0, "next"))
+    host, newcomer, absent, leaver = reviewed(history)
+    assert (host.total, newcomer.total) == (balance(host), balance(newcomer))
+    assert (absent.total, absent.par, absent.luck, absent.decisions) == (0, PAR, 0, [])
+    assert on_leaving == balance(leaver)
