@@ -1,0 +1,140 @@
+"""The solver against a peer, the cost of advice, and perfect play against the published figures.
+
+Needs the peer: pip install yatzy-solver==1.0.0
+"""
+
+import statistics
+import time
+import tracemalloc
+from collections.abc import Callable, Iterator
+from functools import partial
+from importlib import import_module
+from itertools import permutations
+from math import sqrt
+from random import Random
+
+from pydantic_core import to_json
+
+from benchmarks import report
+from benchmarks.report import Result
+from domain.coach.advice import advise
+from domain.coach.bots import bot_move
+from domain.coach.position import checked_position
+from domain.coach.solver import solution, solve
+from domain.dice import DICE_COUNT, FACES
+from domain.game import Player
+from domain.reducer import apply, opening
+from domain.rulesets import OFFICIAL, OFFICIAL_FREE_JOKER, RuleSet
+from domain.scorecard import Scorecard, upper_bonus
+from domain.setups import new_setup
+
+REPEATS = 3
+GAMES = 3000
+RESAMPLES = 200
+
+
+def measure() -> Iterator[Result]:
+    yield from _speed()
+    yield from _memory()
+    yield from _advice()
+    yield from _mean_total(OFFICIAL, _perfect_cards(OFFICIAL))
+    cards = _perfect_cards(OFFICIAL_FREE_JOKER)
+    yield from _mean_total(OFFICIAL_FREE_JOKER, cards)
+    yield from _spread(OFFICIAL_FREE_JOKER, cards)
+
+
+def _speed() -> Iterator[Result]:
+    peer = import_module("yatzy_solver")
+    peer_solve = partial(peer.Solver.build, peer.Variant("american+forced-joker"))
+    # Taking turns exposes both to the same noise from the machine.
+    runs = [(_cpu(partial(solve, OFFICIAL)), _cpu(peer_solve)) for _ in range(REPEATS)]
+    ours, theirs = map(statistics.median, zip(*runs, strict=True))
+    yield Result("Full solve", ours, "CPU-s", note=f"median of {REPEATS}")
+    yield Result("Full solve by yatzy-solver", theirs, "CPU-s", note=f"median of {REPEATS}")
+    yield Result("Full solve, speed against yatzy-solver", theirs / ours, "times", at_least=5)
+
+
+def _memory() -> Iterator[Result]:
+    tracemalloc.start()
+    solved = solve(OFFICIAL)
+    kept, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    del solved
+    yield Result("Full solve, extra memory at the peak", peak / 1e6, "MB", at_most=100)
+    yield Result("Full solve, memory kept", kept / 1e6, "MB", at_most=10)
+
+
+def _advice() -> Iterator[Result]:
+    """Five different faces on an empty card give the most choices that there can be."""
+    rolls = list(permutations(FACES, DICE_COUNT))
+
+    def answer_each() -> None:
+        for dice in rolls:
+            asked = checked_position(
+                scores={}, yahtzee_bonus=0, joker="forced", dice=dice, rolls_left=2
+            )
+            to_json(advise(asked))
+
+    solution(OFFICIAL)
+    seconds = statistics.median(_cpu(answer_each) for _ in range(REPEATS))
+    yield Result(
+        "Advice with 44 choices, checked and as JSON", seconds / len(rolls) * 1e6, "CPU-µs"
+    )
+
+
+def _mean_total(rules: RuleSet, cards: list[Scorecard]) -> Iterator[Result]:
+    totals = [card.total(rules) for card in cards]
+    mean, optimum = statistics.fmean(totals), solution(rules).expected_total(Scorecard())
+    yield Result(
+        f"Perfect bot, {rules.joker} joker, mean off the optimum",
+        abs(mean - optimum) / (statistics.stdev(totals) / sqrt(len(totals))),
+        "std errors",
+        at_most=3,
+        note=f"{mean:.2f} over {len(totals):,} games, against {optimum:.4f}",
+    )
+
+
+def _spread(rules: RuleSet, cards: list[Scorecard]) -> Iterator[Result]:
+    """The published figures are for the free joker."""
+    totals = [card.total(rules) for card in cards]
+    bonuses = [100 * bool(upper_bonus(rules, card.upper_subtotal)) for card in cards]
+    yield _against_published("standard deviation", statistics.stdev, totals, 59.61)
+    yield _against_published("median", statistics.median, totals, 248)
+    yield _against_published("percent with the upper bonus", statistics.fmean, bonuses, 68.12)
+
+
+def _against_published(
+    name: str, statistic: Callable[[list[int]], float], sample: list[int], published: float
+) -> Result:
+    rng = Random(0)
+    resampled = [statistic(rng.choices(sample, k=len(sample))) for _ in range(RESAMPLES)]
+    found = statistic(sample)
+    return Result(
+        f"Perfect bot, {name} off the published",
+        abs(found - published) / statistics.stdev(resampled),
+        "std errors",
+        at_most=3,
+        note=f"{found:.2f} against {published}",
+    )
+
+
+def _perfect_cards(rules: RuleSet) -> list[Scorecard]:
+    cards = []
+    for number in range(GAMES):
+        setup = new_setup(f"{rules.joker}:{number}", ruleset=rules.name, joker=rules.joker)
+        game = opening(setup.replace(players=(Player(name="Bot", bot="perfect"),)))
+        while game.bot_on_turn:
+            game = apply(game, bot_move(game))
+        cards.append(game.players[0].card)
+    return cards
+
+
+def _cpu(work: Callable[[], object]) -> float:
+    """Seconds on all of the process's threads."""
+    start = time.process_time()
+    work()
+    return time.process_time() - start
+
+
+if __name__ == "__main__":
+    report.main(measure)
