@@ -10,7 +10,7 @@ from domain.categories import Category
 from domain.dice import Dice, Thrown
 from domain.frozen import Frozen
 from domain.rulesets import VARIANTS, Joker, RuleSet, RuleSetName
-from domain.scorecard import Scorecard
+from domain.scorecard import Option, Scorecard
 
 MAX_PLAYERS = 12
 MAX_MOVES = 30_000
@@ -95,6 +95,13 @@ class Game(Frozen):
         turn = self.turn
         assert turn is not None
         return turn
+
+    @property
+    def options(self) -> list[Option]:
+        turn = self.turn
+        if turn is None or turn.dice is None:
+            return []
+        return self.players[turn.seat].card.options(self.rules, turn.dice)
 
     @property
     def bot_on_turn(self) -> Bot | None:

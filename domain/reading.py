@@ -10,14 +10,17 @@ from domain.dice import DICE_COUNT, FACES, SIDES, Dice, Faces, Thrown
 from domain.digits import MAX_SORTED_DIGITS
 from domain.errors import InputError
 from domain.game import MAX_PLAYERS, Bot
+from domain.rulesets import OFFICIAL
 from domain.setups import Entrant
 
 T = TypeVar("T")
+TypedFaces = str | Sequence[int | str]
 
 MAX_SEED_LENGTH = 128
 MAX_SEED_NUMBER = 2**53 - 1
 MAX_NAME_LENGTH = 40
 MAX_POINTS = 10_000
+MAX_ROLLS_LEFT = OFFICIAL.rolls_per_turn - 1
 CONTROL_CHARACTERS = r"\u0000-\u001f\u007f-\u009f\u2028\u2029"
 
 # Python's white space plus U+FEFF, which JavaScript and so JSON Schema also count as such.
@@ -196,6 +199,10 @@ def read_scores(value: object) -> dict[Category, int | None]:
 
 def read_points(value: object) -> int:
     return read_whole_number(value, 0, MAX_POINTS)
+
+
+def read_rolls_left(value: object) -> int:
+    return read_whole_number(value, 0, MAX_ROLLS_LEFT)
 
 
 def _read_entrant(value: object) -> Entrant:

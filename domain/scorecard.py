@@ -1,6 +1,7 @@
 """One player's card: its totals, and where a roll may go on it."""
 
 from collections.abc import Container, Mapping
+from functools import cache
 from typing import NamedTuple
 
 from domain.categories import (
@@ -24,6 +25,9 @@ class Option(NamedTuple):
     category: Category
     points: int
     bonus: int
+
+
+_option = cache(Option)  # Only a few hundred can occur.
 
 
 class Scorecard(Frozen):
@@ -84,9 +88,9 @@ class Scorecard(Frozen):
         subtotal = self.upper_subtotal
         earned = upper_bonus(rules, subtotal)
         return [
-            Option(box, points, extra + upper_bonus(rules, subtotal + points) - earned)
+            _option(box, points, extra + upper_bonus(rules, subtotal + points) - earned)
             if box in UPPER_FACE
-            else Option(box, points, extra)
+            else _option(box, points, extra)
             for box, points in legal.items()
         ]
 

@@ -1,0 +1,131 @@
+"""A game to play from Python, taking the same loosely typed values as the HTTP API."""
+
+from collections.abc import Mapping, Sequence
+
+from domain import play, reading, seeds
+from domain.coach.advice import Advice, advise
+from domain.coach.bots import bot_move
+from domain.coach.position import position_of
+from domain.coach.review import Review, review
+from domain.dice import Dice
+from domain.game import DiceSource
+from domain.history import History
+from domain.legality import require_advice, require_review
+from domain.moves import Move
+from domain.reading import TypedFaces, read_field, read_optional, word_reader
+from domain.reducer import opening
+from domain.rulesets import Joker, RuleSetName
+from domain.scorecard import Option
+from domain.setups import new_setup
+
+
+class Table:
+    """One game. Bots take their turns as soon as they have the dice.
+
+    A malformed value raises `InputError` and an illegal move `RuleError`; neither changes the game.
+    """
+
+    def __init__(
+        self,
+        *,
+        ruleset: str = "official",
+        joker: str | None = None,
+        dice_source: str = "server",
+        seed: str | int | None = None,
+        players: Sequence[str | Mapping[str, str | None]] = ({},),
+    ) -> None:
+        setup = new_setup(
+            seeds.new_seed(),
+            ruleset=read_field(word_reader(RuleSetName), ruleset, "ruleset"),
+            joker=read_optional(word_reader(Joker), joker, "joker"),
+            dice_source=read_field(word_reader(DiceSource), dice_source, "dice_source"),
+            seed=read_optional(reading.read_seed, seed, "seed"),
+            players=read_field(reading.read_players, players, "players"),
+        )
+        self._history = History(opening(setup))
+        self._play_bots()
+
+    @property
+    def finished(self) -> bool:
+        return self._history.game.status == "finished"
+
+    @property
+    def seat(self) -> int | None:
+        """The seat on turn; None once the game is over."""
+        turn = self._history.game.turn
+        return None if turn is None else turn.seat
+
+    @property
+    def dice(self) -> Dice | None:
+        turn = self._history.game.turn
+        return None if turn is None else turn.dice
+
+    @property
+    def rolls_left(self) -> int:
+        turn = self._history.game.turn
+        return 0 if turn is None else turn.rolls_left
+
+    @property
+    def options(self) -> list[Option]:
+        """The boxes that may be scored now, each with `category`, `points` and `bonus`."""
+        return self._history.game.options
+
+    @property
+    def totals(self) -> list[int]:
+        """By seat."""
+        game = self._history.game
+        return [player.card.total(game.rules) for player in game.players]
+
+    @property
+    def moves(self) -> list[Move]:
+        return list(self._history.moves)
+
+    def roll(self, dice: TypedFaces | None = None) -> None:
+        self._make(play.roll(self._history.game, _entered(dice)))
+
+    def reroll(
+        self,
+        reroll: Sequence[bool | str] | None = None,
+        *,
+        keep_faces: TypedFaces | None = None,
+        dice: TypedFaces | None = None,
+    ) -> None:
+        thrown = read_optional(reading.read_thrown, reroll, "reroll")
+        kept = read_optional(reading.read_kept_faces, keep_faces, "keep_faces")
+        entered = _entered(dice)
+        play.check_reroll_form(thrown, kept, entered)
+        self._make(play.reroll(self._history.game, thrown=thrown, keep_faces=kept, dice=entered))
+
+    def score(self, category: str | int, dice: TypedFaces | None = None) -> None:
+        box = read_field(reading.read_category, category, "category")
+        self._make(play.score(self._history.game, box, _entered(dice)))
+
+    def pass_turn(self) -> None:
+        self._make(play.pass_turn(self._history.game))
+
+    def undo(self) -> None:
+        self._make(play.undo(self._history.game, self._history.undo_checkpoint))
+
+    def finish(self) -> None:
+        self._make(play.finish(self._history.game))
+
+    def advice(self) -> Advice:
+        """For the seat on turn."""
+        require_advice(self._history.game)
+        return advise(position_of(self._history.game))
+
+    def review(self) -> Review:
+        require_review(self._history.game)
+        return review(self._history.game.setup, self._history.moves)
+
+    def _make(self, move: Move) -> None:
+        self._history.add(move)
+        self._play_bots()
+
+    def _play_bots(self) -> None:
+        while self._history.game.bot_on_turn:
+            self._history.add(bot_move(self._history.game))
+
+
+def _entered(dice: TypedFaces | None) -> Dice | None:
+    return read_optional(reading.read_dice, dice, "dice")
