@@ -42,6 +42,8 @@ def create_app(**settings: Any) -> FastAPI:
         redoc_url=None,
         redirect_slashes=False,
         lifespan=_lifespan,
+        # OpenTelemetry would export paths, and the id in a path is the key to an ordinary game.
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
         exception_handlers={404: no_such_route, 405: no_such_route},
     )
     app.services = Services(config)

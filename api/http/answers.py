@@ -7,7 +7,7 @@ from starlette.responses import Response
 
 from api.http.call import Call
 from api.http.conditions import etag
-from api.schemas.rendering import admission_view, game_view
+from api.schemas.rendering import admission_view, game_json
 from api.service.access import Admission
 from api.service.repository import Snapshot
 
@@ -19,11 +19,11 @@ def answer(view: object, status: int = 200, headers: Mapping[str, str] | None = 
 
 
 def game_answer(snapshot: Snapshot) -> Response:
-    return answer(game_view(snapshot), headers=_version_headers(snapshot))
+    return answer(game_json(snapshot), headers=_version_headers(snapshot))
 
 
 def located_game_answer(call: Call, snapshot: Snapshot, status: int) -> Response:
-    return answer(game_view(snapshot), status, _location_headers(call, snapshot))
+    return answer(game_json(snapshot), status, _location_headers(call, snapshot))
 
 
 def admission_answer(call: Call, admission: Admission) -> Response:

@@ -8,7 +8,7 @@ from api.http.call import Call
 from api.http.problems import ProblemCode
 from api.http.routing import new_router
 from api.schemas import views
-from api.schemas.rendering import game_view
+from api.schemas.rendering import game_json
 from api.schemas.requests import CreateGameRequest, RerollRequest, RollRequest, ScoreRequest
 from api.service.repository import Snapshot
 from domain import play, seeds
@@ -206,8 +206,8 @@ async def get_game(call: Call) -> Response:
     Needs no token, even online.
     """
 
-    async def view(snapshot: Snapshot) -> views.Game:
-        return game_view(snapshot)
+    async def view(snapshot: Snapshot) -> bytes:
+        return game_json(snapshot)
 
     return await conditional_read(call, view)
 

@@ -23,12 +23,11 @@ from api.schemas.inputs import (
 from domain.digits import MAX_GENERATED_DIGITS
 from domain.four_of_a_kind import MAX_TRIALS
 from domain.play import check_reroll_form
-from domain.reading import MAX_POINTS
-from domain.rulesets import OFFICIAL
+from domain.reading import MAX_POINTS, MAX_ROLLS_LEFT
 from domain.setups import MAX_TURN_SECONDS
 
 Examples = dict[str, dict[str, Any]]
-RollsLeft = Annotated[int, whole_number(0, OFFICIAL.rolls_per_turn - 1)]
+RollsLeft = Annotated[int, whole_number(0, MAX_ROLLS_LEFT)]
 
 
 class Body(BaseModel):

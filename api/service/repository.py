@@ -1,5 +1,6 @@
 """Games in and out of a store."""
 
+from collections import OrderedDict
 from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
@@ -18,6 +19,7 @@ T = TypeVar("T")
 
 # A replay this short takes about a millisecond, too little to be worth queueing for.
 _REPLAYED_IN_PLACE = 100
+_REMEMBERED_WRITES = 500
 
 
 class Snapshot(NamedTuple):
@@ -51,12 +53,17 @@ class Repository:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._lane = Lane()
+        # Spares decoding a record that the store hands back byte for byte as it was written.
+        self._written: OrderedDict[str, tuple[bytes, GameRecord]] = OrderedDict()
 
     async def find(self, game_id: str) -> Loaded | None:
         stored = await self._store.load(game_id) if could_be_id(game_id) else None
         if stored is None:
             return None
-        return Loaded(game_id, stored.revision, records.decode(GameRecord, stored.record))
+        data, record = self._written.get(game_id, (None, None))
+        if record is None or data != stored.record:
+            record = records.decode(GameRecord, stored.record)
+        return Loaded(game_id, stored.revision, record)
 
     async def load(self, game_id: str) -> Loaded:
         loaded = await self.find(game_id)
@@ -67,10 +74,12 @@ class Repository:
     async def save(self, changed: Loaded, history: History) -> bool:
         """Commit a new record and the moves to it, unless the game has left `changed.revision`."""
         game_id, revision, record = changed
-        entries = records.encode_entries(history)
-        return await self._store.commit(
-            Commit(game_id, revision, records.encode(record), entries, record.expires_at)
-        )
+        data, entries = records.encode(record), records.encode_entries(history)
+        self._written[game_id] = (data, record)
+        self._written.move_to_end(game_id)
+        if len(self._written) > _REMEMBERED_WRITES:
+            self._written.popitem(last=False)
+        return await self._store.commit(Commit(game_id, revision, data, entries, record.expires_at))
 
     async def delete(self, loaded: Loaded) -> bool:
         return await self._store.delete(loaded.id, loaded.revision)

@@ -1,0 +1,73 @@
+"""How long a move takes while million-trial simulations are sent without pause."""
+
+import asyncio
+import statistics
+import time
+from collections import Counter
+from collections.abc import Iterator
+
+import uvloop
+
+from benchmarks.load import CLIENTS, connect
+from benchmarks.report import Result
+from domain.four_of_a_kind import MAX_TRIALS
+from tests.support.processes import Server
+
+SECONDS_A_PHASE = 4
+ROUNDS = 3
+
+
+def measure() -> Iterator[Result]:
+    with Server(create_rate=0) as server:
+        quiet, loaded, statuses = uvloop.run(_phases(server))
+    yield Result(
+        "A move's 99th percentile under simulations against quiet",
+        _p99(loaded) / _p99(quiet),
+        "times",
+        at_most=5,
+        note=f"{_p99(loaded) * 1000:.2f} against {_p99(quiet) * 1000:.2f} ms",
+    )
+    yield Result("Simulations run meanwhile", statuses[201], at_least=1)
+    yield Result("Simulations turned away as busy", statuses[503], at_least=1)
+
+
+async def _phases(server: Server) -> tuple[list[float], list[float], Counter[int]]:
+    quiet, loaded = [], []
+    statuses: Counter[int] = Counter()
+    await _time_moves(server)
+    for _ in range(ROUNDS):
+        quiet += await _time_moves(server)
+        stop = asyncio.Event()
+        flood = asyncio.gather(*(_simulate(server, stop, statuses) for _ in range(CLIENTS)))
+        loaded += await _time_moves(server)
+        stop.set()
+        await flood
+    return quiet, loaded, statuses
+
+
+async def _time_moves(server: Server) -> list[float]:
+    seconds = []
+    ends_at = time.perf_counter() + SECONDS_A_PHASE
+    async with connect(server) as link:
+        while time.perf_counter() < ends_at:
+            path = await link.new_game()
+            for number in range(1, 14):
+                turn = {"roll": None, "reroll": {"keep_faces": []}, "score": {"category": number}}
+                for route, body in turn.items():
+                    began = time.perf_counter()
+                    link.write("POST", f"{path}/{route}", body)
+                    status, _ = await link.read()
+                    if status == 200:  # A forced joker can refuse the box.
+                        seconds.append(time.perf_counter() - began)
+    return seconds
+
+
+async def _simulate(server: Server, stop: asyncio.Event, statuses: Counter[int]) -> None:
+    async with connect(server) as link:
+        while not stop.is_set():
+            link.write("POST", "/v1/simulations/four-of-a-kind", {"trials": MAX_TRIALS})
+            statuses[(await link.read())[0]] += 1
+
+
+def _p99(seconds: list[float]) -> float:
+    return statistics.quantiles(seconds, n=100)[-1]
