@@ -4,13 +4,10 @@ from contextlib import ExitStack
 import pytest
 from hypothesis import settings
 
+from tests.support.client import Client
 from tests.support.processes import REDIS_PROGRAM, Redis
 from tests.support.programs import require
 from tests.support.serving import serving
-
-pytest.register_assert_rewrite("tests.support")
-
-from tests.support.client import Client  # noqa: E402
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
