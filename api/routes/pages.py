@@ -24,9 +24,12 @@ _PAGE_HEADERS = {
 
 
 class _PageFiles(StaticFiles):
-    def file_response(self, *arguments: Any, **options: Any) -> Response:
-        response = super().file_response(*arguments, **options)
+    def file_response(self, path: Any, *arguments: Any, **options: Any) -> Response:
+        response = super().file_response(path, *arguments, **options)
         response.headers.update(_PAGE_HEADERS)
+        # Windows can have .js registered as plain text, which a browser will not run as a module.
+        if str(path).endswith(".js"):
+            response.headers["Content-Type"] = "text/javascript; charset=utf-8"
         return response
 
 

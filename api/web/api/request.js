@@ -1,0 +1,60 @@
+// One HTTP request, repeated while it fails for a passing reason.
+
+const RETRY_DELAYS_MS = [250, 500, 1000, 2000, 4000];
+const LONGEST_WAIT_MS = 5000;
+const TIMEOUT_MS = 20_000;
+const PASSING_STATUSES = [429, 502, 503, 504];
+
+/** A refusal or a failure. Branch on `code`; `message` is a sentence for the player. */
+export class Problem extends Error {
+  constructor(code, message, retryAfterMs = null) {
+    super(message);
+    this.code = code;
+    /** Null when asking again would not help. */
+    this.retryAfterMs = retryAfterMs;
+  }
+}
+
+/** Every try sends the same headers, so an `Idempotency-Key` among them covers all the tries. */
+export async function request(method, path, options = {}) {
+  for (const delay of RETRY_DELAYS_MS) {
+    try {
+      return await send(method, path, options);
+    } catch (problem) {
+      if ((problem.retryAfterMs ?? Infinity) > LONGEST_WAIT_MS) throw problem;
+      await new Promise((resolve) => setTimeout(resolve, Math.max(delay, problem.retryAfterMs)));
+    }
+  }
+  return send(method, path, options);
+}
+
+/** Relative to the page, so that both can be served under a path prefix. */
+export function urlOf(path) {
+  return `v1/${path}`;
+}
+
+async function send(method, path, { body, headers }) {
+  let response;
+  try {
+    response = await fetch(urlOf(path), {
+      method,
+      headers: { ...(body && { "Content-Type": "application/json" }), ...headers },
+      body: body && JSON.stringify(body),
+      signal: AbortSignal.timeout(TIMEOUT_MS),
+    });
+    if (response.ok) return await response.json();
+  } catch {
+    throw new Problem("unreachable", "The server cannot be reached. Check your connection.", 0);
+  }
+  throw await problemIn(response);
+}
+
+async function problemIn(response) {
+  // A proxy's error page is not JSON.
+  const { code = "http_error", detail, errors } = await response.json().catch(() => ({}));
+  // A 422's own detail begins with a field's path, which means nothing to a player.
+  const message = errors?.[0].detail ?? detail ?? `The server answered ${response.status}.`;
+  const retryAfterMs = 1000 * (Number(response.headers.get("Retry-After")) || 0);
+  const passing = PASSING_STATUSES.includes(response.status);
+  return new Problem(code, message, passing ? retryAfterMs : null);
+}

@@ -1,0 +1,67 @@
+// Where the page starts: it shows whatever the address's fragment names.
+
+import { loadCatalog } from "./api/catalog.js";
+import { getGame } from "./api/routes.js";
+import { el, fill } from "./lib/dom.js";
+import { gameLink, readAddress, showGameAddress } from "./lib/links.js";
+import { tabStorage } from "./lib/storage.js";
+import { openNewGame } from "./play/new-game.js";
+import { showGame } from "./play/screen.js";
+import { Session } from "./play/session.js";
+import { soloGame } from "./play/solo.js";
+import { showTools } from "./tools/screen.js";
+import { clearNotice, refusalLine, whileBusy } from "./ui/feedback.js";
+import { panel } from "./ui/parts.js";
+
+const playView = document.querySelector("#play-view");
+const playTab = document.querySelector("#play-tab");
+const newGameButton = document.querySelector("#new-game-button");
+let visit = new AbortController();
+
+function navigate() {
+  // Ends the last game's stream, and keeps its late answers off the screen.
+  visit.abort();
+  visit = new AbortController();
+  const { signal } = visit;
+  const address = readAddress();
+  clearNotice();
+  fill(playView);
+  showTab(address.tools ? "tools" : "play");
+  if (address.tools) return showTools();
+  whileBusy(
+    playView,
+    () => openGame(address, signal),
+    (message) => signal.aborted || showFailure(message),
+  );
+}
+
+function showTab(chosen) {
+  for (const name of ["play", "tools"]) {
+    document.querySelector(`#${name}-view`).hidden = name !== chosen;
+    document.querySelector(`#${name}-tab`).ariaCurrent = name === chosen ? "page" : null;
+  }
+  playTab.href = tabStorage.get("play-link") ?? "#";
+  document.title = chosen === "tools" ? "Tools · Yahtzee" : "Yahtzee";
+}
+
+async function openGame({ gameId, invite }, signal) {
+  const [game] = await Promise.all([gameId ? getGame(gameId) : soloGame(), loadCatalog()]);
+  if (signal.aborted) return;
+  if (!gameId) showGameAddress(game.id);
+  playTab.href = invite ? location.href : gameLink(game.id);
+  tabStorage.set("play-link", playTab.href);
+  showGame(playView, new Session(game, invite), signal);
+}
+
+function showFailure(message) {
+  const actions = el(
+    "div.actions",
+    el("a.button.primary", { href: "#" }, "Play a solo game"),
+    el("button", { onclick: navigate }, "Try again"),
+  );
+  fill(playView, el("div.failure", panel("The game did not open", refusalLine(message), actions)));
+}
+
+newGameButton.addEventListener("click", () => whileBusy(newGameButton, openNewGame));
+window.addEventListener("hashchange", navigate);
+navigate();

@@ -1,0 +1,51 @@
+// Building elements. A string always becomes a text node, so a player's name cannot be markup.
+
+/**
+ * el("button.primary", { onclick: roll }, "Roll"). The attributes may be left out. Children may be
+ * nested in arrays; null, undefined and false are skipped, as attributes and as children.
+ */
+export function el(selector, ...rest) {
+  const [tag, ...classes] = selector.split(".");
+  const element = document.createElement(tag);
+  if (classes.length) element.className = classes.join(" ");
+  if (tag === "button") element.type = "button";
+  const attributes = rest[0]?.constructor === Object ? rest.shift() : {};
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    // The Content-Security-Policy forbids style attributes, but not this way of setting them.
+    else if (name.startsWith("--")) element.style.setProperty(name, value);
+    else if (isPresent(value)) element.setAttribute(name, value);
+  }
+  return fill(element, rest);
+}
+
+/** Replaces an element's children, which are given as to `el`. */
+export function fill(element, ...children) {
+  element.replaceChildren(...children.flat(Infinity).filter(isPresent));
+  return element;
+}
+
+/**
+ * Redrawing drops the focused element, which would send a keyboard user back to the top. This
+ * moves the focus to its successor, the element with the same `data-key`, or else to the first
+ * visible one marked `data-home`.
+ */
+export function keepingFocus(root, redraw) {
+  const focused = document.activeElement;
+  const wasInside = root.contains(focused);
+  redraw();
+  if (!wasInside || isVisible(focused)) return;
+  const candidates = [
+    ...root.querySelectorAll(`[data-key="${focused.dataset.key}"]`),
+    ...root.querySelectorAll("[data-home]"),
+  ];
+  candidates.find(isVisible)?.focus({ preventScroll: true });
+}
+
+function isVisible(element) {
+  return element.getClientRects().length > 0;
+}
+
+function isPresent(value) {
+  return value !== null && value !== undefined && value !== false;
+}

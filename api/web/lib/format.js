@@ -1,0 +1,31 @@
+// Numbers and lists as text. The page is in English, so these are too.
+
+const LOCALE = "en";
+
+export function number(value, decimals = 0) {
+  const digits = { minimumFractionDigits: decimals, maximumFractionDigits: decimals };
+  return value.toLocaleString(LOCALE, digits);
+}
+
+export function signed(value, decimals = 1) {
+  const size = number(Math.abs(value), decimals);
+  if (size === number(0, decimals)) return size;
+  return `${value < 0 ? "−" : "+"}${size}`;
+}
+
+export const percent = (value, decimals = 1) => `${number(value, decimals)}%`;
+
+export const count = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
+
+export const listed = (items) => new Intl.ListFormat(LOCALE).format(items);
+
+export const capitalised = (word) => word[0].toUpperCase() + word.slice(1);
+
+export function duration(seconds) {
+  if (seconds >= 7200) return count(Math.round(seconds / 3600), "hour");
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+}
+
+export function toHex(bytes) {
+  return Array.from(new Uint8Array(bytes), (byte) => byte.toString(16).padStart(2, "0")).join("");
+}

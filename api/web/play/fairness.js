@@ -1,0 +1,45 @@
+// Shows whether the dice were the ones that the server committed to before the first roll.
+
+import { listMoves } from "../api/routes.js";
+import { el } from "../lib/dom.js";
+import { count } from "../lib/format.js";
+import { tabStorage } from "../lib/storage.js";
+import { awaited, panel } from "../ui/parts.js";
+import { verifyDice } from "./verify-dice.js";
+
+const NO_HASHING =
+  "Browsers offer the hashing that this check needs only over HTTPS or on localhost. " +
+  "You can still check these values elsewhere.";
+
+/** A commitment proves something only if it was taken down before the seed was shown. */
+export function noteCommitment({ id, commitment }) {
+  if (commitment && !tabStorage.get(`commitment:${id}`)) {
+    tabStorage.set(`commitment:${id}`, commitment);
+  }
+}
+
+/** Null where the server chose no seed: with hand-entered dice, or the creator's own seed. */
+export function fairnessPanel({ id, revealed_seed: seed }) {
+  if (!seed) return null;
+  const commitment = tabStorage.get(`commitment:${id}`);
+  return panel(
+    "Were the dice fair?",
+    crypto.subtle ? awaited(() => verdict(id, seed, commitment)) : el("p.muted", NO_HASHING),
+    el(
+      "dl.hashes",
+      [el("dt", "Commitment"), el("dd", el("code", commitment))],
+      [el("dt", "Seed"), el("dd", el("code", seed))],
+    ),
+  );
+}
+
+async function verdict(id, seed, commitment) {
+  const { moves } = await listMoves(id);
+  const { fault, throws } = await verifyDice({ seed, commitment, moves });
+  if (fault) return el("p", el("b.bad", "The check failed. "), fault);
+  return el(
+    "p",
+    el("b.good", "Verified. "),
+    `The seed matches the commitment, and your browser replayed ${count(throws, "throw")} from it.`,
+  );
+}

@@ -1,0 +1,72 @@
+// The four-of-a-kind simulation: what was observed, beside what is exact.
+
+import { simulateFourOfAKind } from "../api/routes.js";
+import { el, fill } from "../lib/dom.js";
+import { count, number, percent } from "../lib/format.js";
+import { bar, barChart, columnChart } from "../ui/charts.js";
+import { diceRow } from "../ui/die.js";
+import { announce, onSubmit } from "../ui/feedback.js";
+import { figures, scrollingList } from "../ui/parts.js";
+
+export function setUpSimulation(form) {
+  onSubmit(form, async ({ trials, seed }) => {
+    const options = { trials: trials.valueAsNumber, seed: seed.value || null };
+    const run = await simulateFourOfAKind(options);
+    fill(form.querySelector(".outcome"), report(run));
+    announce(`${count(run.trials, "trial")} took ${count(run.total_rolls, "roll")}.`);
+  });
+}
+
+function report(run) {
+  const { mean, expected, min, max } = run.rolls_per_trial;
+  return [
+    figures({
+      Rolls: number(run.total_rolls),
+      "Mean per trial": number(mean, 1),
+      "Exact mean": number(expected),
+      "Fewest to most": `${number(min)}–${number(max)}`,
+    }),
+    el(
+      "div.side-by-side",
+      el("div.stack", el("h3", "Kinds of roll"), run.kinds.map(observedBesideExact)),
+      el("div.stack.spread", run.rolls ? everyRoll(run.rolls) : histogram(run.rolls_per_trial)),
+    ),
+    el("p.muted.small", "To repeat this run, use the seed ", el("code", run.seed)),
+  ];
+}
+
+function observedBesideExact(kind) {
+  const row = (label, value, tone) => ({
+    label,
+    bar: bar(value / 100, tone),
+    figure: percent(value, 3),
+  });
+  return el(
+    "div",
+    el("p", el("b", kind.label), el("span.muted.small", ` ${count(kind.count, "roll")}`)),
+    barChart(kind.label, [
+      row("Observed", kind.percent),
+      row("Exact", kind.exact_percent, "exact"),
+    ]),
+  );
+}
+
+function histogram({ histogram: bins }) {
+  const describe = (bin) => `${bin.low} to ${bin.high} rolls: ${count(bin.count, "trial")}`;
+  const columns = bins.map((bin) => ({ value: bin.count, title: describe(bin) }));
+  const tallest = describe(bins.reduce((best, bin) => (bin.count > best.count ? bin : best)));
+  const end = bins.at(-1).high;
+  const ticks = [0, end / 2, end].map((tick) => number(tick));
+  return [
+    el("h3", "Rolls per trial"),
+    columnChart(`Histogram of rolls per trial. The tallest column is ${tallest}.`, columns, ticks),
+    el("p.muted.small", `The tallest column is ${tallest}.`),
+  ];
+}
+
+function everyRoll(rolls) {
+  const rows = rolls.map((roll) =>
+    el("li", el("span.grow.muted", `Roll ${roll.number}`), diceRow(roll.dice), roll.label),
+  );
+  return [el("h3", "Every roll, the last first"), scrollingList("Rolls", rows.reverse())];
+}

@@ -1,0 +1,37 @@
+// Charts made of plain elements, so that they reflow and follow the theme. Bars stand beside
+// their figures as text, and so need no description of their own.
+
+import { el } from "../lib/dom.js";
+
+/** `share` runs from 0 to 1. `tone` names a colour in charts.css. */
+export function bar(share, tone = "main") {
+  return el("span.track", el("span.bar", { "--share": share, "data-tone": tone }));
+}
+
+/** `share` runs from -1 to 1, with 0 in the middle. */
+export function divergingBar(share, tone) {
+  const track = bar(Math.abs(share) / 2, tone);
+  track.classList.add("diverging", share < 0 ? "negative" : "positive");
+  return track;
+}
+
+/** Rows of `{label, bar, figure}`. */
+export function barChart(name, rows) {
+  const lines = rows.map((row) => el("li", el("span", row.label), row.bar, el("b", row.figure)));
+  return el("ul.bar-chart", { "aria-label": name }, lines);
+}
+
+/** Columns of `{value, title}`, with `ticks` spread evenly beneath them. */
+export function columnChart(description, columns, ticks) {
+  const tallest = Math.max(...columns.map((column) => column.value));
+  const bars = columns.map(({ value, title }) =>
+    el("span.column", { "--share": value / tallest, title, "data-empty": value === 0 }),
+  );
+  const labels = ticks.map((tick) => el("span", tick));
+  return el(
+    "div.column-chart",
+    { role: "img", "aria-label": description },
+    el("div.columns", bars),
+    el("div.ticks", labels),
+  );
+}

@@ -1,0 +1,41 @@
+// Small pieces that several screens share.
+
+import { el, fill } from "../lib/dom.js";
+import { refusalLine, whileBusy } from "./feedback.js";
+
+export function panel(title, ...content) {
+  return el("section.panel", { "aria-label": title }, el("h2", title), content);
+}
+
+/** An element that shows that it is busy, and then what `load` resolves to, or why it failed. */
+export function awaited(load) {
+  const element = el("div.stack.awaited");
+  whileBusy(
+    element,
+    async () => fill(element, await load()),
+    (message) => fill(element, refusalLine(message)),
+  );
+  return element;
+}
+
+/** Large figures under small captions, from `{caption: figure}`. */
+export function figures(entries) {
+  const pairs = Object.entries(entries).map(([caption, figure]) =>
+    el("div", el("dt", caption), el("dd", figure)),
+  );
+  return el("dl.figures", pairs);
+}
+
+/** `bdi` keeps a right-to-left name from reordering the text around it. */
+export function playerName(player) {
+  return el("bdi.name", { title: player.name }, player.name);
+}
+
+export function tag(text) {
+  return el("span.tag", text);
+}
+
+/** Focusable, so that a keyboard can scroll it. */
+export function scrollingList(name, rows) {
+  return el("ol.rows.scrolling", { "aria-label": name, tabindex: 0 }, rows);
+}
