@@ -81,6 +81,12 @@ class Outcome(Frozen):
     """Every roll of a single trial; null when there were several trials."""
 
 
+class Simulation(Outcome):
+    """The result of throwing four dice until all are alike, `trials` times over."""
+
+    id: str
+
+
 class _Tally:
     """Running counts, in memory that does not grow with the number of trials."""
 

@@ -7,8 +7,8 @@ from api.http.answers import answer
 from api.http.call import Call
 from api.http.routing import new_router
 from api.schemas.requests import SimulationRequest
-from api.schemas.views import Simulation
 from domain import seeds
+from domain.four_of_a_kind import Simulation
 
 router = new_router("/v1/simulations", "Simulations")
 

@@ -10,7 +10,6 @@ from typing_extensions import TypeAliasType, TypedDict
 from domain.categories import CATEGORIES, Category
 from domain.dice import Dice, Thrown
 from domain.digits import DigitStep
-from domain.four_of_a_kind import Outcome
 from domain.game import Bot, DiceSource, EndReason, Status
 from domain.legality import Action
 from domain.moves import Move
@@ -217,12 +216,6 @@ class GeneratedDigits(TypedDict):
 
     steps: list[DigitStep]
     sorted_text: str
-
-
-class Simulation(Outcome):
-    """The result of throwing four dice until all are alike, `trials` times over."""
-
-    id: str
 
 
 class Health(TypedDict):

@@ -8,7 +8,7 @@ from pydantic import Field, TypeAdapter, ValidationError
 from pydantic_core import from_json
 
 from api.errors import ServiceError
-from api.schemas.views import Simulation
+from domain.four_of_a_kind import Simulation
 from domain.frozen import Frozen
 from domain.game import Game
 from domain.history import Checkpoint, History

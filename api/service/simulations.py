@@ -1,14 +1,13 @@
 """Running simulations and keeping their results."""
 
 from api.errors import ServiceError
-from api.schemas.views import Simulation
 from api.service import records
 from api.service.ids import could_be_id, new_id
 from api.service.lifetimes import Lifetimes
 from api.service.limits import CreationRate, Lane
 from api.service.records import FORMAT, SimulationRecord
 from api.stores.base import Store
-from domain.four_of_a_kind import simulate
+from domain.four_of_a_kind import Simulation, simulate
 
 # So few trials take under a millisecond, and should not queue behind a million.
 _RUN_IN_PLACE = 500

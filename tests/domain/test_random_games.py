@@ -1,0 +1,114 @@
+"""Whole games of random moves under every setup, checked at each step."""
+
+import random
+from itertools import product
+
+import pytest
+
+from domain import RuleError, play
+from domain.categories import CATEGORIES
+from domain.dice import ALL_THROWN
+from domain.game import Game
+from domain.history import History, replay
+from domain.legality import Action, actions
+from domain.reading import words_of
+from domain.reducer import opening
+from domain.rulesets import VARIANTS
+from domain.setups import Entrant, new_setup
+
+SETUPS = list(product(VARIANTS, ("server", "manual"), (False, True)))
+WEIGHTS = {"finish": 0.004, "undo": 0.25, "rematch": 0.3, "pass": 0.3}
+
+
+def random_dice(rng):
+    """Five alike far more often than chance would have it, so that jokers come up."""
+    if rng.random() < 0.2:
+        return (rng.randint(1, 6),) * 5
+    return tuple(rng.choices(range(1, 7), k=5))
+
+
+def candidates(history, action, rng):
+    """Every way to ask for the action that might succeed, in random order."""
+    game = history.game
+    manual = game.setup.dice_source == "manual"
+    dice = random_dice(rng) if manual else None
+    thrown = ALL_THROWN if manual else (True, *(rng.random() < 0.5 for _ in range(4)))
+    if action == "score":
+        # Between them these dice have every roll type, so a manual score can always find a box.
+        brought = [(1, 1, 1, 1, 1), (1, 1, 1, 1, 2), (1, 1, 1, 2, 2), (1, 1, 1, 2, 3)]
+        brought += [(1, 2, 3, 4, 5), (1, 2, 3, 4, 6), (1, 1, 2, 2, 6)]
+        finals = [None, dice, *brought] if manual else [None]
+        boxes = rng.sample(CATEGORIES, len(CATEGORIES))
+        return [lambda f=final, b=box: play.score(game, b, f) for final in finals for box in boxes]
+    return [
+        {
+            "join": lambda: play.join(game, "Guest"),
+            "start": lambda: play.start(game),
+            "roll": lambda: play.roll(game, dice),
+            "reroll": lambda: play.reroll(game, thrown=thrown, dice=dice),
+            "pass": lambda: play.pass_turn(game),
+            "undo": lambda: play.undo(game, history.undo_checkpoint),
+            "finish": lambda: play.finish(game),
+            "rematch": lambda: play.rematch(game, 0, "next"),
+        }[action]
+    ]
+
+
+def first_success(attempts):
+    for attempt in attempts:
+        try:
+            return attempt()
+        except RuleError:
+            continue
+    return None
+
+
+def check_options(game):
+    scored = (first_success([lambda b=box: play.score(game, b)]) for box in CATEGORIES)
+    assert {(m.category, m.points, m.bonus) for m in scored if m} == set(game.options)
+
+
+def total(game, seat):
+    return game.players[seat].card.total(game.rules)
+
+
+@pytest.mark.parametrize(("variant", "dice_source", "online"), SETUPS)
+@pytest.mark.parametrize("seed", range(4))
+def test_a_random_game(variant, dice_source, online, seed):
+    rng = random.Random(f"{variant}{dice_source}{online}{seed}")
+    setup = new_setup(
+        str(seed),
+        ruleset=variant[0],
+        joker=variant[1],
+        dice_source=dice_source,
+        online=online,
+        players=[Entrant()] * rng.randint(1, 3),
+    )
+    history = History(opening(setup))
+    states = [history.game]
+    last_leave = 0
+    while not history.game.next_game_id and len(states) < 250:
+        game = history.game
+        possible = {a: first_success(candidates(history, a, rng)) for a in words_of(Action)}
+        assert [action for action, move in possible.items() if move] == actions(game)
+        check_options(game)
+        if game.end_reason == "abandoned":
+            break
+        [action] = rng.choices(actions(game), [WEIGHTS.get(a, 1) for a in actions(game)])
+        move = possible[action]
+        if online and game.status != "finished" and rng.random() < 0.02:
+            seats = [seat for seat, player in enumerate(game.players) if not player.has_left]
+            move = play.leave(game, rng.choice(seats))
+            last_leave = move.number
+        history.add(move)
+        after = history.game
+        assert after.version == move.number == len(states)
+        assert after.turn is None or not after.players[after.turn.seat].has_left
+        if move.action == "score":
+            assert total(after, move.seat) == total(game, move.seat) + move.points + move.bonus
+        if move.action == "undo" and move.undone > last_leave:
+            assert after == states[move.undone - 1].replace(version=move.number)
+        states.append(after)
+    assert Game.model_validate_json(history.game.model_dump_json()) == history.game
+    for version in (rng.randrange(len(states)), len(states) - 1):
+        assert replay(setup, history.moves[:version]) == states[version]
