@@ -44,10 +44,11 @@ async def no_such_route(request: Request, error: Exception) -> Response:
 
 def _methods_at(request: Request) -> list[str]:
     # The router would name only the methods of the first route with this path.
+    routes = [r for r in request.app.routes if r.matches(request.scope)[0] is not Match.NONE]
     methods = {
         method
-        for route in request.app.routes
-        if route.matches(request.scope)[0] is not Match.NONE
+        for route in routes
+        if route.path == routes[0].path
         for method in getattr(route, "methods", ())
     } or {"GET"}  # Static files.
     return sorted(methods | {"HEAD"} if "GET" in methods else methods)

@@ -1,5 +1,6 @@
 """The four-of-a-kind simulation."""
 
+from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
 from api.http import describing as spec
@@ -12,9 +13,11 @@ from domain.four_of_a_kind import Simulation
 
 router = new_router("/v1/simulations", "Simulations")
 
+_FOUR_OF_A_KIND = "four-of-a-kind"
+
 
 @router.post(
-    "/four-of-a-kind",
+    f"/{_FOUR_OF_A_KIND}",
     **spec.operation(
         Simulation,
         "The result.",
@@ -45,4 +48,6 @@ async def get_simulation(call: Call) -> Response:
 
     A result is kept as long as an idle game. The memory store keeps only the latest 1,000.
     """
+    if call.id == _FOUR_OF_A_KIND:
+        raise HTTPException(405)  # As in OpenAPI, a fixed path hides a template.
     return answer(await call.services.simulations.read(call.id))

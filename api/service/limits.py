@@ -56,17 +56,16 @@ class CreationRate:
 class Lane:
     """Runs heavy work off the event loop, one job at a time, and turns away a long queue."""
 
-    def __init__(self, max_wait_seconds: float = MAX_WAIT_SECONDS) -> None:
-        self._max_wait_seconds = max_wait_seconds
+    def __init__(self) -> None:
         self._lock = asyncio.Lock()
 
     async def run(self, job: Callable[[], T]) -> T:
         try:
-            async with asyncio.timeout(self._max_wait_seconds):
+            async with asyncio.timeout(MAX_WAIT_SECONDS):
                 await self._lock.acquire()
         except TimeoutError:
             raise ServiceError(
-                "busy", "The server is busy with other heavy work.", retry_after=MAX_WAIT_SECONDS
+                "busy", "The server is busy with other heavy work.", retry_after=3
             ) from None
         try:
             return await asyncio.to_thread(job)

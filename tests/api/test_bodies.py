@@ -1,0 +1,114 @@
+import json
+import socket
+
+import pytest
+
+from tests.support.client import invalid, ok, refused
+
+CLASSIFY = "/v1/rolls/classify"
+BODY = json.dumps({"dice": "4\u00a02 6 1 1"}, ensure_ascii=False)
+
+
+@pytest.mark.parametrize(
+    "content_type",
+    [None, "application/x-www-form-urlencoded", "text/plain", "multipart/form-data", "nonsense"],
+)
+def test_a_body_is_json_whatever_its_type(memory_api, content_type):
+    headers = {"Content-Type": content_type} if content_type else {}
+    assert ok(memory_api.post(CLASSIFY, content=BODY, headers=headers))["points"] == 14
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
+def test_each_encoding_is_recognised(memory_api, encoding):
+    assert ok(memory_api.post(CLASSIFY, content=BODY.encode(encoding)))["points"] == 14
+
+
+@pytest.mark.parametrize("content", [b"", b" \r\n", b"\xef\xbb\xbf", b"{}", b'{"seed": null}'])
+def test_no_body_is_an_empty_object(memory_api, content):
+    assert len(ok(memory_api.post("/v1/rolls", content=content))["dice"]) == 5
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"{",
+        b"dice=42611",
+        b"{'dice': 1}",
+        b'{"seed": NaN}',
+        b'{"seed": -Infinity}',
+        b'{"seed": "\\ud800"}',
+        b'{"seed": "\xed\xa0\x80"}',
+        b'{"seed": "caf\xe9"}',
+        b"{} {}",
+        pytest.param(b"[" * 960 + b"]" * 960, id="deep"),
+        pytest.param(b"[" * 500_000, id="deeper"),
+        pytest.param(b'{"seed": ' + b"9" * 100_000 + b"}", id="endless number"),
+    ],
+)
+def test_malformed_json(memory_api, content):
+    assert len(refused(memory_api.post("/v1/rolls", content=content), 400, "malformed_json")) == 6
+
+
+@pytest.mark.parametrize("content", [b"null", b"[]", b'"42611"', b"5", b"true"])
+def test_a_body_must_be_an_object(memory_api, content):
+    assert "JSON object" in invalid(memory_api.post("/v1/rolls", content=content), "")
+
+
+@pytest.mark.parametrize("number", [b"1e999", b"9" * 4000, b"-0.5"], ids=len)
+@pytest.mark.parametrize(
+    ("path", "field"),
+    [("/v1/rolls", "seed"), ("/v1/rolls/score", "category"), ("/v1/digits/generate", "count")],
+)
+def test_an_extreme_number_is_only_a_wrong_one(memory_api, path, field, number):
+    response = memory_api.post(path, content=b'{"%b": %b}' % (field.encode(), number))
+    faults = refused(response, 422, "invalid_request")["errors"]
+    assert f"/{field}" in [fault["pointer"] for fault in faults]
+
+
+def test_each_fault_is_pointed_to(memory_api):
+    response = memory_api.post("/v1/rolls/score", json={"dice": [1, 2, 7, 4, 5], "a/b~": None})
+    assert refused(response, 422, "invalid_request")["errors"] == [
+        {"in": "body", "pointer": "/dice/2", "detail": "A die shows 1 to 6, not 7."},
+        {"in": "body", "pointer": "/category", "detail": "This field is required."},
+        {
+            "in": "body",
+            "pointer": "/a~1b~0",
+            "detail": 'There is no field "a/b~"; the fields are dice, category.',
+        },
+    ]
+
+
+def test_a_route_with_no_fields_still_checks_its_body(memory_api):
+    game = memory_api.new_game()
+    assert "takes none" in game.refuses("finish", 422, "invalid_request", force=True)
+    refused(game.send("POST", "finish", content=b"{"), 400, "malformed_json")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [{"dice": "x" * 900_000}, {"x" * 900_000: 1}, {str(key): 1 for key in range(50_000)}],
+    ids=["value", "key", "keys"],
+)
+def test_a_refusal_stays_small(memory_api, body):
+    response = memory_api.post(CLASSIFY, json=body)
+    assert (response.status_code, len(response.content) < 3000) == (422, True)
+
+
+@pytest.mark.parametrize("chunked", [False, True])
+def test_the_size_limit_is_one_mebibyte(memory_api, chunked):
+    def post(size):
+        content = b"{}".ljust(size)
+        return memory_api.post("/v1/rolls", content=iter([content]) if chunked else content)
+
+    ok(post(2**20))
+    refused(post(2**20 + 1), 413, "body_too_large")
+
+
+def test_a_body_cut_short_changes_nothing_and_is_no_failure(memory_api, caplog):
+    game = memory_api.new_game()
+    with socket.create_connection(("127.0.0.1", memory_api.base_url.port)) as link:
+        head = f"POST {game.path}/roll HTTP/1.1\r\nHost: x\r\nContent-Length: 9\r\n\r\n"
+        link.sendall(head.encode() + b"{}")
+        assert game.read()["version"] == 0
+    assert game.do("roll")["version"] == 1
+    assert caplog.text == ""

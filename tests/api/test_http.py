@@ -1,0 +1,106 @@
+import pytest
+from fastapi import FastAPI
+
+from api import create_app
+from api.http.problems import KINDS, ProblemCode
+from domain import digits
+from domain.reading import words_of
+from tests.support.client import ok, refused
+
+ORIGIN = {"Origin": "https://app.example"}
+PREFLIGHT = {
+    **ORIGIN,
+    "Access-Control-Request-Method": "DELETE",
+    "Access-Control-Request-Headers": "authorization,idempotency-key,if-match",
+}
+
+
+def test_every_code_has_a_status():
+    assert set(KINDS) == set(words_of(ProblemCode))
+
+
+@pytest.mark.parametrize("path", ["/v1", "/v2/games", "/v1/games/x/y", "/web/x.js", "/web/%00"])
+def test_an_unknown_path(memory_api, path):
+    refused(memory_api.get(path), 404, "not_found")
+
+
+@pytest.mark.parametrize(
+    ("method", "path", "allow"),
+    [
+        ("GET", "/v1/games", "POST"),
+        ("PUT", "/v1/games/x", "DELETE, GET, HEAD"),
+        ("GET", "/v1/games/x/roll", "POST"),
+        ("GET", "/v1/simulations/four-of-a-kind", "POST"),
+        ("OPTIONS", "/healthz", "GET, HEAD"),
+        ("POST", "/web/index.html", "GET, HEAD"),
+    ],
+)
+def test_a_wrong_method_is_told_all_the_right_ones(memory_api, method, path, allow):
+    response = memory_api.request(method, path)
+    refused(response, 405, "method_not_allowed")
+    assert response.headers["allow"] == allow
+
+
+@pytest.mark.parametrize("route", ["", "moves", "events"])
+def test_head_answers_as_get_without_the_body(memory_api, route):
+    game = memory_api.new_game()
+    response = game.send("HEAD", route)
+    assert (response.status_code, response.content) == (200, b"")
+    assert game.do("roll")["version"] == 1  # The connection is free again.
+
+
+def test_a_trailing_slash_is_forgiven(memory_api):
+    game = ok(memory_api.post("/v1/games/"), 201)
+    assert ok(memory_api.get(f"/v1/games/{game['id']}/"))["id"] == game["id"]
+
+
+def test_any_origin_may_call_and_read_the_headers(memory_api):
+    allowed = memory_api.options("/v1/games/x", headers=PREFLIGHT).headers
+    assert allowed["access-control-allow-headers"] == "authorization,idempotency-key,if-match"
+    headers = memory_api.post("/v1/games", headers=ORIGIN).headers
+    assert headers["access-control-allow-origin"] == "*"
+    assert headers["access-control-expose-headers"] == "ETag, Location, Retry-After"
+    assert "access-control-allow-credentials" not in headers
+
+
+def test_origins_can_be_limited(serve):
+    api = serve(cors_origins="https://other.example, HTTPS://App.example/")
+    allowed = api.get("/healthz", headers=ORIGIN).headers["access-control-allow-origin"]
+    assert allowed == ORIGIN["Origin"]
+    stranger = {**PREFLIGHT, "Origin": "https://stranger.example"}
+    assert "access-control-allow-origin" not in api.get("/healthz", headers=stranger).headers
+    refused(api.options("/v1/games", headers=stranger), 403, "not_allowed")
+
+
+def test_a_bug_is_a_500_that_a_browser_can_read_and_that_shows_no_internals(
+    memory_api, monkeypatch, caplog
+):
+    monkeypatch.setattr(digits, "sorted_text", lambda _: 1 / 0)
+    response = memory_api.post("/v1/digits/sort", json={"digits": "1"}, headers=ORIGIN)
+    refused(response, 500, "internal_error")
+    assert "division" not in response.text
+    assert "ZeroDivisionError" in caplog.text
+    assert response.headers["access-control-allow-origin"] == "*"
+
+
+def test_swagger_ui_needs_nothing_from_outside(memory_api):
+    page = memory_api.get("/docs").text
+    assert "://" not in page
+    for asset in ("/swagger-ui/swagger-ui-bundle.js", "/swagger-ui/swagger-ui.css"):
+        assert asset in page
+        assert memory_api.head(asset).status_code == 200
+
+
+def test_the_app_can_be_mounted_under_a_prefix(serve):
+    outer = FastAPI()
+    outer.mount("/dice", create_app())
+    api = serve(outer)
+    location = api.post("/dice/v1/games").headers["location"]
+    assert location == f"/dice/v1/games/{ok(api.get(location))['id']}"
+    assert "/dice/openapi.json" in api.get("/dice/docs").text
+    assert ok(api.get("/dice/openapi.json"))["servers"] == [{"url": "/dice"}]
+    assert api.get("/dice/").status_code == api.get("/dice/web/index.html").status_code == 200
+
+
+def test_the_probes(api):
+    assert ok(api.get("/healthz")) == ok(api.get("/readyz")) == {"status": "ok"}

@@ -1,0 +1,145 @@
+import asyncio
+import threading
+import time
+
+import pytest
+
+from api.errors import ServiceError
+from api.service import coach, limits, simulations
+from api.service.limits import CreationRate, Lane
+from domain import legality
+from tests.support.client import Seat, new_key, ok, refused
+from tests.support.processes import wait_until
+
+SIMULATE = "/v1/simulations/four-of-a-kind"
+
+
+def test_games_rematches_and_simulations_share_one_rate(serve):
+    api = serve(create_rate=3)
+    key = new_key()
+    game = Seat(api, ok(api.post("/v1/games", headers=key), 201))
+    game.do("finish")
+    refused(api.post("/v1/games", json={"joker": "wild"}), 422, "invalid_request")
+    ok(api.post(SIMULATE), 201)
+    second = Seat(api, ok(game.post("rematch"), 201))
+    second.do("finish")
+    second.refuses("rematch", 429, "rate_limited")
+    for path in ("/v1/games", SIMULATE):
+        response = api.post(path)
+        refused(response, 429, "rate_limited")
+        assert 1 <= int(response.headers["retry-after"]) <= 60
+    assert ok(api.post("/v1/games", headers=key), 201) == game.created
+    assert game.do("rematch")["id"] == second.id
+
+
+def test_the_rate_is_by_address_and_by_the_minute():
+    now = 0
+    rate = CreationRate(1, clock=lambda: now)
+
+    def wait_for(client):
+        try:
+            with rate.charge(client):
+                return 0
+        except ServiceError as refusal:
+            return refusal.retry_after
+
+    assert wait_for("a") == 0
+    now = 45
+    assert (wait_for("a"), wait_for("b")) == (15, 0)
+    now = 60
+    assert (wait_for("a"), wait_for("b")) == (0, 45)
+
+
+@pytest.mark.parametrize(("trusted", "second_status"), [("", 429), ("127.0.0.0/8", 201)])
+def test_only_a_trusted_proxy_can_name_the_client(serve, trusted, second_status):
+    api = serve(create_rate=1, trusted_proxies=trusted)
+
+    def create(forwarded_for):
+        return api.post("/v1/games", headers={"X-Forwarded-For": forwarded_for}).status_code
+
+    assert (create("192.0.2.1"), create("192.0.2.2")) == (201, second_status)
+    assert create("192.0.2.3, 192.0.2.1") == 429  # What the client itself put first is not heard.
+
+
+def test_a_full_store_refuses_new_games_and_evicts_none(serve):
+    api = serve(max_records=2, create_rate=3)
+    first, second = api.new_game(), api.new_game()
+    refused(api.post("/v1/games"), 503, "store_full")
+    first.do("finish")
+    first.refuses("rematch", 503, "store_full")
+    second.send("DELETE")
+    ok(first.post("rematch"), 201)
+
+
+def test_a_game_lives_on_from_its_last_move(serve, store_url):
+    api = serve(ttl_seconds=1, store_url=store_url)
+    kept, idle = api.new_game(ruleset="simple"), api.new_game()
+    simulation = api.post(SIMULATE).headers["location"]
+
+    def gone_while_the_other_is_played():
+        kept.do("roll")
+        kept.do("pass")
+        return api.get(idle.path).status_code == api.get(simulation).status_code == 404
+
+    wait_until(gone_while_the_other_is_played)
+    assert len(kept.moves()) == kept.read()["version"]
+
+
+def test_past_the_move_limit_a_game_can_only_be_ended(api, monkeypatch):
+    assert legality.MAX_MOVES == 30_000
+    monkeypatch.setattr(legality, "MAX_MOVES", 3)
+    game = api.new_game(dice_source="manual")
+    game.do("roll", dice="12345")
+    game.do("undo")
+    assert game.do("roll", dice="12345")["actions"] == ["finish"]
+    game.refuses("undo", 409, "move_limit")
+    game.refuses("score", 409, "move_limit", category="chance")
+    assert game.do("finish")["actions"] == []
+    game.refuses("rematch", 409, "move_limit")
+    assert game.send("DELETE").status_code == 204
+
+
+def test_a_bot_stops_at_the_move_limit(api, monkeypatch):
+    for module in (legality, coach):
+        monkeypatch.setattr(module, "MAX_MOVES", 3)
+    state = api.new_game(players=["Ada", {"bot": "casual"}]).play_turn()
+    assert (state["version"], state["actions"]) == (3, ["finish"])
+
+
+def test_a_long_simulation_holds_up_nothing_but_other_long_ones(serve, monkeypatch):
+    running, may_end = threading.Event(), threading.Event()
+    simulate = simulations.simulate
+
+    def held(seed, trials):
+        if trials > 1:
+            running.set()
+            assert may_end.wait(30)
+        return simulate(seed, trials)
+
+    monkeypatch.setattr(simulations, "simulate", held)
+    monkeypatch.setattr(limits, "MAX_WAIT_SECONDS", 0.05)
+    api = serve()
+    first = threading.Thread(target=api.post, args=[SIMULATE], kwargs={"json": {"trials": 9999}})
+    first.start()
+    assert running.wait(30)
+    api.new_game().play_turn()
+    ok(api.post(SIMULATE), 201)
+    refused(api.post(SIMULATE, json={"trials": 9999}), 503, "busy")
+    may_end.set()
+    first.join()
+    ok(api.post(SIMULATE, json={"trials": 9999}), 201)
+
+
+@pytest.mark.anyio
+async def test_a_lane_runs_one_job_at_a_time_and_survives_a_failed_one():
+    lane, events = Lane(), []
+
+    def job():
+        events.append("begin")
+        time.sleep(0.01)
+        events.append("end")
+
+    with pytest.raises(ZeroDivisionError):
+        await lane.run(lambda: 1 / 0)
+    await asyncio.gather(lane.run(job), lane.run(job))
+    assert events == ["begin", "end"] * 2

@@ -1,0 +1,110 @@
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from tests.support.client import Seat, at_once, invalid, ok, refused
+from tests.support.processes import wait_until
+
+
+def test_create_invite_join_start_play_and_play_again(api):
+    host = api.new_game(online=True, players=["Ada", {"bot": "casual"}, "Bo"], turn_seconds=30)
+    lobby = host.created
+    assert (lobby["status"], lobby["actions"]) == ("waiting", ["join", "start"])
+    assert (lobby["turn"], lobby["host"], lobby["your_seats"]) == (None, 0, [0, 2])
+    host.refuses("finish", 409, "game_not_started")
+    guest = host.admit(" Cy ")
+    assert (guest.created["your_seats"], guest.created["players"][3]["name"]) == ([3], "Cy")
+    deadline = datetime.fromisoformat(host.do("start")["turn"]["deadline"])
+    assert timedelta(seconds=20) < deadline - datetime.now(UTC) <= timedelta(seconds=30)
+    host.refuses("start", 409, "game_started")
+    host.refuses("join", 409, "game_started", invite=lobby["invite"], name="Late")
+    for _ in range(13):
+        for player in (host, host, guest):
+            end = player.play_turn()
+    assert end["end_reason"] == "completed"
+    assert host.moves()[:2] == [
+        {"number": 1, "action": "join", "seat": 3, "round": 1, "name": "Cy"},
+        {"number": 2, "action": "start", "seat": 0, "round": 1},
+    ]
+    refused(guest.remove(3), 409, "game_finished")
+    again = Seat(api, ok(guest.post("rematch"), 201))
+    assert (again.created["status"], again.created["turn_seconds"]) == ("playing", 30)
+    again.holding(guest.token).refuses("roll", 403, "not_your_turn")
+    again.holding(host.token).do("roll")
+
+
+def test_a_wrong_invite(api):
+    host = api.new_game(online=True)
+    for invite in ("", "é", host.token, api.new_game(online=True).created["invite"]):
+        host.refuses("join", 403, "bad_invite", invite=invite, name="Eve")
+    invalid(host.post("join", name="Eve"), "/invite")
+
+
+def test_racing_joiners_get_a_seat_each_until_the_game_is_full(api):
+    host = api.new_game(online=True)
+    answers = at_once(*[lambda: host.post("join", invite=host.created["invite"], name="N")] * 14)
+    seats = [answer.json()["your_seats"] for answer in answers if answer.status_code == 201]
+    assert sorted(seats) == [[seat] for seat in range(1, 12)]
+    assert [answer.json().get("code") for answer in answers].count("game_full") == 3
+    assert host.read()["actions"] == ["start"]
+
+
+def test_the_host_role_goes_to_whoever_came_first_not_to_whoever_takes_the_seat(api):
+    host, second, _ = api.online_game("Second", "Third", start=False)
+    assert ok(host.remove(0))["host"] == 1
+    late = second.admit("Late")
+    assert (late.created["your_seats"], late.created["host"]) == ([0], 1)
+    host.refuses("start", 403, "not_allowed")
+    second.do("start")
+    host.refuses("roll", 403, "not_allowed")
+    late.do("roll")
+    assert ok(second.remove(1))["host"] == 2
+
+
+def test_a_leaver_is_skipped_unranked_and_absent_from_the_rematch(api):
+    host, leaver, third = api.online_game("Leaver", "Third")
+    host.play_turn()
+    leaver.do("roll")
+    turn = ok(leaver.remove(1))["turn"]
+    assert (turn["seat"], turn["dice"]) == (2, None)
+    third.play_turn()
+    assert host.play_turn()["turn"]["seat"] == 2
+    assert [player["rank"] is None for player in host.do("finish")["players"]] == [0, 1, 0]
+    again = Seat(api, ok(third.post("rematch"), 201))
+    assert [player["has_left"] for player in again.created["players"]] == [False, True, False]
+
+
+def test_a_staller_can_be_removed_only_after_the_deadline(api):
+    host, guest, third = api.online_game("Guest", "Third", turn_seconds=1)
+    deadline = host.read()["turn"]["deadline"]
+    assert host.do("roll")["turn"]["deadline"] == deadline
+    wait_until(lambda: datetime.now(UTC) > datetime.fromisoformat(deadline))
+    assert host.read()["turn"]["seat"] == 0
+    refused(third.remove(1), 403, "not_allowed")
+    state = ok(third.remove(0))
+    assert (state["host"], state["turn"]["seat"]) == (1, 1)
+    assert state["turn"]["deadline"] != deadline
+    guest.do("roll")
+
+
+def test_bots_play_on_when_the_player_before_them_leaves(api):
+    host, _ = api.online_game("Guest", players=["Host", {"bot": "casual"}])
+    state = ok(host.remove(0))
+    assert (state["turn"]["seat"], sum(state["players"][1]["roll_types"].values())) == (2, 1)
+
+
+@pytest.mark.parametrize("start", [False, True])
+def test_with_no_human_left_a_game_is_abandoned(api, start):
+    [host] = api.online_game(players=["Host", {"bot": "casual"}], start=start)
+    end = ok(host.remove(0))
+    assert (end["end_reason"], end["host"], end["actions"]) == ("abandoned", None, [])
+    host.refuses("rematch", 403, "not_allowed")
+
+
+def test_only_an_occupied_seat_can_be_emptied(api):
+    host, _ = api.online_game("Guest", start=False)
+    ok(host.remove(1))
+    for seat in (1, 2, 99):
+        refused(host.remove(seat), 404, "not_found")
+    for seat in ("-1", "x", "1.0"):
+        invalid(host.remove(seat), "/seat", "path")

@@ -1,0 +1,86 @@
+import pytest
+
+from tests.support.client import ok
+
+
+@pytest.fixture
+def game(api):
+    return api.new_game(dice_source="manual", players=["Ada", "Bo"])
+
+
+def visible(state):
+    return {key: value for key, value in state.items() if key not in ("version", "expires_at")}
+
+
+def test_dice_must_be_entered(game):
+    assert game.created["actions"] == ["roll", "score", "finish"]
+    assert (game.created["commitment"], game.created["seeded"]) == (None, False)
+    game.refuses("roll", 409, "dice_required")
+    game.refuses("score", 409, "must_roll_first", category="chance")
+    game.do("roll", dice="12345")
+    game.refuses("reroll", 409, "dice_required", keep_faces="12")
+
+
+def test_kept_dice_stay_in_place(game):
+    game.do("roll", dice="61161")
+    game.refuses("reroll", 409, "faces_not_held", keep_faces="66", dice="66123")
+    game.refuses("reroll", 409, "faces_not_held", reroll=["n", "y", "y", "y", "y"], dice="55555")
+    turn = game.do("reroll", keep_faces="66", dice="62364")["turn"]
+    assert turn["thrown"] == [False, True, True, False, True]
+    turn = game.do("reroll", dice="11111")["turn"]
+    assert (turn["thrown"], turn["roll_type"]) == (None, "yahtzee")
+
+
+def test_a_score_cannot_bring_a_fourth_roll(game):
+    for route in ("roll", "reroll", "reroll"):
+        game.do(route, dice="12344")
+    game.refuses("score", 409, "no_rolls_left", category="yahtzee", dice="44444")
+    assert game.do("score", category="chance", dice="44321")["players"][0]["total"] == 14
+
+
+def test_undo_walks_back_through_every_state_and_the_log_keeps_both(game):
+    states = [game.read()]
+    for route, body in [
+        ("score", {"category": "yahtzee", "dice": "66666"}),
+        ("roll", {"dice": "12346"}),
+        ("reroll", {"dice": "12345", "keep_faces": "1234"}),
+        ("score", {"category": "large_straight"}),
+        ("score", {"category": "sixes", "dice": "66666"}),
+        ("roll", {"dice": "22233"}),
+        ("finish", {}),
+    ]:
+        states.append(game.do(route, **body))
+    assert states.pop()["actions"] == ["undo", "rematch"]
+    for earlier in reversed(states):
+        assert visible(game.do("undo")) == visible(earlier)
+    game.refuses("undo", 409, "nothing_to_undo")
+    moves = game.moves()
+    assert [move["undone"] for move in moves[7:]] == [7, 6, 5, 4, 3, 2, 1]
+    assert moves[7] == {"number": 8, "action": "undo", "seat": 1, "round": 2, "undone": 7}
+    assert set(moves[1]) == {"number", "action", "seat", "round", "dice", "thrown"}
+
+
+def test_undo_skips_what_is_already_undone(game):
+    game.do("roll", dice="11111")
+    game.do("reroll", dice="22222")
+    game.do("undo")
+    game.do("reroll", dice="33333")
+    assert game.do("undo")["turn"]["dice"] == [1] * 5
+    assert game.do("undo")["turn"]["dice"] is None
+
+
+def test_a_rematch_ends_undo(game):
+    game.do("finish")
+    assert ok(game.post("rematch"), 201)["commitment"] is None
+    game.refuses("undo", 409, "nothing_to_undo")
+
+
+def test_undo_does_not_bring_back_a_player_who_left(api):
+    host, guest, _ = api.online_game("Guest", "Third", dice_source="manual")
+    host.do("score", category="chance", dice="66654")
+    guest.do("score", category="chance", dice="66654")
+    ok(guest.remove(1))
+    state = host.do("undo")
+    assert (state["players"][1]["has_left"], state["players"][1]["total"]) == (True, 0)
+    assert state["turn"]["seat"] == 2
+    assert host.do("undo")["turn"]["seat"] == 0
