@@ -35,11 +35,17 @@ export function keepingFocus(root, redraw) {
   const wasInside = root.contains(focused);
   redraw();
   if (!wasInside || isVisible(focused)) return;
-  const candidates = [
-    ...root.querySelectorAll(`[data-key="${focused.dataset.key}"]`),
-    ...root.querySelectorAll("[data-home]"),
-  ];
-  candidates.find(isVisible)?.focus({ preventScroll: true });
+  if (!focusFirst(root, `[data-key="${CSS.escape(focused.dataset.key)}"]`)) focusHome(root);
+}
+
+export function focusHome(root) {
+  focusFirst(root, "[data-home]");
+}
+
+function focusFirst(root, selector) {
+  const target = [...root.querySelectorAll(selector)].find(isVisible);
+  target?.focus({ preventScroll: true });
+  return target;
 }
 
 function isVisible(element) {

@@ -22,6 +22,7 @@ export function hint(session, hand) {
   function flip() {
     open = !open;
     update();
+    if (open) element.scrollIntoView({ block: "nearest" });
   }
 
   function update() {

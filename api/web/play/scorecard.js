@@ -74,7 +74,8 @@ function boxRow(box, session) {
 }
 
 function row(selector, label, note, { players, turn }, contentOf) {
-  const head = el("th", { scope: "row", title: note }, label, note && el("small", note));
+  const words = [el("span.box-name", label), note && el("small", note)];
+  const head = el("th", { scope: "row", title: note }, words);
   const cells = players.map((player) =>
     el(player.seat === turn?.seat ? "td.on-turn" : "td", contentOf(player)),
   );

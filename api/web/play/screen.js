@@ -1,6 +1,6 @@
 // Puts a game on the page. Each part is `{element, update}`, and is updated on every change.
 
-import { el, fill, keepingFocus } from "../lib/dom.js";
+import { el, fill, focusHome, keepingFocus } from "../lib/dom.js";
 import { announce, showNotice } from "../ui/feedback.js";
 import { noteCommitment } from "./fairness.js";
 import { gameBar } from "./game-bar.js";
@@ -53,6 +53,9 @@ export function showGame(root, session, signal) {
   noteCommitment(session.game);
   fill(root, screen);
   update();
+  // If a button such as Rematch led here, it has gone and taken the focus with it.
+  const focusLost = document.activeElement === document.body;
+  if (focusLost && navigator.userActivation?.hasBeenActive) focusHome(screen);
   session.watch(signal);
   const tooLate = session.invite && session.game.status === "playing" && !session.seats.length;
   if (tooLate) showNotice("This game has already started, so you are watching it.");

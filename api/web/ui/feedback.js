@@ -35,16 +35,13 @@ export function actionButton(selector, attributes, label, work) {
 /** Runs `work` on submit, one at a time. A refusal is shown in the form's `.refusal`. */
 export function onSubmit(form, work) {
   const refusal = form.querySelector(".refusal");
+  const report = (message) => fill(refusal, message).scrollIntoView({ block: "nearest" });
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     if (form.querySelector("[aria-busy]")) return;
     const button = event.submitter ?? form.querySelector("[type=submit]");
     fill(refusal);
-    whileBusy(
-      button,
-      () => work(form.elements, button),
-      (message) => fill(refusal, message),
-    );
+    whileBusy(button, () => work(form.elements, button), report);
   });
   return form;
 }
