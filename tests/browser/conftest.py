@@ -1,0 +1,61 @@
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support.programs import require
+
+pytest.register_assert_rewrite("tests.browser.tab")
+
+from tests.browser.tab import LAN_HOST, Tab  # noqa: E402
+
+PATIENCE_MS = 20_000
+FLAGS = [
+    "--disable-gpu",
+    "--no-proxy-server",
+    # The first two are hidden pages that double the cost of each window. This flag replaces
+    # Playwright's own, so the others are repeated from there.
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,AimEnabled,HttpsUpgrades,"
+    "HttpsFirstBalancedModeAutoEnable,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,"
+    "PaintHolding,PreconnectToSearch",
+    # Gives the loopback server a name that, like a LAN address, is not a secure context.
+    # No other name resolves, so nothing leaves this machine.
+    f"--host-resolver-rules=MAP {LAN_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
+
+
+# Playwright keeps an event loop running in this thread while it is open, which would break the
+# asyncio tests elsewhere. So it must not outlive the module that uses it.
+@pytest.fixture(scope="module")
+def browser():
+    chromium = require("chromium", "chromium-browser", "google-chrome")
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=FLAGS)
+
+
+@pytest.fixture
+def server(memory_api):
+    return memory_api
+
+
+@pytest.fixture
+def new_tab(browser, server):
+    """Gives a tab in a browser of its own, or `beside` another. Each must end with no complaint."""
+    tabs = []
+
+    def new_tab(*, beside=None, url=None, **options):
+        options = {"reduced_motion": "reduce", **options}
+        context = beside.page.context if beside else browser.new_context(**options)
+        context.set_default_timeout(PATIENCE_MS)
+        tabs.append(Tab(context.new_page(), url or str(server.base_url)))
+        return tabs[-1]
+
+    yield new_tab
+    complaints = [complaint for tab in tabs for complaint in tab.complaints()]
+    for context in browser.contexts:
+        context.close()
+    assert complaints == []
+
+
+@pytest.fixture
+def tab(new_tab):
+    return new_tab()

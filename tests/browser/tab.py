@@ -1,0 +1,139 @@
+"""The page as a player meets it: by roles, labels and text."""
+
+import re
+from urllib.parse import parse_qs, urlsplit
+
+from playwright.sync_api import expect
+
+LAN_HOST = "table.test"
+
+
+class Tab:
+    def __init__(self, page, url):
+        self.page = page
+        self.url = url.rstrip("/")
+        self.requests = []
+        self._errors = []
+        self._expected = []
+        # Chromium reports failed requests and breaches of the Content-Security-Policy here too.
+        page.on("console", self._note_console)
+        page.on("pageerror", lambda error: self._errors.append(f"Uncaught: {error}"))
+        page.on("dialog", self._note_dialog)
+        page.on("request", lambda request: self.requests.append(request))
+
+    def _note_console(self, message):
+        if message.type in ("error", "warning"):
+            self._errors.append(message.text)
+
+    def _note_dialog(self, dialog):
+        self._errors.append(f"Dialog: {dialog.message}")
+        dialog.dismiss()
+
+    def tolerate(self, *causes):
+        """Allows requests that fail with these statuses or network errors."""
+        self._expected += [f"Failed to load resource.*{cause}" for cause in causes]
+
+    def complaints(self):
+        errors = [e for e in self._errors if not any(re.match(p, e) for p in self._expected)]
+        own = urlsplit(self.url).netloc
+        hosts = {urlsplit(request.url).netloc for request in self.requests} - {own, ""}
+        return errors + [f"Outside request to {host}" for host in hosts]
+
+    def open(self, fragment=""):
+        self.page.goto(f"{self.url}/{fragment}")
+        return self
+
+    def open_game(self, game):
+        self.open(f"#game={game.id}")
+        expect(self.card).to_be_visible()
+        return self
+
+    @property
+    def game_id(self):
+        return parse_qs(urlsplit(self.page.url).fragment)["game"][0]
+
+    @property
+    def card(self):
+        return self.page.get_by_role("table", name="Scorecard")
+
+    @property
+    def options(self):
+        return self.card.get_by_role("button")
+
+    @property
+    def dice(self):
+        return self.page.get_by_role("button", name=re.compile(r"^Die \d"))
+
+    @property
+    def refusal(self):
+        return self.page.get_by_role("alert").filter(has_text=re.compile(r"\S"))
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def field(self, label):
+        return self.page.get_by_label(label, exact=True)
+
+    def heading(self, name):
+        return self.page.get_by_role("heading", name=name, exact=True)
+
+    def region(self, name):
+        return self.page.get_by_role("region", name=name, exact=True)
+
+    def items(self, name):
+        return self.page.get_by_role("list", name=name, exact=True).get_by_role("listitem")
+
+    def cells(self, label):
+        head = self.page.get_by_role("rowheader", name=re.compile(f"^{label}(?! bonus)"))
+        return self.card.get_by_role("row").filter(has=head).get_by_role("cell")
+
+    def press(self, name):
+        # A tab behind another draws a frame a second, and a click waits for several.
+        self.page.bring_to_front()
+        self.button(name).click()
+
+    def shows(self, text):
+        expect(self.page.get_by_role("main")).to_contain_text(text, use_inner_text=True)
+
+    def shows_dice(self, faces):
+        for place, face in enumerate(faces):
+            expect(self.dice.nth(place)).to_have_accessible_name(f"Die {place + 1}: {face}")
+
+    def shows_held(self, held):
+        for place, is_held in enumerate(held):
+            expect(self.dice.nth(place)).to_have_attribute("aria-pressed", str(is_held).lower())
+
+    def roll(self):
+        self.press("Roll")
+        expect(self.options.first).to_be_visible()
+
+    def play_turn(self):
+        self.roll()
+        self.options.first.click()
+        expect(self.options).to_have_count(0)
+
+    def confirm(self, label):
+        self.press(label)
+        self.page.get_by_role("dialog").get_by_role("button", name=label).click()
+
+    def create_game(self):
+        """Submits the New game dialog, and waits until that game is the one on screen."""
+        old_card = self.card.element_handle()
+        self.press("Create game")
+        old_card.wait_for_element_state("hidden")
+        expect(self.card).to_be_visible()
+
+    def host(self, name):
+        """Makes an online game, and gives its invite link."""
+        self.open()
+        self.page.get_by_role("button", name="Play friends online").click()
+        self.field("Name of player 1").fill(name)
+        self.press("Create game")
+        return self.field("Invite link").input_value()
+
+    def join(self, link, name):
+        self.page.goto(link)
+        self.field("Your name").fill(name)
+        self.press("Join")
+        self.shows("You have a seat.")
+        return self

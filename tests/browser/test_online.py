@@ -1,0 +1,133 @@
+"""Games between browsers."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.browser.tab import LAN_HOST
+from tests.support.client import Seat
+
+MARKUP = "<img src=x onerror=alert(1)>"
+
+
+def token_of(tab):
+    sent = (request.headers.get("authorization") for request in tab.requests)
+    return next(filter(None, sent)).removeprefix("Bearer ")
+
+
+def test_two_browsers_play_while_one_reloads_mid_turn_and_a_third_watches(new_tab, server):
+    ada = new_tab(permissions=["clipboard-read", "clipboard-write"])
+    invite_link = ada.host("Ada")
+    ada.press("Copy watch link")
+    ada.shows("Copied.")
+    watch_link = ada.page.evaluate("navigator.clipboard.readText()")
+    bo = new_tab().join(invite_link, "Bo")
+    expect(bo.button("Start game")).to_be_hidden()
+    watcher = new_tab()
+    watcher.page.goto(watch_link)
+    watcher.shows("You are watching.")
+    expect(ada.items("Players")).to_contain_text(["Ada", "Bo"])
+    ada.press("Start game")
+    expect(bo.button("Roll")).to_be_disabled()
+    ada.play_turn()
+
+    bo.roll()
+    bo.dice.nth(2).click()
+    bo.press("Roll again")
+    bo.shows("1 roll left")
+    bo.page.reload()
+    dice = Seat(server, {"id": bo.game_id}).read()["turn"]["dice"]
+    for tab in (ada, bo, watcher):
+        tab.shows_dice(dice)
+        tab.shows_held([False, False, True, False, False])
+    expect(ada.options).to_have_count(0)
+    expect(watcher.button("Roll again")).to_be_hidden()
+    bo.options.last.click()
+    expect(ada.heading("Your turn")).to_be_visible()
+    expect(watcher.cells("Chance").last).to_have_text(str(sum(dice)))
+
+    assert "invite" not in watch_link + bo.page.url
+    addresses = [invite_link, watch_link, ada.page.url, bo.page.url]
+    addresses += [request.url for request in ada.requests + bo.requests]
+    assert not [url for url in addresses if token_of(ada) in url or token_of(bo) in url]
+
+    ada.confirm("End game")
+    bo.press("Rematch")
+    ada.press("Go to the rematch")
+    ada.play_turn()
+    expect(bo.heading("Your turn")).to_be_visible()
+
+
+def test_two_tabs_are_two_players_and_a_closed_tab_keeps_its_seat(tab, new_tab):
+    bo = new_tab(beside=tab).join(tab.host("Ada"), "Bo")
+    tab.press("Start game")
+    tab.shows("Round 1")
+    tab.page.reload()
+    tab.play_turn()
+    expect(bo.heading("Your turn")).to_be_visible()
+    expect(tab.button("Roll")).to_be_disabled()
+
+    bo.page.close()
+    again = new_tab(beside=tab).open(f"#game={tab.game_id}")
+    again.press("Play as Bo")
+    again.play_turn()
+    tab.shows("Round 2")
+
+
+def test_a_name_is_always_text(tab, new_tab):
+    guest = new_tab().join(tab.host("Ada"), MARKUP)
+    expect(tab.items("Players").last).to_contain_text(MARKUP)
+    tab.press("Start game")
+    tab.play_turn()
+    expect(tab.heading(re.compile(re.escape(MARKUP)))).to_be_visible()
+    guest.play_turn()
+    expect(tab.region("Latest moves")).to_contain_text(f"{MARKUP} scored")
+    tab.confirm("End game")
+    expect(tab.region("Luck and loss")).to_contain_text(MARKUP)
+    expect(tab.card).to_contain_text(MARKUP)
+    expect(tab.page.locator("main img")).to_have_count(0)
+
+
+def test_a_removed_guest_does_not_take_the_next_one_for_itself(tab, new_tab, server):
+    link = tab.host("Ada")
+    bo = new_tab().join(link, "Bo")
+    tab.press("Remove Bo")
+    expect(bo.button("Join")).to_be_visible()
+    Seat(server, {"id": tab.game_id, "invite": link.partition("invite=")[2]}).admit("Cy")
+    bo.page.reload()
+    expect(bo.items("Players")).to_have_text(["AdaHost", "Cy"])
+
+
+def test_an_overdue_player_can_be_removed_and_the_last_can_leave(tab, server):
+    host = server.new_game(online=True, players=["Ada"], turn_seconds=1)
+    tab.join(f"{tab.url}/#game={host.id}&invite={host.created['invite']}", "Bo")
+    host.do("start")
+    tab.press("Remove Ada")
+    expect(tab.heading("Your turn")).to_be_visible()
+    tab.confirm("Leave")
+    expect(tab.heading("Everyone has left")).to_be_visible()
+
+
+def test_a_bad_or_late_invite_says_so(tab, server):
+    tab.tolerate(403)
+    host = server.new_game(online=True)
+    tab.open(f"#game={host.id}&invite=wrong").field("Your name").fill("Bo")
+    tab.press("Join")
+    expect(tab.refusal).to_have_text("This invite does not belong to this game.")
+    host.do("start")
+    tab.page.reload()
+    expect(tab.refusal).to_contain_text("This game has already started")
+    tab.shows(re.compile(r"(2:00|1:\d\d) left in this turn"))
+
+
+def test_play_works_at_a_plain_http_address(new_tab, server):
+    tab = new_tab(url=f"http://{LAN_HOST}:{server.base_url.port}")
+    link = tab.host("Ada")
+    assert tab.page.evaluate("isSecureContext") is False
+    tab.press("Copy invite link")
+    tab.shows("The link is selected")
+    assert tab.page.evaluate("getSelection().toString()") == link
+    tab.press("Start game")
+    tab.play_turn()
+    tab.confirm("End game")
+    expect(tab.region("Were the dice fair?")).to_contain_text("only over HTTPS or on localhost")

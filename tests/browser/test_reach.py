@@ -1,0 +1,106 @@
+"""The page by keyboard, by screen reader, on a phone and in the dark."""
+
+import re
+
+from playwright.sync_api import expect
+
+PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True}
+
+
+def tab_to(tab, target, key="Tab"):
+    expect(target).to_be_visible()
+    for _ in range(30):
+        if target.evaluate("element => element === document.activeElement"):
+            return
+        tab.page.keyboard.press(key)
+    raise AssertionError(f"{key} never reaches {target}")
+
+
+def assert_fits(tab):
+    expect(tab.page.locator("[aria-busy]")).to_have_count(0)
+    too_wide = tab.page.locator("html, dialog[open], .panel, .felt").evaluate_all(
+        """all => all.filter(one => one.scrollWidth > one.clientWidth)
+                     .map(one => one.cloneNode().outerHTML)"""
+    )
+    assert too_wide == []
+
+
+def test_a_game_by_keyboard_alone_is_told_to_a_screen_reader(tab, server):
+    keys = tab.page.keyboard
+    game = server.new_game(seed="keys")
+    tab.open_game(game)
+    tab_to(tab, tab.button("Roll"))
+    keys.press("Enter")
+    expect(tab.button("Roll again")).to_be_focused()
+    news = tab.page.get_by_role("log")
+    expect(news).to_contain_text(f"rolled {', '.join(map(str, game.read()['turn']['dice']))}.")
+
+    tab_to(tab, tab.dice.nth(3), "Shift+Tab")
+    keys.press("Space")
+    tab_to(tab, tab.button("Roll again"))
+    keys.press("Enter")
+    tab.shows("1 roll left")
+    tab_to(tab, tab.options.nth(1))
+    keys.press("Enter")
+    expect(tab.button("Roll")).to_be_focused()
+    expect(news).to_contain_text(re.compile(r"scored \d+ in Twos\. Your turn\."))
+    assert game.moves()[1]["thrown"] == [True, True, True, False, True]
+
+    tab_to(tab, tab.button("End game"), "Shift+Tab")
+    keys.press("Enter")
+    tab_to(tab, tab.page.get_by_role("dialog").get_by_role("button", name="End game"))
+    keys.press("Enter")
+    expect(tab.region("Result").get_by_role("heading")).to_be_focused()
+    tab_to(tab, tab.button("Rematch"))
+    keys.press("Enter")
+    tab.shows("Round 1 of 13")
+    expect(tab.button("Roll")).to_be_focused()
+
+
+def test_no_screen_scrolls_sideways_on_a_phone_with_twelve_long_names(new_tab, server):
+    names = ["W" * 39 + letter for letter in "ABCDEFGHIJKL"]
+    tab = new_tab(**PHONE)
+    host = server.new_game(online=True, players=names[:11], dice_source="manual")
+    tab.open(f"#game={host.id}&invite={host.created['invite']}").field("Your name").fill(names[11])
+    assert_fits(tab)
+    tab.press("Join")
+    expect(tab.field("Invite link")).to_be_visible()
+    assert_fits(tab)
+
+    host.do("start")
+    for _ in names[:11]:
+        host.do("score", category="ones", dice="66666")
+    tab.field("The 5 dice you threw").fill("12346")
+    tab.press("Enter dice")
+    tab.press("Hint")
+    expect(tab.items("Best choices")).to_have_count(3)
+    assert_fits(tab)
+    option = tab.options.first.bounding_box()
+    assert 0 < option["x"] < option["x"] + option["width"] < PHONE["viewport"]["width"]
+
+    host.do("finish")
+    expect(tab.items("Costliest mistakes")).to_have_count(3)
+    assert_fits(tab)
+    tab.press("New game")
+    tab.page.get_by_text("More options").click()
+    assert_fits(tab)
+    tab.press("Cancel")
+    tab.page.get_by_role("link", name="Tools").click()
+    tab.shows("Rolls per trial")
+    assert_fits(tab)
+
+
+def test_on_a_phone_the_dice_stay_in_view_and_the_theme_follows_the_system(new_tab):
+    tab = new_tab(**PHONE, color_scheme="dark").open()
+    tab.roll()
+    tab.cells("Total").scroll_into_view_if_needed()
+    expect(tab.dice.first).to_be_in_viewport(ratio=1)
+    assert_fits(tab)
+
+    def brightness():
+        colour = tab.page.evaluate("getComputedStyle(document.body).backgroundColor")
+        return max(map(int, re.findall(r"\d+", colour)))
+
+    assert brightness() < 50
+    tab.page.emulate_media(color_scheme="light")
+    assert brightness() > 200

@@ -1,0 +1,72 @@
+"""The Tools tab."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.client import ok
+
+
+@pytest.fixture
+def tools(tab):
+    tab.open("#tools")
+    expect(tab.page.locator(".outcome:not(:empty)")).to_have_count(4)
+    return tab
+
+
+def test_rolls_and_digits(tools):
+    tools.tolerate(422)
+    tools.field("Dice").fill("6 2 3 4 5")
+    tools.press("Classify")
+    tools.shows("Large Straight for 40 points")
+    expect(tools.items("Points by box").last).to_have_text("Chance20")
+    tools.field("Dice").fill("")
+    tools.press("Random")
+    expect(tools.field("Dice")).to_have_value(re.compile(r"^[1-6]( [1-6]){4}$"))
+
+    tools.field("Digits").fill("10 2 33")
+    tools.press("Sort")
+    expect(tools.refusal).to_contain_text("10")
+    tools.field("Digits").fill("9,0;5 5")
+    tools.press("Sort")
+    tools.shows("0 5 5 9")
+    expect(tools.refusal).to_have_count(0)
+
+    tools.field("How many").fill("7")
+    tools.press("Generate")
+    expect(tools.items("Steps")).to_have_count(7)
+    drawn = tools.items("Steps").locator(".rank").all_inner_texts()
+    expect(tools.items("Steps").last.locator("code")).to_have_text(" ".join(sorted(drawn)))
+
+
+def test_the_simulation_sets_observed_beside_exact(tools, server):
+    def simulate(trials):
+        tools.field("Trials").fill(str(trials))
+        tools.field("Seed").fill("demo")
+        tools.press("Simulate")
+        body = {"trials": trials, "seed": "demo"}
+        return ok(server.post("/v1/simulations/four-of-a-kind", json=body), 201)
+
+    run = simulate(500)
+    tools.shows(f"{run['total_rolls']:,}")
+    pairs = tools.items("2 of a kind")
+    expect(pairs).to_have_text([f"Observed{run['kinds'][2]['percent']:.3f}%", "Exact62.500%"])
+    bar, track = (pairs.last.locator(part).bounding_box()["width"] for part in (".bar", ".track"))
+    assert bar / track == pytest.approx(0.625, abs=0.01)
+    columns = tools.page.get_by_role("img", name="Histogram").locator(".column")
+    expect(columns).to_have_count(len(run["rolls_per_trial"]["histogram"]))
+
+    run = simulate(1)
+    expect(tools.items("Rolls")).to_have_count(run["total_rolls"])
+    expect(tools.items("Rolls").first).to_contain_text("4 of a kind")
+
+
+def test_the_game_is_still_there_after_a_visit_to_the_tools(tab, server):
+    game = server.new_game()
+    game.do("roll")
+    tab.open_game(game).page.get_by_role("link", name="Tools").click()
+    expect(tab.card).to_be_hidden()
+    tab.page.reload()
+    tab.page.get_by_role("link", name="Play").click()
+    tab.shows("2 rolls left")
