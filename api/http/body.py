@@ -45,7 +45,7 @@ def _parse(raw: bytes) -> object:
         text = raw.decode(json.detect_encoding(raw))
     except UnicodeDecodeError:
         raise ServiceError("malformed_json", "The body is not text in UTF-8 or UTF-16.") from None
-    if not text or text.isspace():
+    if not text.strip(" \t\r\n"):
         return {}
     try:
         # Unlike the standard parser, this one refuses lone surrogates and runaway nesting.

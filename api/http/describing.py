@@ -10,6 +10,7 @@ from api.http.problems import KINDS, MEDIA_TYPE, ProblemCode
 Json = dict[str, Any]
 
 _TEXT = {"type": "string"}
+_TAGS = {"anyOf": [{**_TEXT, "pattern": TAGS_PATTERN}, {**_TEXT, "const": "*"}]}
 _COUNT = {"type": "integer", "minimum": 0, "maximum": MAX_COUNT}
 
 
@@ -36,13 +37,13 @@ LAST_EVENT_ID = _parameter(
 IF_MATCH = _parameter(
     "header",
     "If-Match",
-    {**_TEXT, "pattern": TAGS_PATTERN},
+    _TAGS,
     'Refuse with 412 unless the game is at this version: an `ETag` with its quotes, such as `"3"`.',
 )
 IF_NONE_MATCH = _parameter(
     "header",
     "If-None-Match",
-    {**_TEXT, "pattern": TAGS_PATTERN},
+    _TAGS,
     'Answer 304 if the game is still at this version: an `ETag` with its quotes, such as `"3"`.',
 )
 IDEMPOTENCY_KEY = _parameter(

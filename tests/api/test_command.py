@@ -1,0 +1,170 @@
+"""The `yahtzee-server` command, as a child process."""
+
+import os
+import re
+import signal
+import socket
+import subprocess
+from contextlib import ExitStack
+
+import pytest
+
+from api.settings import Settings, SettingsError, load_settings
+from api.version import VERSION
+from tests.support.client import Client, Seat, new_key, ok
+from tests.support.processes import COMMAND, Server, environment, wait_until
+
+
+def run(*flags, **settings):
+    return subprocess.run(
+        [COMMAND, *flags], env=environment(settings), capture_output=True, text=True, timeout=60
+    )
+
+
+def test_version_and_help():
+    assert run("--version").stdout == f"yahtzee-server {VERSION}\n"
+    listed = re.findall(r"^  YAHTZEE_(\w+)", run("--help").stdout, re.MULTILINE)
+    assert listed == [name.upper() for name in Settings.model_fields]
+
+
+@pytest.mark.parametrize(
+    ("flags", "settings", "cause"),
+    [([], {"ttl_seconds": "a week"}, "YAHTZEE_TTL_SECONDS"), (["--workers", "2"], {}, "Redis")],
+)
+def test_a_bad_start_stops_with_one_line(flags, settings, cause):
+    result = run(*flags, **settings)
+    [line] = result.stderr.splitlines()
+    assert (result.returncode, cause in line) == (2, True)
+
+
+def test_a_bad_port_is_named():
+    assert "expected 0 to 65535" in run("--port", "70000").stderr
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        result = run("--port", str(taken.getsockname()[1]))
+    assert result.returncode != 0
+    assert ("address already in use" in result.stderr, "Traceback" in result.stderr) == (
+        True,
+        False,
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("ttl_seconds", "0"),
+        ("ttl_seconds", "9" * 30),
+        ("max_records", "0"),
+        ("create_rate", "-1"),
+        ("cors_origins", "example.com"),
+        ("cors_origins", "https://example.com/app"),
+        ("trusted_proxies", "*"),
+        ("store_url", ""),
+        ("store_url", "postgres://me:hunter2@localhost"),
+        ("store_url", "redis://"),
+        ("store_url", "redis://:hunter2/x@localhost"),
+        ("store_url", "redis://:12#hunter2@localhost"),
+        ("store_url", "redis://:hunter2@localhost/games"),
+        ("store_url", "redis://localhost?hunter2=1"),
+        ("store_url", "unix://"),
+    ],
+)
+def test_a_bad_setting_is_named_without_its_password(name, value, monkeypatch):
+    monkeypatch.setenv(f"YAHTZEE_{name.upper()}", value)
+    with pytest.raises(SettingsError, match=f"^YAHTZEE_{name.upper()}: [^\n]+$") as error:
+        load_settings()
+    assert "hunter2" not in str(error.value)
+
+
+@pytest.mark.parametrize(
+    "url", ["redis://localhost", "rediss://me:p%2Fw@localhost:6380/2", "unix:///run/r.sock?db=1"]
+)
+def test_each_kind_of_redis_url_is_taken(url):
+    assert not load_settings(store_url=url).in_memory
+
+
+@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT])
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_signal_ends_the_streams_and_the_server(request, stop, workers):
+    store_url = "memory://" if workers == 1 else request.getfixturevalue("redis").url
+    with ExitStack() as stack:
+        server = stack.enter_context(Server("--workers", str(workers), store_url=store_url))
+        game = stack.enter_context(Client(server.url)).new_game()
+        streams = [stack.enter_context(game.watch()) for _ in range(20)]
+        wait_until(lambda: server.log.count("startup complete") == workers)
+        server.child.send_signal(stop)
+        assert [len(list(events)) for events in streams] == [1] * 20
+        server.child.wait(30)
+        # Nothing was left for the grace period to cut off.
+        assert not re.search("Traceback|ERROR", server.log), server.log
+
+
+def test_work_that_outlasts_the_grace_period_gets_an_answer_and_no_traceback():
+    with Server() as server, Client(server.url) as api:
+        unfinished = socket.create_connection(("127.0.0.1", server.port))
+        unfinished.sendall(b"POST /v1/games HTTP/1.1\r\nHost: x\r\nContent-Length: 9\r\n\r\n{")
+        ok(api.get("/healthz"))
+        server.child.send_signal(signal.SIGINT)
+        with unfinished:
+            assert unfinished.recv(64).startswith(b"HTTP/1.1 503")
+        server.child.wait(30)
+        assert "Traceback" not in server.log
+
+
+def test_metrics_are_by_route_template_and_summed_over_workers(redis):
+    def samples(api):
+        lines = [line for line in api.get("/metrics").text.splitlines() if line[0] != "#"]
+        return {name: float(value) for name, value in (line.rsplit(" ", 1) for line in lines)}
+
+    with ExitStack() as stack:
+        server = stack.enter_context(Server("--workers", "2", store_url=redis.url))
+        api = stack.enter_context(Client(server.url))
+        api.headers["Connection"] = "close"
+        wait_until(lambda: server.log.count("startup complete") == 2)
+        workers = [int(pid) for pid in re.findall(r"Started server process \[(\d+)", server.log)]
+        game, streams = api.new_game(), []
+        # With the other paused, each worker is sure to take its share.
+        for paused in workers:
+            os.kill(paused, signal.SIGSTOP)
+            streams.append(stack.enter_context(game.watch(after=0)))
+            game.play_turn()
+            api.request("PATCH", "/made/up")
+            os.kill(paused, signal.SIGCONT)
+        count = "yahtzee_http_request_duration_seconds_count"
+        found = samples(api)
+        assert found[f'{count}{{method="POST",route="/v1/games/{{id}}/roll",status="200"}}'] == 2
+        assert found[f'{count}{{method="PATCH",route="other",status="404"}}'] == 2
+        assert found["yahtzee_event_streams"] == 2
+        assert game.id not in str(found)
+        for events in streams:
+            assert next(event for event in events if event["game"]["version"] == 4)
+        os.kill(workers[0], signal.SIGKILL)
+        wait_until(lambda: "died" in server.log)
+        assert samples(api)["yahtzee_event_streams"] == 1
+
+
+def test_no_secret_is_in_any_read_event_log_line_or_metric(store_url):
+    with Server("--access-log", store_url=store_url) as server, Client(server.url) as api:
+        host, guest = api.online_game("Guest", start=False)
+        with host.watch(after=0) as events:
+            shown = [next(events), host.do("start", new_key()), next(events)]
+            shown += [host.play_turn(), guest.do("roll"), host.post("roll").text]
+            shown += [host.post("join", invite=host.token, name="Eve").text]
+            shown += [host.read(route) for route in ("", "moves", "advice")]
+            shown += [host.read(f"moves?token={host.token}"), api.get(f"/{guest.token}").text]
+            shown += [next(events), api.get("/metrics").text]
+        seed = host.do("finish")["revealed_seed"]
+        again = Seat(api, ok(guest.post("rematch"), 201))
+        shown += [again.created, server.log]
+        next_seed = again.holding(host.token).do("finish")["revealed_seed"]
+        assert "POST /v1/games/{id}/roll 200" in server.log
+        assert host.id not in server.log
+    for secret in (host.token, guest.token, host.created["invite"], seed, next_seed):
+        assert len(secret) >= 32
+        assert secret not in str(shown)
+
+
+def test_the_access_log_is_off_by_default():
+    with Server() as server, Client(server.url) as api:
+        api.new_game()
+        assert "forgotten when the server stops" in server.log
+        assert "/v1/games" not in server.log

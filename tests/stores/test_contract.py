@@ -1,0 +1,115 @@
+"""What every store must do."""
+
+import asyncio
+
+import pytest
+
+from api.clock import now_ms
+from api.service.ids import new_id
+from api.stores.base import Commit, Stored
+from api.stores.memory import MemoryStore
+from api.stores.redis import RedisStore
+
+pytestmark = pytest.mark.anyio
+
+
+@pytest.fixture
+async def store(store_url):
+    opened = MemoryStore(100) if store_url == "memory://" else RedisStore(store_url)
+    yield opened
+    await opened.close()
+
+
+@pytest.fixture
+def game():
+    return new_id()
+
+
+def soon(milliseconds=60_000):
+    return now_ms() + milliseconds
+
+
+async def test_commits_replace_the_record_and_append_to_the_log(store, game):
+    assert await store.load(game) is None
+    assert await store.commit(Commit(game, 0, b"new", [], soon()))
+    assert await store.commit(Commit(game, 1, b"\0\xff", [b"a", b"", b"c\n"], soon()))
+    assert await store.commit(Commit(game, 2, b"third", [b"d"], soon()))
+    assert await store.load(game) == Stored(3, b"third")
+    for start, stop in [(0, 4), (1, 3), (3, 9), (0, 0), (2, 2), (9, 4)]:
+        assert await store.entries(game, start, stop) == [b"a", b"", b"c\n", b"d"][start:stop]
+
+
+@pytest.mark.parametrize("revision", [0, 2])
+async def test_a_commit_on_another_revision_writes_nothing(store, game, revision):
+    await store.commit(Commit(game, 0, b"new", [b"a"], soon()))
+    assert not await store.commit(Commit(game, revision, b"late", [b"b"], soon(-1)))
+    assert (await store.load(game), await store.entries(game, 0, 9)) == (Stored(1, b"new"), [b"a"])
+
+
+async def test_of_racing_writers_exactly_one_wins(store, game):
+    await store.commit(Commit(game, 0, b"new", [], soon()))
+    same = Commit(game, 1, b"same", [b"same"], soon())
+    won = await asyncio.gather(*(store.commit(same) for _ in range(200)))
+    assert (sum(won), await store.entries(game, 0, 9)) == (1, [b"same"])
+
+
+async def test_a_deleted_game_cannot_be_written_to(store, game):
+    await store.commit(Commit(game, 0, b"new", [b"a"], soon()))
+    assert not await store.delete(game, 7)
+    assert await store.delete(game, 1)
+    assert await store.delete(game, 1)
+    assert not await store.commit(Commit(game, 1, b"late", [b"b"], soon()))
+    assert (await store.load(game), await store.entries(game, 0, 9)) == (None, [])
+
+
+async def test_the_last_commit_sets_the_expiry_of_record_and_log(store, game):
+    await store.commit(Commit(game, 0, b"new", [b"a"], soon()))
+    await store.commit(Commit(game, 1, b"last", [], soon(20)))
+    await asyncio.sleep(0.03)
+    assert (await store.load(game), await store.entries(game, 0, 9)) == (None, [])
+
+
+async def test_a_key_has_one_claimant_until_it_is_replaced_or_lapses(store):
+    key, first, second = new_id(), new_id(), new_id()
+    for game in (first, second):
+        await store.commit(Commit(game, 0, b"new", [], soon()))
+    assert await store.claimant(key) is None
+    assert await store.claim(key, first, None, soon())
+    assert not await store.claim(key, second, None, soon())
+    assert await store.claimant(key) == first
+    assert await store.claim(key, second, first, soon())
+    await store.delete(first, 1)
+    assert await store.claimant(key) == second
+    assert await store.claim(key, second, second, soon(-1))
+    assert await store.claimant(key) is None
+
+
+async def test_simulations_expire_and_are_apart_from_games(store, game):
+    await store.save_simulation(game, b"result", soon())
+    assert (await store.load_simulation(game), await store.load(game)) == (b"result", None)
+    await store.save_simulation(game, b"result", soon(-1))
+    assert await store.load_simulation(game) is None
+
+
+async def test_a_listener_hears_of_each_change_once_it_can_be_read(store, game):
+    heard = asyncio.Event()
+
+    async def hears(expected):
+        async with asyncio.timeout(10):
+            while True:
+                await heard.wait()
+                heard.clear()
+                if await store.load(game) == expected:
+                    return True
+
+    store.listen(game, heard.set)
+    for revision in range(3):
+        await store.commit(Commit(game, revision, b"state", [], soon()))
+        assert await hears(Stored(revision + 1, b"state"))
+    await store.delete(game, 3)
+    assert await hears(None)
+    store.stop_listening(game)
+    heard.clear()
+    await store.commit(Commit(game, 0, b"again", [], soon()))
+    await store.ping()
+    assert not heard.is_set()

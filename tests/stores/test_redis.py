@@ -1,0 +1,168 @@
+"""Redis when things go wrong, one fault at a time."""
+
+import signal
+import subprocess
+
+import pytest
+from redis.crc import key_slot
+
+from api.stores import redis_link, redis_subscriber
+from tests.support.client import Client, at_once, new_key, ok, refused
+from tests.support.processes import REDIS_PROGRAM, Redis, Server, free_port, wait_until
+from tests.support.programs import require
+from tests.support.proxy import LossyProxy
+
+SIMULATE = "/v1/simulations/four-of-a-kind"
+
+
+@pytest.fixture
+def proxy(own_redis):
+    with LossyProxy(own_redis) as lossy:
+        yield lossy
+
+
+def first_writes(count, meanwhile=lambda: None):
+    """Picks the next scripts as those whose replies are lost."""
+    seen = []
+
+    def lose(request):
+        if b"EVAL" not in request:
+            return False
+        seen.append(request)
+        if len(seen) == 2:
+            meanwhile()
+        return len(seen) <= count
+
+    return lose
+
+
+def test_a_games_keys_share_a_slot_and_everything_expires(serve, own_redis, admin):
+    api = serve(store_url=own_redis.url)
+    api.new_game().play_turn()
+    assert len({key_slot(key) for key in admin.keys("*")}) == 1 < admin.dbsize()
+    api.post("/v1/games", headers=new_key())
+    api.post(SIMULATE)
+    assert sorted(round(admin.ttl(key) / 86_400) for key in admin.keys("*")) == [1, 7, 7, 7, 7]
+
+
+@pytest.mark.parametrize("silently", [False, True])
+def test_a_move_whose_reply_is_lost_is_made_once_and_succeeds(serve, proxy, silently):
+    game = serve(store_url=proxy.url).new_game()
+    game.do("roll")
+    proxy.lose, proxy.silently = first_writes(1), silently
+    assert game.do("reroll", keep_faces=[])["version"] == 2
+    assert (proxy.lost, len(game.moves())) == (1, 2)
+
+
+def test_a_move_that_may_have_been_made_is_never_made_again(serve, own_redis, proxy):
+    game = serve(store_url=proxy.url).new_game(dice_source="manual")
+    elsewhere = game.via(serve(store_url=own_redis.url))
+    proxy.lose = first_writes(1, meanwhile=lambda: elsewhere.do("undo"))
+    refused(game.post("roll", dice="12345"), 503, "store_unavailable")
+    assert [move["action"] for move in game.moves()] == ["roll", "undo"]
+
+
+def test_a_key_settles_a_move_whose_outcome_is_unknown(serve, proxy):
+    game, key = serve(store_url=proxy.url).new_game(), new_key()
+    proxy.lose = first_writes(2)
+    refused(game.post("roll", key), 503, "store_unavailable")
+    assert game.do("roll", key)["version"] == len(game.moves()) == 1
+
+
+def test_racing_creations_leave_no_spare_game(serve, own_redis, admin):
+    servers, key = [serve(store_url=own_redis.url) for _ in range(4)], new_key()
+    at_once(*(lambda api=api: ok(api.post("/v1/games", headers=key), 201) for api in servers))
+    game = servers[0].new_game()
+    game.do("finish")
+    assert all(
+        at_once(*(lambda api=api: game.via(api).post("rematch").is_success for api in servers))
+    )
+    assert len(admin.keys("yahtzee:game:*}")) == 3
+
+
+@pytest.mark.parametrize("outage", ["killed", "frozen"])
+def test_an_outage_is_a_503_and_service_returns_by_itself(serve, own_redis, outage, monkeypatch):
+    api = serve(store_url=own_redis.url)
+    game = api.new_game()
+    with game.watch() as events:
+        next(events)
+        with monkeypatch.context() as patch:
+            patch.setattr(redis_link, "TIMEOUT_SECONDS", 0.1)
+            own_redis.kill() if outage == "killed" else own_redis.child.send_signal(signal.SIGSTOP)
+            calls = [lambda: game.post("roll"), lambda: game.send("GET", "events")] * 25
+            calls += [lambda: api.get("/readyz"), lambda: api.post(SIMULATE)]
+            for response in at_once(*calls):
+                refused(response, 503, "store_unavailable")
+        ok(api.get("/healthz"))
+        ok(api.post("/v1/rolls"))
+        own_redis.start() if outage == "killed" else own_redis.child.send_signal(signal.SIGCONT)
+        ok(api.get("/readyz"))
+        assert game.do("roll") == next(events)["game"]
+
+
+def test_the_first_request_after_a_restart_succeeds(serve, own_redis):
+    game = serve(store_url=own_redis.url).new_game()
+    at_once(*[game.read] * 20)
+    own_redis.kill()
+    own_redis.start()
+    assert [state["version"] for state in at_once(*[game.read] * 20)] == [0] * 20
+
+
+@pytest.mark.parametrize("loss", ["cut", "silent"])
+def test_watchers_catch_up_after_a_lost_subscription(
+    serve, own_redis, admin, proxy, loss, monkeypatch
+):
+    monkeypatch.setattr(redis_subscriber, "PING_SECONDS", 0.1)
+    monkeypatch.setattr(redis_subscriber, "SILENCE_SECONDS", 0.5)
+    game = serve(store_url=own_redis.url).new_game()
+    with game.via(serve(store_url=proxy.url)).watch() as events:
+        next(events)
+        wait_until(admin.pubsub_channels)
+        assert game.do("roll") == next(events)["game"]
+        admin.client_kill_filter(_type="pubsub") if loss == "cut" else proxy.freeze()
+        assert game.do("score", category=1) == next(events)["game"]
+    wait_until(lambda: not admin.pubsub_channels())
+
+
+def test_a_redis_out_of_memory_is_store_full_and_loses_nothing(serve, own_redis, admin):
+    api = serve(store_url=own_redis.url)
+    game = api.new_game()
+    admin.config_set("maxmemory", 1)
+    game.refuses("roll", 503, "store_full")
+    refused(api.post("/v1/games"), 503, "store_full")
+    assert game.send("DELETE").status_code == 204
+
+
+def test_a_server_starts_without_its_store_and_logs_no_password():
+    require(REDIS_PROGRAM)
+    with Redis("--requirepass", "right-secret") as redis:
+        url = redis.url.replace("//", "//:{}@")
+        with (
+            Server(store_url=url.format("wrong-secret")) as wrong,
+            Server(store_url=url.format("right-secret")) as right,
+            Client(wrong.url) as shut_out,
+            Client(right.url) as api,
+        ):
+            assert "secret" not in str(refused(shut_out.get("/readyz"), 503, "store_unavailable"))
+            api.new_game().play_turn()
+            redis.kill()
+            for _ in range(3):
+                refused(api.post("/v1/games"), 503, "store_unavailable")
+            assert "AuthenticationError" in wrong.log
+            assert 1 <= right.log.count("connection failed") <= 2
+            assert "secret" not in wrong.log + right.log
+
+
+def test_a_unix_socket_and_tls(serve, tmp_path):
+    require(REDIS_PROGRAM)
+    key, certificate, port = tmp_path / "key", tmp_path / "certificate", free_port()
+    make = "req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
+    command = [require("openssl"), *make.split(), "-keyout", key, "-out", certificate]
+    subprocess.run(command, check=True, capture_output=True)
+    options = f"--tls-port {port} --tls-auth-clients no --unixsocket redis.sock".split()
+    with Redis(*options, "--tls-key-file", key, "--tls-cert-file", certificate) as redis:
+        game = serve(store_url=f"unix://{redis.folder}/redis.sock").new_game()
+        over_tls = serve(store_url=f"rediss://127.0.0.1:{port}?ssl_ca_certs={certificate}")
+        with game.via(over_tls).watch() as events:
+            next(events)
+            assert game.do("roll") == next(events)["game"]
