@@ -1,0 +1,69 @@
+"""What a release stored opens in every later one.
+
+Each sample holds the keys that a release wrote to Redis, and requests with the answers it gave
+on them. A sample is never edited: a new format adds a new one.
+"""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from api.service.records import FORMAT
+from tests.support.client import refused
+
+SAMPLES = Path(__file__).with_name("samples")
+
+
+def only_fields_of(recorded, answer):
+    """The answer without the fields that have been added since."""
+    if isinstance(recorded, dict) and isinstance(answer, dict):
+        return {key: only_fields_of(value, answer[key]) for key, value in recorded.items()}
+    if isinstance(recorded, list) and isinstance(answer, list):
+        return [only_fields_of(*pair) for pair in zip(recorded, answer, strict=True)]
+    return answer
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT + 1))
+def test_stored_games_open_whole_and_play_on(serve, own_redis, admin, version):
+    sample = json.loads((SAMPLES / f"format-{version}.json").read_text(encoding="utf-8"))
+    for key, value in sample["redis"].items():
+        match value:
+            case dict():
+                admin.hset(key, mapping=value)
+            case list():
+                admin.rpush(key, *value)
+            case str():
+                admin.set(key, value)
+    api = serve(store_url=own_redis.url)
+    for exchange in sample["exchanges"]:
+        response = api.request(
+            exchange["method"], exchange["path"], json=exchange["body"], headers=exchange["headers"]
+        )
+        assert response.status_code == exchange["status"], response.text
+        assert only_fields_of(exchange["answer"], response.json()) == exchange["answer"]
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (lambda record: record.replace(b'"format":1', b'"format":99'), "format version 99"),
+        (lambda record: record[:-9], "damaged"),
+        (lambda record: record.replace(b'"players"', b'"people"'), "damaged"),
+    ],
+)
+def test_an_unreadable_record_is_named_and_left_alone(
+    serve, own_redis, admin, caplog, change, cause
+):
+    api = serve(store_url=own_redis.url)
+    game = api.new_game(seed="a secret seed")
+    simulation = api.post("/v1/simulations/four-of-a-kind").headers["location"]
+    [game_key], [simulation_key] = admin.keys("*:game:*"), admin.keys("*:simulation:*")
+    admin.hset(game_key, "record", change(admin.hget(game_key, "record")))
+    admin.set(simulation_key, b'{"format":99}')
+    before = admin.dump(game_key)
+    for method, route in [("GET", ""), ("POST", "roll"), ("DELETE", ""), ("GET", "events")]:
+        assert cause in refused(game.send(method, route), 503, "store_unavailable")["detail"]
+    assert "version 99" in refused(api.get(simulation), 503, "store_unavailable")["detail"]
+    assert admin.dump(game_key) == before
+    assert (cause in caplog.text, "secret" in caplog.text) == (True, False)
