@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from fastapi.openapi.docs import get_swagger_ui_html
-from starlette.responses import Response
+from starlette.responses import FileResponse, Response
 from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 
@@ -24,11 +24,11 @@ _PAGE_HEADERS = {
 
 
 class _PageFiles(StaticFiles):
-    def file_response(self, path: Any, *arguments: Any, **options: Any) -> Response:
-        response = super().file_response(path, *arguments, **options)
+    def file_response(self, *arguments: Any, **options: Any) -> Response:
+        response = super().file_response(*arguments, **options)
         response.headers.update(_PAGE_HEADERS)
         # Windows can have .js registered as plain text, which a browser will not run as a module.
-        if str(path).endswith(".js"):
+        if isinstance(response, FileResponse) and str(response.path).endswith(".js"):
             response.headers["Content-Type"] = "text/javascript; charset=utf-8"
         return response
 

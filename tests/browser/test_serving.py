@@ -1,5 +1,7 @@
 """The service as browsers meet it apart from play: its policy, other origins and Swagger UI."""
 
+import mimetypes
+
 import pytest
 from playwright.sync_api import Error, expect
 from starlette.applications import Starlette
@@ -65,6 +67,13 @@ def test_the_page_works_under_a_path_prefix_and_without_storage(new_tab):
         tab.play_turn()
         tab.shows("Ada scored")
         tab.page.close()
+
+
+def test_modules_are_javascript_whatever_the_system_says(server, monkeypatch):
+    mimetypes.init()
+    monkeypatch.setitem(mimetypes.types_map, ".js", "text/plain")
+    assert mimetypes.guess_type("app.js")[0] == "text/plain"
+    assert server.get("/web/app.js").headers["content-type"].startswith("text/javascript")
 
 
 def test_the_policy_forbids_markup_from_strings_and_the_tests_would_notice(browser, server):
