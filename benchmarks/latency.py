@@ -52,7 +52,7 @@ async def _time_moves(server: Server) -> list[float]:
         while time.perf_counter() < ends_at:
             path = await link.new_game()
             for number in range(1, 14):
-                bodies = (None, {"keep_faces": []}, {"category": number})
+                bodies: tuple[object, ...] = (None, {"keep_faces": []}, {"category": number})
                 for route, body in zip(("roll", "reroll", "score"), bodies, strict=True):
                     began = time.perf_counter()
                     link.write("POST", f"{path}/{route}", body)

@@ -40,7 +40,7 @@ class Conditions(NamedTuple):
         if if_match and {"*", etag(version)}.isdisjoint(if_match):
             raise ServiceError(
                 "version_mismatch",
-                f"The game is now at version {version}. Read it again before you move.",
+                f"The game has changed since you last saw it, and is now at version {version}.",
             )
         if not if_none_match:
             return False

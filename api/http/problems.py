@@ -87,12 +87,16 @@ class Problem(Frozen):
 
 class InvalidRequestError(ServiceError):
     def __init__(self, faults: Sequence[Fault]) -> None:
-        sentences = (
-            f"{fault.pointer[1:]}: {fault.detail}" if fault.pointer else fault.detail
-            for fault in faults[:3]
-        )
-        super().__init__("invalid_request", " ".join(sentences))
+        super().__init__("invalid_request", " ".join(map(_sentence, faults[:3])))
         self.faults = list(faults)
+
+
+def _sentence(fault: Fault) -> str:
+    """The fault's detail, with its field named if it does not name it already."""
+    fields = [step for step in fault.pointer.split("/") if step and not step.isdecimal()]
+    if not fields or fields[-1] in fault.detail:
+        return fault.detail
+    return f"{fault.detail.removesuffix('.')} (in {fields[-1]})."
 
 
 def fault_at(place: Place, path: Iterable[str | int], detail: str) -> Fault:
@@ -116,7 +120,7 @@ def invalid_body(errors: Sequence[ErrorDetails], fields: Iterable[str]) -> Inval
         elif error["type"] == "extra_forbidden":
             detail = f"There is no field {quote(path[-1])}; {known}."
         elif error["type"] == "missing":
-            detail = "This field is required."
+            detail = f"The field {quote(path[-1])} is required."
         elif not path:
             detail = f"The body must be a JSON object, not {quote(error['input'])}."
         else:

@@ -69,7 +69,7 @@ def test_each_fault_is_pointed_to(memory_api):
     response = memory_api.post("/v1/rolls/score", json={"dice": [1, 2, 7, 4, 5], "a/b~": None})
     assert refused(response, 422, "invalid_request")["errors"] == [
         {"in": "body", "pointer": "/dice/2", "detail": "A die shows 1 to 6, not 7."},
-        {"in": "body", "pointer": "/category", "detail": "This field is required."},
+        {"in": "body", "pointer": "/category", "detail": 'The field "category" is required.'},
         {
             "in": "body",
             "pointer": "/a~1b~0",

@@ -1,0 +1,75 @@
+"""The documentation's examples run, and its tables and links are current."""
+
+import doctest
+import json
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from api.http.problems import KINDS
+from api.settings import Settings
+from tests.support.programs import require
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+CURL_EXAMPLE = re.compile(r"```sh\n([^`]*curl [^`]*)```\n(?:```json\n([^`]*)```)?")
+# Ends each answer with a line break, and keeps any proxy in the environment out of the way.
+PRELUDE = """set -euo pipefail
+curl() { command curl --noproxy '*' "$@" && echo; }
+"""
+
+
+def text(page):
+    return (ROOT / page).read_text(encoding="utf-8")
+
+
+def cut_like(shown, answer):
+    """The docs leave out fields, and the later items of lists of objects."""
+    if isinstance(shown, dict):
+        return {key: cut_like(value, answer[key]) for key, value in shown.items()}
+    if isinstance(shown, list) and shown and isinstance(shown[0], dict):
+        return [cut_like(*pair) for pair in zip(shown, answer, strict=False)]
+    return answer
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if "curl -" in text(p)], ids=lambda p: p.name)
+def test_the_curl_examples_give_the_answers_shown(page, memory_api):
+    require("curl")
+    examples = CURL_EXAMPLE.findall(text(page))
+    script = PRELUDE + "echo ---\n".join(commands for commands, _ in examples)
+    script = script.replace("localhost:8000", memory_api.base_url.netloc.decode())
+    output = subprocess.run(
+        [require("bash"), "-c", script], capture_output=True, text=True, check=True
+    ).stdout
+    assert "{" in output
+    for (commands, shown), printed in zip(examples, output.split("---\n"), strict=True):
+        answers = [json.loads(line) for line in printed.splitlines() if line]
+        if shown:
+            assert cut_like(json.loads(shown), answers.pop()) == json.loads(shown), commands
+        assert [answer for answer in answers if "code" in answer] == [], commands
+
+
+def test_the_python_examples_run():
+    outcome = doctest.testfile(str(ROOT / "docs/python.md"), module_relative=False)
+    assert (outcome.failed, outcome.attempted > 10) == (0, True)
+
+
+def test_every_error_code_and_setting_is_listed():
+    rows = re.findall(r"^\| (\d{3}) \| ([^|]+)", text("docs/requests.md"), re.MULTILINE)
+    listed = {code: int(status) for status, cell in rows for code in re.findall(r"\w+", cell)}
+    assert listed == {code: kind.status for code, kind in KINDS.items()}
+    settings = re.findall(r"^\| `YAHTZEE_(\w+)`", text("docs/running.md"), re.MULTILINE)
+    assert settings == [name.upper() for name in Settings.model_fields]
+
+
+def test_every_link_leads_somewhere_and_the_readme_lists_every_page():
+    for page in PAGES:
+        for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", text(page)):
+            target = page.parent / path if path else page
+            assert target.exists(), f"{page.name} links to {path}"
+            if anchor:
+                headings = re.findall("^#+ (.*)", text(target), re.MULTILINE)
+                assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in text("README.md")] == []
