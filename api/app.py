@@ -13,8 +13,9 @@ from fastapi import FastAPI
 from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 
 from api import openapi
+from api.http.cors import Cors
 from api.http.gateway import Gateway
-from api.http.refusing import Cors, no_such_route
+from api.http.refusing import no_such_route
 from api.routes import ROUTES
 from api.settings import load_settings
 from api.version import VERSION
@@ -50,14 +51,7 @@ def create_app(**settings: Any) -> FastAPI:
     app.router.routes[:0] = ROUTES
     # The last added is the outermost, so every problem, a 500 too, gets its CORS headers.
     app.add_middleware(Gateway, app.services.metrics)
-    app.add_middleware(
-        Cors,
-        allow_origins=config.cors_origins,
-        allow_methods=["GET", "HEAD", "POST", "DELETE"],
-        allow_headers=["*"],
-        expose_headers=["ETag", "Location", "Retry-After"],
-        max_age=7200,
-    )
+    app.add_middleware(Cors, config.cors_origins)
     if config.trusted_proxies:
         app.add_middleware(ProxyHeadersMiddleware, config.trusted_proxies)
     return app

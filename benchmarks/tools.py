@@ -22,6 +22,7 @@ def measure() -> Iterator[Result]:
             at_least=500,
             note=f"{cost['ours']:.1f} against {cost['plain']:.0f} ns a throw",
         )
+        simulate("imports numpy.random", 1)
         small, large = _peak_kb(MAX_TRIALS // 100), _peak_kb(MAX_TRIALS)
         yield Result(
             "Peak memory of 1,000,000 trials against 10,000",

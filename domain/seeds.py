@@ -3,6 +3,7 @@
 import hashlib
 import hmac
 import secrets
+from functools import lru_cache
 
 
 def new_seed() -> str:
@@ -10,6 +11,7 @@ def new_seed() -> str:
     return secrets.token_hex(16)
 
 
+@lru_cache(1024)  # Every answer about a game shows it.
 def commitment(seed: str) -> str:
     return hashlib.sha256(seed.encode()).hexdigest()
 

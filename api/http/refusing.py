@@ -3,9 +3,7 @@
 import asyncio
 import logging
 
-from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
-from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.routing import Match
@@ -52,12 +50,3 @@ def _methods_at(request: Request) -> list[str]:
         for method in getattr(route, "methods", ())
     } or {"GET"}  # Static files.
     return sorted(methods | {"HEAD"} if "GET" in methods else methods)
-
-
-class Cors(CORSMiddleware):
-    def preflight_response(self, request_headers: Headers) -> Response:
-        response = super().preflight_response(request_headers)
-        if response.status_code == 200:
-            return response
-        refusal = RuleError("not_allowed", f"{bytes(response.body).decode()}.")
-        return problem_response(refusal, {"Vary": response.headers["Vary"]})

@@ -1,5 +1,7 @@
 """Running simulations and keeping their results."""
 
+import time
+
 from api.errors import ServiceError
 from api.service import records
 from api.service.ids import could_be_id, new_id
@@ -25,7 +27,7 @@ class Simulations:
             if trials <= _RUN_IN_PLACE:
                 outcome = simulate(seed, trials)
             else:
-                outcome = await self._lane.run(lambda: simulate(seed, trials))
+                outcome = await self._lane.run(lambda: simulate(seed, trials, _give_way))
             simulation = Simulation(id=new_id(), **dict(outcome))
             record = records.encode(SimulationRecord(format=FORMAT, simulation=simulation))
             await self._store.save_simulation(simulation.id, record, self._lifetimes.expiry())
@@ -37,3 +39,8 @@ class Simulations:
         ):
             return records.decode(SimulationRecord, data).simulation
         raise ServiceError("not_found", "There is no such simulation. It may have expired.")
+
+
+def _give_way() -> None:
+    """A request waiting for this core would otherwise wait out a time slice of milliseconds."""
+    time.sleep(0.000_01)

@@ -110,7 +110,7 @@ def test_a_long_simulation_holds_up_nothing_but_other_long_ones(serve, monkeypat
     running, may_end = threading.Event(), threading.Event()
     simulate = simulations.simulate
 
-    def held(seed, trials):
+    def held(seed, trials, *_):
         if trials > 1:
             running.set()
             assert may_end.wait(30)
