@@ -7,7 +7,7 @@ from api.errors import ServiceError
 from api.http.problems import invalid
 
 _TAG = r'(?:W/)?"[!#-~\x80-\xff]*"'
-TAGS_PATTERN = rf"^[ \t,]*{_TAG}(?:[ \t]*,[ \t,]*{_TAG})*[ \t,]*$"
+TAGS_PATTERN = rf"^(?:\*|[ \t,]*{_TAG}(?:[ \t]*,[ \t,]*{_TAG})*[ \t,]*)$"
 
 
 def etag(version: int) -> str:
@@ -17,11 +17,9 @@ def etag(version: int) -> str:
 def read_tags(name: str, value: str | None) -> list[str] | None:
     if value is None:
         return None
-    if value == "*":
-        return [value]
     if not re.fullmatch(TAGS_PATTERN, value):
         raise invalid("header", name, 'Expected an ETag with its quotes, such as "3", a list or *.')
-    return re.findall(_TAG, value)
+    return re.findall(_TAG, value) or ["*"]
 
 
 class Conditions(NamedTuple):

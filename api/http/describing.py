@@ -10,7 +10,8 @@ from api.http.problems import KINDS, MEDIA_TYPE, ProblemCode
 Json = dict[str, Any]
 
 _TEXT = {"type": "string"}
-_TAGS = {"anyOf": [{**_TEXT, "pattern": TAGS_PATTERN}, {**_TEXT, "const": "*"}]}
+# The pattern allows * too. Naming it gives contract testers a value that they can generate.
+_TAGS = {"anyOf": [{**_TEXT, "pattern": TAGS_PATTERN}, {"const": "*"}]}
 _COUNT = {"type": "integer", "minimum": 0, "maximum": MAX_COUNT}
 
 

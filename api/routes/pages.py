@@ -53,5 +53,9 @@ async def swagger_ui(call: Call) -> Response:
         swagger_js_url=call.path_to("/swagger-ui/swagger-ui-bundle.js"),
         swagger_css_url=call.path_to("/swagger-ui/swagger-ui.css"),
         swagger_favicon_url=call.path_to("/swagger-ui/favicon-32x32.png"),
-        swagger_ui_parameters={"displayRequestDuration": True, "validatorUrl": None},
+        swagger_ui_parameters={
+            "displayRequestDuration": True,
+            "showCommonExtensions": False,
+            "validatorUrl": None,
+        },
     )

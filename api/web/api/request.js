@@ -52,7 +52,7 @@ async function send(method, path, { body, headers }) {
 async function problemIn(response) {
   // A proxy's error page is not JSON.
   const { code = "http_error", detail, errors } = await response.json().catch(() => ({}));
-  // A 422's own detail begins with a field's path, which means nothing to a player.
+  // A 422's own detail also names the field, which means nothing to a player.
   const message = errors?.[0].detail ?? detail ?? `The server answered ${response.status}.`;
   const retryAfterMs = 1000 * (Number(response.headers.get("Retry-After")) || 0);
   const passing = PASSING_STATUSES.includes(response.status);
