@@ -28,6 +28,7 @@ holds the whole game, with the legal `actions` and scoring `options`, so a clien
 - A body is JSON whatever its `Content-Type`. No body means `{}`, and `null` means left out.
 - Every field of an answer is always present, and null where it does not apply.
 - A refusal is `application/problem+json` with a stable `code`, and changes nothing.
+  Only a 503 can leave that in doubt; a retry with the same `Idempotency-Key` settles it.
 - In an online game, put your `token` into **Authorize**.
 
 Yahtzee is a trademark of Hasbro, which is not connected with this project.
@@ -49,7 +50,7 @@ _TOKEN = {
 # The operations whose answer has the `id` that these paths take.
 _ID_SOURCES = {
     "createGame": "/v1/games/{id}",
-    "rematch": "/v1/games/{id}",
+    "createRematch": "/v1/games/{id}",
     "simulateFourOfAKind": "/v1/simulations/{id}",
 }
 

@@ -24,7 +24,7 @@ from domain.coach.solver import solution, solve
 from domain.dice import DICE_COUNT, FACES
 from domain.game import Player
 from domain.reducer import apply, opening
-from domain.rulesets import OFFICIAL, OFFICIAL_FREE_JOKER, RuleSet
+from domain.rulesets import OFFICIAL, OFFICIAL_FREE_JOKER, Ruleset
 from domain.scorecard import Scorecard, upper_bonus
 from domain.setups import new_setup
 
@@ -82,7 +82,7 @@ def _advice() -> Iterator[Result]:
     )
 
 
-def _mean_total(rules: RuleSet, cards: list[Scorecard]) -> Iterator[Result]:
+def _mean_total(rules: Ruleset, cards: list[Scorecard]) -> Iterator[Result]:
     totals = [card.total(rules) for card in cards]
     mean, optimum = statistics.fmean(totals), solution(rules).expected_total(Scorecard())
     yield Result(
@@ -94,7 +94,7 @@ def _mean_total(rules: RuleSet, cards: list[Scorecard]) -> Iterator[Result]:
     )
 
 
-def _spread(rules: RuleSet, cards: list[Scorecard]) -> Iterator[Result]:
+def _spread(rules: Ruleset, cards: list[Scorecard]) -> Iterator[Result]:
     """The published figures are for the free joker."""
     totals = [card.total(rules) for card in cards]
     bonuses = [100 * bool(upper_bonus(rules, card.upper_subtotal)) for card in cards]
@@ -118,7 +118,7 @@ def _against_published(
     )
 
 
-def _perfect_cards(rules: RuleSet) -> list[Scorecard]:
+def _perfect_cards(rules: Ruleset) -> list[Scorecard]:
     cards = []
     for number in range(GAMES):
         setup = new_setup(f"{rules.joker}:{number}", ruleset=rules.name, joker=rules.joker)

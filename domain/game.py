@@ -9,14 +9,14 @@ from typing_extensions import TypeAliasType
 from domain.categories import Category
 from domain.dice import Dice, Thrown
 from domain.frozen import Frozen
-from domain.rulesets import VARIANTS, Joker, RuleSet, RuleSetName
-from domain.scorecard import Option, Scorecard
+from domain.rulesets import VARIANTS, Joker, Ruleset, RulesetName
+from domain.scorecard import Scorecard, ScoreOption
 
 MAX_PLAYERS = 12
 MAX_MOVES = 30_000
 CREATOR = 0
 
-Status = TypeAliasType("Status", Literal["waiting", "playing", "finished"])
+GameStatus = TypeAliasType("GameStatus", Literal["waiting", "playing", "finished"])
 EndReason = TypeAliasType("EndReason", Literal["completed", "ended_early", "abandoned"])
 DiceSource = TypeAliasType("DiceSource", Literal["server", "manual"])
 Bot = TypeAliasType("Bot", Literal["perfect", "casual"])
@@ -39,7 +39,7 @@ class Player(Frozen):
 class Setup(Frozen):
     """What is fixed at creation. With the log it gives every later state."""
 
-    ruleset: RuleSetName
+    ruleset: RulesetName
     joker: Joker | None
     seed: str | None = Field(repr=False)
     """None when the dice are entered by hand."""
@@ -79,12 +79,12 @@ class Game(Frozen):
     next_game_id: str | None = None
 
     @property
-    def rules(self) -> RuleSet:
+    def rules(self) -> Ruleset:
         setup = self.setup
         return VARIANTS[setup.ruleset, setup.joker]
 
     @property
-    def status(self) -> Status:
+    def status(self) -> GameStatus:
         if self.turn is not None:
             return "playing"
         return "finished" if self.end_reason else "waiting"
@@ -97,7 +97,7 @@ class Game(Frozen):
         return turn
 
     @property
-    def options(self) -> list[Option]:
+    def options(self) -> list[ScoreOption]:
         turn = self.turn
         if turn is None or turn.dice is None:
             return []

@@ -5,22 +5,22 @@ from typing import Literal
 from typing_extensions import TypeAliasType
 
 from domain.errors import RuleCode, RuleError
-from domain.game import MAX_MOVES, MAX_PLAYERS, Game, Status
+from domain.game import MAX_MOVES, MAX_PLAYERS, Game, GameStatus
 from domain.scorecard import placements
 
-Action = TypeAliasType(
-    "Action",
+GameAction = TypeAliasType(
+    "GameAction",
     Literal["join", "start", "roll", "reroll", "score", "pass", "undo", "finish", "rematch"],
 )
-Change = Action | Literal["leave"]
+Change = GameAction | Literal["leave"]
 Obstacle = tuple[RuleCode, str]
 
-_LISTED: dict[Status, tuple[Action, ...]] = {
+_LISTED: dict[GameStatus, tuple[GameAction, ...]] = {
     "waiting": ("join", "start"),
     "playing": ("roll", "reroll", "score", "pass", "undo", "finish"),
     "finished": ("undo", "rematch"),
 }
-_WRONG_STATUS: dict[Status, Obstacle] = {
+_WRONG_STATUS: dict[GameStatus, Obstacle] = {
     "waiting": ("game_not_started", "The game has not started yet."),
     "playing": ("game_started", "The game has already started."),
     "finished": ("game_finished", "The game is over."),
@@ -30,7 +30,7 @@ NO_ROLLS_LEFT: Obstacle = ("no_rolls_left", "This turn has no rolls left.")
 MUST_ROLL_FIRST: Obstacle = ("must_roll_first", "Roll the dice first.")
 
 
-def actions(game: Game) -> list[Action]:
+def actions(game: Game) -> list[GameAction]:
     return [
         action
         for action in _LISTED[game.status]
@@ -72,7 +72,7 @@ def _require_coach(game: Game) -> None:
         raise RuleError("not_available", f"The coach does not know the {game.rules.name} rules.")
 
 
-def _require_status(game: Game, *allowed: Status) -> None:
+def _require_status(game: Game, *allowed: GameStatus) -> None:
     status = game.status
     if status not in allowed:
         raise RuleError(*(_NOT_FINISHED if allowed == ("finished",) else _WRONG_STATUS[status]))

@@ -33,10 +33,12 @@ def roll(game: Game, dice: Dice | None = None) -> RollMove:
     return RollMove(**_on_turn(game), dice=_next_throw(game, dice), thrown=ALL_THROWN)
 
 
-def check_reroll_form(thrown: Thrown | None, keep_faces: Faces | None, dice: Dice | None) -> None:
-    if thrown is not None and keep_faces is not None:
+def check_reroll_form(
+    reroll: Thrown | None = None, keep_faces: Faces | None = None, dice: Dice | None = None
+) -> None:
+    if reroll is not None and keep_faces is not None:
         raise InputError("Give either reroll or keep_faces, not both.", "keep_faces")
-    if thrown is None and keep_faces is None and dice is None:
+    if reroll is None and keep_faces is None and dice is None:
         raise InputError(
             "Say which dice to throw with reroll, or which to keep with keep_faces; "
             "with hand-entered dice, give the dice now showing."
@@ -46,7 +48,7 @@ def check_reroll_form(thrown: Thrown | None, keep_faces: Faces | None, dice: Dic
 def reroll(
     game: Game,
     *,
-    thrown: Thrown | None = None,
+    reroll: Thrown | None = None,
     keep_faces: Faces | None = None,
     dice: Dice | None = None,
 ) -> RerollMove:
@@ -54,8 +56,7 @@ def reroll(
     require(game, "reroll")
     new = _next_throw(game, dice)
     old = _showing(game)
-    if keep_faces is not None:
-        thrown = thrown_to_keep(old, keep_faces)
+    thrown = reroll if keep_faces is None else thrown_to_keep(old, keep_faces)
     if thrown is not None:
         if not any(thrown):
             raise RuleError("nothing_to_reroll", "All five dice are kept: throw one, or score.")
@@ -63,7 +64,8 @@ def reroll(
         if dice is not None and dice != new:
             raise RuleError(
                 "faces_not_held",
-                f"Kept dice stay in place, so {show(old)} cannot become {show(dice)}.",
+                f"Kept dice stay in place, and of equal faces the leftmost are kept, "
+                f"so {show(old)} cannot become {show(dice)}.",
             )
     return RerollMove(**_on_turn(game), dice=new, thrown=thrown)
 
@@ -74,8 +76,8 @@ def score(game: Game, category: Category, dice: Dice | None = None) -> ScoreMove
     final = _showing(game) if dice is None else _next_throw(game, dice)
     if not turn.rolls_left and in_order(final) != in_order(_showing(game)):
         raise RuleError(*NO_ROLLS_LEFT)
-    _, points, bonus = game.players[turn.seat].card.option(game.rules, final, category)
-    return ScoreMove(**_on_turn(game), dice=final, category=category, points=points, bonus=bonus)
+    option = game.players[turn.seat].card.option(game.rules, final, category)
+    return ScoreMove(**_on_turn(game), dice=final, **vars(option))
 
 
 def pass_turn(game: Game) -> PassMove:

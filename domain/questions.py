@@ -3,15 +3,15 @@
 from collections.abc import Mapping
 
 from domain import reading
+from domain.arguments import read_given
 from domain.coach import advice
 from domain.coach import odds as exact
 from domain.coach.position import checked_position
-from domain.reading import TypedFaces, read_field, read_optional, word_reader
-from domain.rolls import Roll, classified
-from domain.rulesets import Joker
+from domain.reading import TypedFaces, read_field
+from domain.rolls import ClassifiedRoll, classified
 
 
-def classify(dice: TypedFaces) -> Roll:
+def classify(dice: TypedFaces) -> ClassifiedRoll:
     """The dice in order, their roll type, and their points in every box."""
     return classified(read_field(reading.read_dice, dice, "dice"))
 
@@ -21,23 +21,17 @@ def advise(
     rolls_left: int | None = None,
     *,
     scores: Mapping[str, int | None] | None = None,
-    yahtzee_bonus: int = 0,
-    joker: str = "forced",
+    yahtzee_bonus: int | None = None,
+    joker: str | None = None,
 ) -> advice.Advice:
     """Every legal choice under the official rules, best first."""
-    position = checked_position(
-        scores=read_optional(reading.read_scores, scores, "scores") or {},
-        yahtzee_bonus=read_field(reading.read_points, yahtzee_bonus, "yahtzee_bonus"),
-        joker=read_field(word_reader(Joker), joker, "joker"),
-        dice=read_optional(reading.read_dice, dice, "dice"),
-        rolls_left=read_optional(reading.read_rolls_left, rolls_left, "rolls_left"),
+    given = read_given(
+        dice=dice, rolls_left=rolls_left, scores=scores, yahtzee_bonus=yahtzee_bonus, joker=joker
     )
-    return advice.advise(position)
+    return advice.advise(checked_position(**given))
 
 
 def odds(dice: TypedFaces | None = None, rolls_left: int | None = None) -> exact.Odds:
     """The exact chance of each patterned lower box, when playing for that box alone."""
-    return exact.odds(
-        read_optional(reading.read_dice, dice, "dice"),
-        read_optional(reading.read_rolls_left, rolls_left, "rolls_left"),
-    )
+    given = read_given(dice=dice, rolls_left=rolls_left)
+    return exact.odds(given.get("dice"), given.get("rolls_left"))

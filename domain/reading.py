@@ -29,10 +29,13 @@ _VISIBLE_SPAN = re.compile(rf"[^{_SPACE}](?:.*[^{_SPACE}])?", re.DOTALL)
 _WORD_GAP = re.compile(rf"[{_SPACE}_-]+")
 _STRAY_IN_DIGITS = re.compile(rf"[^0-9{_SPACE},;]")
 _NUMBER = re.compile(r"[0-9]{2,}")
-_CONTROL = re.compile(f"[{CONTROL_CHARACTERS}]")
+_SURROGATE = re.compile(r"[\ud800-\udfff]")  # JSON refuses these; Python callers can send them.
+_CONTROL = re.compile(f"[{CONTROL_CHARACTERS}]|{_SURROGATE.pattern}")
 _ALL_BUT_DIGITS = bytes(set(range(256)) - set(b"0123456789"))
 
 YES_OR_NO = {"y": True, "yes": True, "n": False, "no": False}
+_ANSWER = re.compile("(?ai:yes|no|y|n)")
+_ANSWERS = re.compile(rf"[{_SPACE},;]*(?:{_ANSWER.pattern}[{_SPACE},;]*){{1,99}}")
 CATEGORY_SPELLINGS: Mapping[str, Category] = {
     **{box.replace("_", " "): box for box in CATEGORIES},
     **{box.label.lower(): box for box in CATEGORIES},
@@ -122,9 +125,11 @@ def read_yes_or_no(value: object) -> bool:
 
 
 def read_thrown(value: object) -> Thrown:
+    if isinstance(value, str) and _ANSWERS.fullmatch(value):
+        value = _ANSWER.findall(value)
     if not isinstance(value, list | tuple) or len(value) != DICE_COUNT:
         found = len(value) if isinstance(value, list | tuple) else quote(value)
-        raise InputError(f"Expected a list of {DICE_COUNT} yes-or-no answers, not {found}.")
+        raise InputError(f"Expected {DICE_COUNT} yes-or-no answers, one for each die, not {found}.")
     return tuple([read_field(read_yes_or_no, item, index) for index, item in enumerate(value)])
 
 
@@ -138,7 +143,7 @@ def read_category(value: object) -> Category:
 
 
 def words_of(enumeration: Any) -> tuple[str, ...]:
-    """The choices of a named `Literal`, such as `RuleSetName`."""
+    """The choices of a named `Literal`, such as `RulesetName`."""
     return get_args(enumeration.__value__)
 
 
@@ -155,7 +160,11 @@ def word_reader(enumeration: Any) -> Callable[[object], Any]:
 
 
 def read_seed(value: object) -> str:
-    if isinstance(value, str) and 1 <= len(value) <= MAX_SEED_LENGTH:
+    if (
+        isinstance(value, str)
+        and 1 <= len(value) <= MAX_SEED_LENGTH
+        and not _SURROGATE.search(value)
+    ):
         return value
     number = _as_integer(value)
     if number is None or not 0 <= number <= MAX_SEED_NUMBER:
@@ -182,19 +191,20 @@ def read_players(value: object) -> list[Entrant]:
         raise InputError(f'Expected a list of players, such as ["Ada", "Bo"], not {quote(value)}.')
     if not 1 <= len(value) <= MAX_PLAYERS:
         raise InputError(f"A game has 1 to {MAX_PLAYERS} players, not {len(value)}.")
-    return [read_field(_read_entrant, item, seat) for seat, item in enumerate(value)]
+    return [read_field(read_entrant, item, seat) for seat, item in enumerate(value)]
 
 
-def read_scores(value: object) -> dict[Category, int | None]:
+def read_scores(value: object) -> dict[str, int | None]:
+    """The keys are checked but stay as typed, so that a later error can point to one."""
     if not isinstance(value, Mapping):
         raise InputError(f'Expected scores by category, such as {{"ones": 3}}, not {quote(value)}.')
-    scores: dict[Category, int | None] = {}
-    for key, points in value.items():
+    seen = set()
+    for key in value:
         category = read_field(read_category, key, key)
-        if category in scores:
+        if category in seen:
             raise InputError(f"The {category.label} category is given twice.", key)
-        scores[category] = read_optional(read_points, points, key)
-    return scores
+        seen.add(category)
+    return {key: read_optional(read_points, points, key) for key, points in value.items()}
 
 
 def read_points(value: object) -> int:
@@ -205,7 +215,7 @@ def read_rolls_left(value: object) -> int:
     return read_whole_number(value, 0, MAX_ROLLS_LEFT)
 
 
-def _read_entrant(value: object) -> Entrant:
+def read_entrant(value: object) -> Entrant:
     if not isinstance(value, Mapping):
         return Entrant(read_name(value))
     for key in value:

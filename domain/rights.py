@@ -4,10 +4,10 @@ from typing import Literal
 
 from domain.errors import RuleError
 from domain.game import Game
-from domain.legality import Action
+from domain.legality import GameAction
 
 
-def require_right(game: Game, party: int, action: Action | Literal["delete"]) -> None:
+def require_right(game: Game, party: int, action: GameAction | Literal["delete"]) -> None:
     seats = _remaining_seats(game, party)
     if action in ("roll", "reroll", "score", "pass"):
         seat = game.current_turn.seat

@@ -16,7 +16,7 @@ class CategoryScore(Frozen):
     points: int
 
 
-class Roll(Frozen):
+class ClassifiedRoll(Frozen):
     """Five dice, classified."""
 
     dice: Dice
@@ -38,9 +38,9 @@ def category_score(dice: Dice, category: Category) -> CategoryScore:
     )
 
 
-def classified(dice: Dice) -> Roll:
+def classified(dice: Dice) -> ClassifiedRoll:
     kind = roll_type(dice)
-    return Roll(
+    return ClassifiedRoll(
         dice=dice,
         sorted=in_order(dice),
         roll_type=kind,

@@ -7,15 +7,15 @@ from typing_extensions import TypeAliasType
 
 from domain.categories import CATEGORIES, Category
 
-RuleSetName = TypeAliasType("RuleSetName", Literal["official", "simple", "one_roll"])
+RulesetName = TypeAliasType("RulesetName", Literal["official", "simple", "one_roll"])
 Joker = TypeAliasType("Joker", Literal["forced", "free"])
 MayScore = TypeAliasType("MayScore", Literal["any_open_box", "roll_type", "qualifying_box"])
 
 
 # Compared by identity, which makes a rule set a cheap cache key.
 @dataclass(frozen=True, eq=False, kw_only=True, slots=True)
-class RuleSet:
-    name: RuleSetName
+class Ruleset:
+    name: RulesetName
     description: str
     boxes: tuple[Category, ...]
     rolls_per_turn: int
@@ -29,7 +29,7 @@ class RuleSet:
     has_coach: bool = False
 
 
-OFFICIAL = RuleSet(
+OFFICIAL = Ruleset(
     name="official",
     description="The game people know: thirteen rounds, both bonuses and a joker rule.",
     boxes=CATEGORIES,
@@ -43,7 +43,7 @@ OFFICIAL = RuleSet(
     has_coach=True,
 )
 OFFICIAL_FREE_JOKER = replace(OFFICIAL, joker="free")
-SIMPLE = RuleSet(
+SIMPLE = Ruleset(
     name="simple",
     description="Seven boxes. After up to three rolls, score the roll type or pass.",
     boxes=(
@@ -60,7 +60,7 @@ SIMPLE = RuleSet(
     may_score="roll_type",
     may_pass=True,
 )
-ONE_ROLL = RuleSet(
+ONE_ROLL = Ruleset(
     name="one_roll",
     description="One round of one roll, scored in any box that the dice qualify for.",
     boxes=CATEGORIES,
@@ -69,7 +69,7 @@ ONE_ROLL = RuleSet(
     may_score="qualifying_box",
 )
 
-DEFAULTS: dict[RuleSetName, RuleSet] = {rules.name: rules for rules in (OFFICIAL, SIMPLE, ONE_ROLL)}
-VARIANTS: dict[tuple[RuleSetName, Joker | None], RuleSet] = {
+DEFAULTS: dict[RulesetName, Ruleset] = {rules.name: rules for rules in (OFFICIAL, SIMPLE, ONE_ROLL)}
+VARIANTS: dict[tuple[RulesetName, Joker | None], Ruleset] = {
     (rules.name, rules.joker): rules for rules in (*DEFAULTS.values(), OFFICIAL_FREE_JOKER)
 }

@@ -2,7 +2,6 @@
 
 from collections.abc import Container, Mapping
 from functools import cache
-from typing import NamedTuple
 
 from domain.categories import (
     FIXED_POINTS,
@@ -16,18 +15,21 @@ from domain.categories import (
 from domain.dice import DICE_COUNT, Dice, in_order, show
 from domain.errors import RuleError
 from domain.frozen import Frozen
-from domain.rulesets import RuleSet
+from domain.rulesets import Ruleset
 
 
-class Option(NamedTuple):
-    """A box that may be scored now. `bonus` is what it adds in upper and Yahtzee bonuses."""
+class ScoreOption(Frozen):
+    """A box that may be scored now, with any joker applied."""
 
     category: Category
     points: int
     bonus: int
+    """What this choice adds in upper and Yahtzee bonuses."""
 
 
-_option = cache(Option)  # Only a few hundred can occur.
+@cache  # Only a few hundred can occur.
+def _option(category: Category, points: int, bonus: int) -> ScoreOption:
+    return ScoreOption(category=category, points=points, bonus=bonus)
 
 
 class Scorecard(Frozen):
@@ -38,22 +40,22 @@ class Scorecard(Frozen):
     def upper_subtotal(self) -> int:
         return sum([points for box, points in self.filled.items() if box in UPPER_FACE])
 
-    def total(self, rules: RuleSet) -> int:
+    def total(self, rules: Ruleset) -> int:
         bonuses = upper_bonus(rules, self.upper_subtotal) + self.yahtzee_bonus
         return sum(self.filled.values()) + bonuses
 
-    def is_full(self, rules: RuleSet) -> bool:
+    def is_full(self, rules: Ruleset) -> bool:
         return len(self.filled) == len(rules.boxes)
 
-    def extra_yahtzee_bonus(self, rules: RuleSet, dice: Dice) -> int:
+    def extra_yahtzee_bonus(self, rules: Ruleset, dice: Dice) -> int:
         """What these dice earn wherever they are scored. A scratched Yahtzee box earns nothing."""
         extra = is_extra_yahtzee(self.filled, dice) and self.filled[Category.YAHTZEE] > 0
         return rules.yahtzee_bonus if extra else 0
 
-    def options(self, rules: RuleSet, dice: Dice) -> list[Option]:
+    def options(self, rules: Ruleset, dice: Dice) -> list[ScoreOption]:
         return self._with_bonuses(rules, dice, placements(rules, self.filled, dice))
 
-    def option(self, rules: RuleSet, dice: Dice, category: Category) -> Option:
+    def option(self, rules: Ruleset, dice: Dice, category: Category) -> ScoreOption:
         """The option for one box, or the reason why it is not among the options."""
         if category in self.filled:
             raise RuleError(
@@ -75,15 +77,15 @@ class Scorecard(Frozen):
             f"The {category.label} category is not legal for this roll: {show(in_order(dice))}.",
         )
 
-    def fill(self, rules: RuleSet, dice: Dice, category: Category, points: int) -> "Scorecard":
+    def fill(self, rules: Ruleset, dice: Dice, category: Category, points: int) -> "Scorecard":
         return self.replace(
             filled={**self.filled, category: points},
             yahtzee_bonus=self.yahtzee_bonus + self.extra_yahtzee_bonus(rules, dice),
         )
 
     def _with_bonuses(
-        self, rules: RuleSet, dice: Dice, legal: Mapping[Category, int]
-    ) -> list[Option]:
+        self, rules: Ruleset, dice: Dice, legal: Mapping[Category, int]
+    ) -> list[ScoreOption]:
         extra = self.extra_yahtzee_bonus(rules, dice)
         subtotal = self.upper_subtotal
         earned = upper_bonus(rules, subtotal)
@@ -95,7 +97,7 @@ class Scorecard(Frozen):
         ]
 
 
-def upper_bonus(rules: RuleSet, upper_subtotal: int) -> int:
+def upper_bonus(rules: Ruleset, upper_subtotal: int) -> int:
     return rules.upper_bonus if upper_subtotal >= rules.upper_bonus_threshold else 0
 
 
@@ -103,7 +105,7 @@ def is_extra_yahtzee(filled: Container[Category], dice: Dice) -> bool:
     return dice.count(dice[0]) == DICE_COUNT and Category.YAHTZEE in filled
 
 
-def placements(rules: RuleSet, filled: Container[Category], dice: Dice) -> dict[Category, int]:
+def placements(rules: Ruleset, filled: Container[Category], dice: Dice) -> dict[Category, int]:
     """Every box these dice may be scored in, with its points, in the card's order."""
     open_boxes = [box for box in rules.boxes if box not in filled]
     if rules.joker and is_extra_yahtzee(filled, dice):
@@ -119,7 +121,7 @@ def placements(rules: RuleSet, filled: Container[Category], dice: Dice) -> dict[
 
 
 def _joker_placements(
-    rules: RuleSet, open_boxes: list[Category], dice: Dice
+    rules: Ruleset, open_boxes: list[Category], dice: Dice
 ) -> dict[Category, int]:
     own_box = UPPER_BOX[dice[0]]
     own_box_open = own_box in open_boxes

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from domain.errors import InputError
 from domain.game import Bot, DiceSource, Game, Player, Setup
-from domain.rulesets import DEFAULTS, Joker, RuleSet, RuleSetName
+from domain.rulesets import DEFAULTS, Joker, Ruleset, RulesetName
 
 DEFAULT_TURN_SECONDS = 120
 MAX_TURN_SECONDS = 604_800
@@ -19,7 +19,7 @@ class Entrant(NamedTuple):
 def new_setup(
     server_seed: str,
     *,
-    ruleset: RuleSetName = "official",
+    ruleset: RulesetName = "official",
     joker: Joker | None = None,
     dice_source: DiceSource = "server",
     seed: str | None = None,
@@ -67,7 +67,7 @@ def rematch_setup(game: Game, server_seed: str) -> Setup:
     )
 
 
-def _check_bots(players: Sequence[Entrant], rules: RuleSet, dice_source: DiceSource) -> None:
+def _check_bots(players: Sequence[Entrant], rules: Ruleset, dice_source: DiceSource) -> None:
     bot_seats = [seat for seat, entrant in enumerate(players) if entrant.bot]
     if not bot_seats:
         return

@@ -3,19 +3,18 @@
 from collections.abc import Mapping, Sequence
 
 from domain import play, reading, seeds
+from domain.arguments import read_given
 from domain.coach.advice import Advice, advise
 from domain.coach.bots import bot_move
 from domain.coach.position import position_of
 from domain.coach.review import Review, review
 from domain.dice import Dice
-from domain.game import DiceSource
 from domain.history import History
 from domain.legality import require_advice, require_review
 from domain.moves import Move
-from domain.reading import TypedFaces, read_field, read_optional, word_reader
+from domain.reading import TypedFaces, read_field
 from domain.reducer import opening
-from domain.rulesets import Joker, RuleSetName
-from domain.scorecard import Option
+from domain.scorecard import ScoreOption
 from domain.setups import new_setup
 
 
@@ -28,20 +27,16 @@ class Table:
     def __init__(
         self,
         *,
-        ruleset: str = "official",
+        ruleset: str | None = None,
         joker: str | None = None,
-        dice_source: str = "server",
+        dice_source: str | None = None,
         seed: str | int | None = None,
-        players: Sequence[str | Mapping[str, str | None]] = ({},),
+        players: Sequence[str | Mapping[str, str | None]] | None = None,
     ) -> None:
-        setup = new_setup(
-            seeds.new_seed(),
-            ruleset=read_field(word_reader(RuleSetName), ruleset, "ruleset"),
-            joker=read_optional(word_reader(Joker), joker, "joker"),
-            dice_source=read_field(word_reader(DiceSource), dice_source, "dice_source"),
-            seed=read_optional(reading.read_seed, seed, "seed"),
-            players=read_field(reading.read_players, players, "players"),
+        given = read_given(
+            ruleset=ruleset, joker=joker, dice_source=dice_source, seed=seed, players=players
         )
+        setup = new_setup(seeds.new_seed(), **given)
         self._history = History(opening(setup))
         self._play_bots()
 
@@ -66,7 +61,7 @@ class Table:
         return 0 if turn is None else turn.rolls_left
 
     @property
-    def options(self) -> list[Option]:
+    def options(self) -> list[ScoreOption]:
         """The boxes that may be scored now, each with `category`, `points` and `bonus`."""
         return self._history.game.options
 
@@ -81,24 +76,22 @@ class Table:
         return list(self._history.moves)
 
     def roll(self, dice: TypedFaces | None = None) -> None:
-        self._make(play.roll(self._history.game, _entered(dice)))
+        self._make(play.roll(self._history.game, **read_given(dice=dice)))
 
     def reroll(
         self,
-        reroll: Sequence[bool | str] | None = None,
+        reroll: str | Sequence[bool | str] | None = None,
         *,
         keep_faces: TypedFaces | None = None,
         dice: TypedFaces | None = None,
     ) -> None:
-        thrown = read_optional(reading.read_thrown, reroll, "reroll")
-        kept = read_optional(reading.read_kept_faces, keep_faces, "keep_faces")
-        entered = _entered(dice)
-        play.check_reroll_form(thrown, kept, entered)
-        self._make(play.reroll(self._history.game, thrown=thrown, keep_faces=kept, dice=entered))
+        given = read_given(reroll=reroll, keep_faces=keep_faces, dice=dice)
+        play.check_reroll_form(**given)
+        self._make(play.reroll(self._history.game, **given))
 
     def score(self, category: str | int, dice: TypedFaces | None = None) -> None:
         box = read_field(reading.read_category, category, "category")
-        self._make(play.score(self._history.game, box, _entered(dice)))
+        self._make(play.score(self._history.game, box, **read_given(dice=dice)))
 
     def pass_turn(self) -> None:
         self._make(play.pass_turn(self._history.game))
@@ -125,7 +118,3 @@ class Table:
     def _play_bots(self) -> None:
         while self._history.game.bot_on_turn:
             self._history.add(bot_move(self._history.game))
-
-
-def _entered(dice: TypedFaces | None) -> Dice | None:
-    return read_optional(reading.read_dice, dice, "dice")

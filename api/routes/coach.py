@@ -24,14 +24,7 @@ async def get_advice(call: Call, body: AdviceRequest) -> Response:
     The best choice is the one with the highest expected final total. A process solves each joker
     rule when it is first needed, so that first answer takes about a second.
     """
-    position = checked_position(
-        scores=body.scores or {},
-        yahtzee_bonus=body.yahtzee_bonus or 0,
-        joker=body.joker or "forced",
-        dice=body.dice,
-        rolls_left=body.rolls_left,
-    )
-    return answer(await call.services.coach.advise(position))
+    return answer(await call.services.coach.advise(checked_position(**body.given())))
 
 
 @router.get(

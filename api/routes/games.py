@@ -57,7 +57,7 @@ async def create_game(call: Call, body: CreateGameRequest) -> Response:
         "dice_not_accepted",
     ),
 )
-async def roll(call: Call, body: RollRequest) -> Response:
+async def roll_dice(call: Call, body: RollRequest) -> Response:
     """Roll the dice.
 
     The first roll of a turn. The answer's `turn.options` lists what each legal box would score.
@@ -83,18 +83,14 @@ async def roll(call: Call, body: RollRequest) -> Response:
         "not_available",
     ),
 )
-async def reroll(call: Call, body: RerollRequest) -> Response:
+async def reroll_dice(call: Call, body: RerollRequest) -> Response:
     """Throw some dice again.
 
     Say which by position with `reroll`, or name the faces to keep with `keep_faces`. Kept dice stay
     in place.
     """
     snapshot = await call.services.games.play(
-        call.ask(body),
-        "reroll",
-        lambda game: play.reroll(
-            game, thrown=body.reroll, keep_faces=body.keep_faces, dice=body.dice
-        ),
+        call.ask(body), "reroll", lambda game: play.reroll(game, **body.given())
     )
     return game_answer(snapshot)
 
@@ -113,7 +109,7 @@ async def reroll(call: Call, body: RerollRequest) -> Response:
         "dice_not_accepted",
     ),
 )
-async def score(call: Call, body: ScoreRequest) -> Response:
+async def score_turn(call: Call, body: ScoreRequest) -> Response:
     """Score a box.
 
     Fills one of the boxes in `turn.options` and ends the turn.
@@ -150,7 +146,7 @@ async def pass_turn(call: Call) -> Response:
         "not_available",
     ),
 )
-async def undo(call: Call) -> Response:
+async def undo_move(call: Call) -> Response:
     """Take back a move.
 
     In a game with hand-entered dice, takes back the last roll, reroll, score, pass or finish that
@@ -189,7 +185,7 @@ async def finish_game(call: Call) -> Response:
         },
     ),
 )
-async def rematch(call: Call) -> Response:
+async def create_rematch(call: Call) -> Response:
     """Play again.
 
     After the end, makes a new game with the same settings, seats and tokens and a fresh seed, and

@@ -7,18 +7,18 @@ from api.http.answers import answer
 from api.http.call import Call
 from api.http.routing import new_router
 from api.schemas import views
-from api.schemas.requests import ClassifyRollRequest, NewRollRequest, ScoreRollRequest
+from api.schemas.requests import ClassifyRollRequest, CreateRollRequest, ScoreRollRequest
 from domain import seeds
 from domain.categories import CATEGORIES, UPPER_FACE
 from domain.dice import throw
-from domain.rolls import CategoryScore, Roll, category_score, classified
-from domain.rulesets import DEFAULTS, VARIANTS, RuleSet
+from domain.rolls import CategoryScore, ClassifiedRoll, category_score, classified
+from domain.rulesets import DEFAULTS, VARIANTS, Ruleset
 
 router = new_router("/v1", "Rolls")
 
 
-@router.post("/rolls", **spec.operation(Roll, "The dice, classified.", *spec.BODY))
-async def new_roll(call: Call, body: NewRollRequest) -> Response:
+@router.post("/rolls", **spec.operation(ClassifiedRoll, "The dice, classified.", *spec.BODY))
+async def create_roll(call: Call, body: CreateRollRequest) -> Response:
     """Roll five dice.
 
     Nothing is stored.
@@ -26,7 +26,9 @@ async def new_roll(call: Call, body: NewRollRequest) -> Response:
     return answer(classified(throw(body.seed or seeds.new_seed(), seat=0, round=1, roll=1)))
 
 
-@router.post("/rolls/classify", **spec.operation(Roll, "The dice, classified.", *spec.BODY))
+@router.post(
+    "/rolls/classify", **spec.operation(ClassifiedRoll, "The dice, classified.", *spec.BODY)
+)
 async def classify_roll(call: Call, body: ClassifyRollRequest) -> Response:
     """Classify five dice.
 
@@ -65,17 +67,17 @@ async def list_categories(call: Call) -> Response:
     return answer(view)
 
 
-@router.get("/rulesets", **spec.operation(views.RuleSetList, "The rule sets."))
+@router.get("/rulesets", **spec.operation(views.RulesetList, "The rule sets."))
 async def list_rulesets(call: Call) -> Response:
     """List the rule sets.
 
     With the boxes, rolls and bonuses of each.
     """
-    view: views.RuleSetList = {"rulesets": [_info(rules) for rules in DEFAULTS.values()]}
+    view: views.RulesetList = {"rulesets": [_info(rules) for rules in DEFAULTS.values()]}
     return answer(view)
 
 
-def _info(rules: RuleSet) -> views.RuleSetInfo:
+def _info(rules: Ruleset) -> views.RulesetInfo:
     return {
         "ruleset": rules.name,
         "label": rules.name.replace("_", " ").capitalize(),

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Annotated, Any
 
-from pydantic import GetPydanticSchema
+from pydantic import Field, GetPydanticSchema, PlainValidator
 from pydantic_core.core_schema import no_info_plain_validator_function
 from typing_extensions import TypeAliasType
 
@@ -12,7 +12,7 @@ from domain import reading
 from domain.categories import CATEGORIES, Category
 from domain.dice import DICE_COUNT, SIDES
 from domain.game import MAX_PLAYERS, Bot, DiceSource
-from domain.rulesets import Joker, RuleSetName
+from domain.rulesets import Joker, RulesetName
 from domain.setups import Entrant
 
 Schema = dict[str, Any]
@@ -28,7 +28,7 @@ def _read(reader: Callable[[object], object], **schema: Any) -> GetPydanticSchem
     )
 
 
-def _any_case(spellings: Iterable[str]) -> Schema:
+def _either_case(spellings: Iterable[str]) -> str:
     """JSON Schema patterns have no flag for letter case, so each letter names both."""
 
     def spelt(character: str) -> str:
@@ -36,8 +36,11 @@ def _any_case(spellings: Iterable[str]) -> Schema:
             return r"[\s_-]+"
         return f"[{character.upper()}{character}]" if character.isalpha() else character
 
-    choices = "|".join("".join(map(spelt, spelling)) for spelling in spellings)
-    return {"type": "string", "pattern": rf"^\s*({choices})\s*$"}
+    return f"({'|'.join(''.join(map(spelt, spelling)) for spelling in spellings)})"
+
+
+def _any_case(spellings: Iterable[str]) -> Schema:
+    return {"type": "string", "pattern": rf"^\s*{_either_case(spellings)}\s*$"}
 
 
 def _words(enumeration: Any) -> Schema:
@@ -76,17 +79,13 @@ def whole_number(low: int, high: int) -> GetPydanticSchema:
 
 
 _YES_OR_NO = {"anyOf": [{"type": "boolean"}, _any_case(reading.YES_OR_NO)]}
+_ANSWER = _either_case(reading.YES_OR_NO)
 _NAME_EDGE = rf"[^\s{reading.CONTROL_CHARACTERS}]"
 _NAME_MIDDLE = f"[^{reading.CONTROL_CHARACTERS}]{{0,{reading.MAX_NAME_LENGTH - 2}}}"
 _NAME = {
     "type": "string",
     "pattern": rf"^\s*{_NAME_EDGE}({_NAME_MIDDLE}{_NAME_EDGE})?\s*$",
     "description": f"1 to {reading.MAX_NAME_LENGTH} characters after trimming, in any script.",
-}
-_PLAYER = {
-    "type": "object",
-    "properties": {"name": _or_null(_NAME), "bot": _or_null(_words(Bot))},
-    "additionalProperties": False,
 }
 _POINTS = _or_null(_integer(0, reading.MAX_POINTS))
 
@@ -143,8 +142,8 @@ SeedInput = TypeAliasType(
         ),
     ],
 )
-YesOrNo = TypeAliasType(
-    "YesOrNo",
+YesOrNoInput = TypeAliasType(
+    "YesOrNoInput",
     Annotated[
         bool,
         _read(
@@ -154,13 +153,33 @@ YesOrNo = TypeAliasType(
         ),
     ],
 )
-RuleSetInput = TypeAliasType("RuleSetInput", Annotated[RuleSetName, _word(RuleSetName)])
+RulesetInput = TypeAliasType("RulesetInput", Annotated[RulesetName, _word(RulesetName)])
 JokerInput = TypeAliasType("JokerInput", Annotated[Joker, _word(Joker)])
 DiceSourceInput = TypeAliasType("DiceSourceInput", Annotated[DiceSource, _word(DiceSource)])
+PlayerInput = TypeAliasType(
+    "PlayerInput",
+    Annotated[
+        Entrant,
+        _read(
+            reading.read_entrant,
+            description="A seat, with a `bot` if the computer plays it. The name has a default.",
+            type="object",
+            properties={"name": _or_null(_NAME), "bot": _or_null(_words(Bot))},
+            additionalProperties=False,
+        ),
+    ],
+)
 
 NameInput = Annotated[str, _read(reading.read_name, **_NAME)]
 ThrownInput = Annotated[
-    tuple[bool, ...], _read(reading.read_thrown, **_array(_YES_OR_NO, DICE_COUNT, DICE_COUNT))
+    tuple[bool, ...],
+    _read(
+        reading.read_thrown,
+        anyOf=[
+            _array(_YES_OR_NO, DICE_COUNT, DICE_COUNT),
+            {"type": "string", "pattern": f"^{_GAP}*({_ANSWER}{_GAP}*){{{DICE_COUNT}}}$"},
+        ],
+    ),
 ]
 DigitText = Annotated[
     str,
@@ -172,10 +191,15 @@ DigitText = Annotated[
 ]
 PlayersInput = Annotated[
     list[Entrant],
-    _read(reading.read_players, **_array({"anyOf": [_NAME, _PLAYER]}, 1, MAX_PLAYERS)),
+    PlainValidator(
+        reading.read_players,
+        json_schema_input_type=Annotated[
+            list[NameInput | PlayerInput], Field(min_length=1, max_length=MAX_PLAYERS)
+        ],
+    ),
 ]
 ScoresInput = Annotated[
-    dict[Category, int | None],
+    dict[str, int | None],
     _read(
         reading.read_scores,
         type="object",

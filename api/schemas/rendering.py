@@ -11,7 +11,7 @@ from domain.categories import roll_type
 from domain.dice import in_order
 from domain.game import Game, Player
 from domain.legality import actions
-from domain.rulesets import RuleSet
+from domain.rulesets import Ruleset
 from domain.scorecard import upper_bonus
 from domain.seeds import commitment
 
@@ -78,15 +78,12 @@ def _turn_view(game: Game, deadline: int | None) -> views.Turn | None:
         "sorted": dice and in_order(dice),
         "thrown": turn.thrown,
         "roll_type": roll_type(dice) if dice else None,
-        "options": [
-            {"category": category, "points": points, "bonus": bonus}
-            for category, points, bonus in game.options
-        ],
+        "options": game.options,
         "deadline": None if deadline is None else datetime.fromtimestamp(deadline / 1000, UTC),
     }
 
 
-def _player_view(rules: RuleSet, seat: int, player: Player, rank: int | None) -> views.Player:
+def _player_view(rules: Ruleset, seat: int, player: Player, rank: int | None) -> views.Player:
     card = player.card
     subtotal = card.upper_subtotal
     return {

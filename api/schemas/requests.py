@@ -13,11 +13,11 @@ from api.schemas.inputs import (
     JokerInput,
     NameInput,
     PlayersInput,
-    RuleSetInput,
+    RulesetInput,
     ScoresInput,
     SeedInput,
     ThrownInput,
-    YesOrNo,
+    YesOrNoInput,
     whole_number,
 )
 from domain.digits import MAX_GENERATED_DIGITS
@@ -43,7 +43,7 @@ class Body(BaseModel):
 class CreateGameRequest(Body):
     """Every field is optional. A combination that the descriptions rule out is a 422."""
 
-    ruleset: RuleSetInput | None = None
+    ruleset: RulesetInput | None = None
     """Default `official`."""
     joker: JokerInput | None = None
     """For `official` only. Default `forced`."""
@@ -53,9 +53,9 @@ class CreateGameRequest(Body):
     """For server dice only, and never online."""
     players: PlayersInput | None = None
     """Default one player. Bots need `official`, server dice and at least one human."""
-    hints: YesOrNo | None = None
+    hints: YesOrNoInput | None = None
     """Whether the coach gives advice during the game. Default true."""
-    online: YesOrNo | None = None
+    online: YesOrNoInput | None = None
     """The game waits for players to join, and changes need a token. Default false."""
     turn_seconds: Annotated[int, whole_number(1, MAX_TURN_SECONDS)] | None = None
     """Online only: after this long on turn, a player may be removed. Default 120."""
@@ -84,7 +84,7 @@ class RerollRequest(Body):
     """One of `reroll` and `keep_faces`. A manual game needs `dice`, and may leave both out."""
 
     reroll: ThrownInput | None = None
-    """For each position, whether to throw that die again."""
+    """For each position, whether to throw that die again. Also as text: `"n n n y y"`."""
     keep_faces: FacesInput | None = None
     """The faces to keep. Of equal faces the leftmost are kept."""
     dice: DiceInput | None = None
@@ -127,7 +127,7 @@ class JoinRequest(Body):
     examples = {"Join": {"invite": "paste the game's invite here", "name": "Bo"}}
 
 
-class NewRollRequest(Body):
+class CreateRollRequest(Body):
     """Empty for random dice."""
 
     seed: SeedInput | None = None

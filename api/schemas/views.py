@@ -10,10 +10,11 @@ from typing_extensions import TypeAliasType, TypedDict
 from domain.categories import CATEGORIES, Category
 from domain.dice import Dice, Thrown
 from domain.digits import DigitStep
-from domain.game import Bot, DiceSource, EndReason, Status
-from domain.legality import Action
+from domain.game import Bot, DiceSource, EndReason, GameStatus
+from domain.legality import GameAction
 from domain.moves import Move
-from domain.rulesets import Joker, MayScore, RuleSetName
+from domain.rulesets import Joker, MayScore, RulesetName
+from domain.scorecard import ScoreOption
 
 _documented = with_config(ConfigDict(use_attribute_docstrings=True))
 
@@ -49,16 +50,6 @@ RollTypeCounts = TypeAliasType(
 
 
 @_documented
-class Option(TypedDict):
-    """A box that may be scored now, with any joker applied."""
-
-    category: Category
-    points: int
-    bonus: int
-    """What this choice adds in upper and Yahtzee bonuses."""
-
-
-@_documented
 class Turn(TypedDict):
     """The turn in play. Before its first roll the dice are null and there are no options."""
 
@@ -69,7 +60,7 @@ class Turn(TypedDict):
     thrown: Thrown | None
     """Which dice the last roll threw. Also null if hand-entered dice did not say."""
     roll_type: Category | None
-    options: list[Option]
+    options: list[ScoreOption]
     deadline: datetime | None
     """Online: from this time any player may remove the one on turn."""
 
@@ -100,8 +91,8 @@ class Game(TypedDict):
     id: str
     version: int
     """The number of moves so far. It is also the `ETag`."""
-    status: Status
-    ruleset: RuleSetName
+    status: GameStatus
+    ruleset: RulesetName
     joker: Joker | None
     dice_source: DiceSource
     online: bool
@@ -111,7 +102,7 @@ class Game(TypedDict):
     """Counts from 1. A finished game keeps its last."""
     turn: Turn | None
     """Null unless the game is in play."""
-    actions: list[Action]
+    actions: list[GameAction]
     """The POST routes of this game that the rules allow now, whoever asks."""
     players: list[Player]
     winners: list[int]
@@ -176,10 +167,10 @@ class CategoryList(TypedDict):
 
 
 @_documented
-class RuleSetInfo(TypedDict):
+class RulesetInfo(TypedDict):
     """One way to play."""
 
-    ruleset: RuleSetName
+    ruleset: RulesetName
     label: str
     description: str
     categories: list[Category]
@@ -198,10 +189,10 @@ class RuleSetInfo(TypedDict):
     """Whether advice, review and bots are available."""
 
 
-class RuleSetList(TypedDict):
+class RulesetList(TypedDict):
     """The rule sets, the default first."""
 
-    rulesets: list[RuleSetInfo]
+    rulesets: list[RulesetInfo]
 
 
 class SortedDigits(TypedDict):

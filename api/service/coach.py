@@ -11,7 +11,7 @@ from domain.coach.solver import is_solved, solution
 from domain.game import MAX_MOVES
 from domain.history import History
 from domain.legality import require_advice, require_review
-from domain.rulesets import RuleSet
+from domain.rulesets import Ruleset
 
 
 class Coach:
@@ -42,7 +42,7 @@ class Coach:
             history.add(bot_move(history.game))
             await asyncio.sleep(0)  # Other requests get their turn between a bot's moves.
 
-    async def _solve(self, rules: RuleSet) -> None:
+    async def _solve(self, rules: Ruleset) -> None:
         if not is_solved(rules):
             # Waiting here, and not in a thread each, leaves the thread pool free.
             async with self._solving:

@@ -15,7 +15,7 @@ from api.service.repository import Loaded, Repository, Snapshot
 from domain import play, seeds
 from domain.game import Game
 from domain.history import History
-from domain.legality import Action, Change, require, require_open
+from domain.legality import Change, GameAction, require, require_open
 from domain.moves import Move
 from domain.rights import require_right, require_right_to_remove
 from domain.setups import rematch_setup
@@ -44,7 +44,7 @@ class _Attempt:
     receipt: Receipt | None
     """Set if this very request has succeeded before."""
 
-    def authorise(self, action: Action) -> None:
+    def authorise(self, action: GameAction) -> None:
         if self.party is not None:
             require_right(self.history.game, self.party, action)
 
@@ -61,7 +61,7 @@ class Games:
     async def read(self, game_id: str) -> Snapshot:
         return (await self._repository.load(game_id)).snapshot
 
-    async def play(self, ask: Ask, action: Action, judge: Callable[[Game], Move]) -> Snapshot:
+    async def play(self, ask: Ask, action: GameAction, judge: Callable[[Game], Move]) -> Snapshot:
         async def decide(attempt: _Attempt) -> Move:
             attempt.authorise(action)
             return judge(attempt.history.game)

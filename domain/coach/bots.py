@@ -24,5 +24,5 @@ def bot_move(game: Game) -> Move:
     outlook = solution(game.rules) if needs_solution(bot) else Outlook(game.rules)
     best = advise(position, outlook).choices[0]
     if best.action == "reroll":
-        return play.reroll(game, thrown=best.reroll)
+        return play.reroll(game, reroll=best.reroll)
     return play.score(game, best.category)

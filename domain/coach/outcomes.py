@@ -8,7 +8,7 @@ import numpy as np
 
 from domain.categories import CATEGORIES, Category
 from domain.coach.keeps import ROLLS, Indices
-from domain.rulesets import RuleSet
+from domain.rulesets import Ruleset
 from domain.scorecard import Scorecard, is_extra_yahtzee, placements
 
 JOKER_ROLLS = [roll for roll in ROLLS if is_extra_yahtzee(CATEGORIES, roll)]
@@ -46,7 +46,7 @@ class Distinct(NamedTuple):
 class Outcomes:
     """An outcome is a box with the points written in it. Each has a row in the arrays."""
 
-    def __init__(self, rules: RuleSet) -> None:
+    def __init__(self, rules: Ruleset) -> None:
         if not rules.has_coach:
             raise ValueError("The coach needs rules under which every turn fills a box.")
         self.rules = rules
@@ -103,7 +103,7 @@ def has_jokers(filled: Container[Category]) -> bool:
 
 
 def joker_placements(
-    rules: RuleSet, filled: Iterable[Category], box: Category
+    rules: Ruleset, filled: Iterable[Category], box: Category
 ) -> Iterator[dict[Category, int]]:
     """The placements of each joker roll, had `box` been filled last or straight after Yahtzee.
 
@@ -116,5 +116,5 @@ def joker_placements(
 
 
 @cache
-def outcomes(rules: RuleSet) -> Outcomes:
+def outcomes(rules: Ruleset) -> Outcomes:
     return Outcomes(rules)

@@ -6,7 +6,7 @@ import numpy as np
 
 from domain.coach.keeps import ROW, Indices, Values
 from domain.coach.outcomes import JOKER_ROLLS, has_jokers, outcomes
-from domain.rulesets import RuleSet
+from domain.rulesets import Ruleset
 from domain.scorecard import Scorecard, upper_bonus
 
 _JOKER_ROWS = np.array([ROW[roll] for roll in JOKER_ROLLS])
@@ -19,7 +19,7 @@ class Outlook:
     and a column for each state.
     """
 
-    def __init__(self, rules: RuleSet) -> None:
+    def __init__(self, rules: Ruleset) -> None:
         self.rules = rules
         self.outcomes = outcomes(rules)
         subtotals = range(rules.upper_bonus_threshold + 1)

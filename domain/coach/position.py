@@ -9,12 +9,13 @@ from domain.coach.outcomes import JOKER_ROLLS, joker_placements, outcomes
 from domain.dice import Dice
 from domain.errors import InputError
 from domain.game import Game
-from domain.rulesets import OFFICIAL, VARIANTS, Joker, RuleSet
+from domain.reading import read_category
+from domain.rulesets import OFFICIAL, VARIANTS, Joker, Ruleset
 from domain.scorecard import Scorecard
 
 
 class Position(NamedTuple):
-    rules: RuleSet
+    rules: Ruleset
     card: Scorecard
     dice: Dice | None
     rolls_left: int
@@ -29,24 +30,22 @@ def position_of(game: Game) -> Position:
 
 def checked_position(
     *,
-    scores: Mapping[Category, int | None],
-    yahtzee_bonus: int,
-    joker: Joker,
-    dice: Dice | None,
-    rolls_left: int | None,
+    scores: Mapping[str, int | None] | None = None,
+    yahtzee_bonus: int = 0,
+    joker: Joker | None = OFFICIAL.joker,
+    dice: Dice | None = None,
+    rolls_left: int | None = None,
 ) -> Position:
     """A position from its description, unless play could not lead to it. An open box is None."""
     rules = VARIANTS[OFFICIAL.name, joker]
-    filled = {box: points for box, points in scores.items() if points is not None}
-    card = Scorecard(filled=filled, yahtzee_bonus=yahtzee_bonus)
-    _check_boxes(rules, card)
+    card = Scorecard(filled=dict(_filled_boxes(rules, scores or {})), yahtzee_bonus=yahtzee_bonus)
     _check_yahtzee_bonus(rules, card)
     if dice is not None and card.is_full(rules):
         raise InputError("The card is full, so there is no box for these dice.", "dice")
     return Position(rules, card, dice, checked_rolls_left(rules, dice, rolls_left))
 
 
-def checked_rolls_left(rules: RuleSet, dice: Dice | None, rolls_left: int | None) -> int:
+def checked_rolls_left(rules: Ruleset, dice: Dice | None, rolls_left: int | None) -> int:
     """Dice and the rolls left come together. With neither, the whole turn is left."""
     if dice is None:
         if rolls_left is not None:
@@ -59,16 +58,22 @@ def checked_rolls_left(rules: RuleSet, dice: Dice | None, rolls_left: int | None
     return rolls_left
 
 
-def _check_boxes(rules: RuleSet, card: Scorecard) -> None:
+def _filled_boxes(
+    rules: Ruleset, scores: Mapping[str, int | None]
+) -> Iterator[tuple[Category, int]]:
     known = outcomes(rules)
-    for box, points in card.filled.items():
+    for key, points in scores.items():
+        if points is None:
+            continue
+        box = read_category(key)
         if (box, points) not in known.row:
             possible = ", ".join(map(str, known.points_in(box)))
             detail = f"The {box.label} category can only hold one of {possible}."
-            raise InputError(detail, "scores", box.value)
+            raise InputError(detail, "scores", key)
+        yield box, points
 
 
-def _check_yahtzee_bonus(rules: RuleSet, card: Scorecard) -> None:
+def _check_yahtzee_bonus(rules: Ruleset, card: Scorecard) -> None:
     if not card.yahtzee_bonus:
         return
     claimed, rest = divmod(card.yahtzee_bonus, rules.yahtzee_bonus)
@@ -84,7 +89,7 @@ def _check_yahtzee_bonus(rules: RuleSet, card: Scorecard) -> None:
     raise InputError(detail, "yahtzee_bonus")
 
 
-def _joker_boxes(rules: RuleSet, card: Scorecard) -> Iterator[Category]:
+def _joker_boxes(rules: Ruleset, card: Scorecard) -> Iterator[Category]:
     """The boxes that an extra Yahtzee could have filled, each judged apart from the others."""
     for box, points in card.filled.items():
         if (box, points) in outcomes(rules).by_joker and any(

@@ -5,18 +5,18 @@ from threading import Lock
 from domain.coach.keeps import turn_values
 from domain.coach.outlook import Outlook
 from domain.coach.stages import Stage, stages
-from domain.rulesets import RuleSet
+from domain.rulesets import Ruleset
 
 
 class Solution(Outlook):
     """The outlook under best play to the end of the game."""
 
 
-_solutions: dict[RuleSet, Solution] = {}
-_locks: dict[RuleSet, Lock] = {}
+_solutions: dict[Ruleset, Solution] = {}
+_locks: dict[Ruleset, Lock] = {}
 
 
-def solution(rules: RuleSet) -> Solution:
+def solution(rules: Ruleset) -> Solution:
     """Solved once a process. Callers that arrive during the solve wait for it."""
     with _locks.setdefault(rules, Lock()):
         if rules not in _solutions:
@@ -24,12 +24,12 @@ def solution(rules: RuleSet) -> Solution:
         return _solutions[rules]
 
 
-def is_solved(rules: RuleSet) -> bool:
+def is_solved(rules: Ruleset) -> bool:
     """Whether `solution` would answer at once. Never waits."""
     return rules in _solutions
 
 
-def solve(rules: RuleSet) -> Solution:
+def solve(rules: Ruleset) -> Solution:
     solved = Solution(rules)
     solved.table = solved.table.copy()
     for stage in stages(solved.outcomes):

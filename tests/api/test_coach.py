@@ -31,7 +31,7 @@ def test_the_value_of_an_empty_card(memory_api, joker, optimum):
     ("body", "pointer"),
     [
         ({"scores": {"twos": 3}}, "/scores/twos"),
-        ({"scores": {"Full House": 24}}, "/scores/full_house"),
+        ({"scores": {"Full House": 24}}, "/scores/Full House"),
         ({"scores": {"ones": -1}}, "/scores/ones"),
         ({"yahtzee_bonus": 100}, "/yahtzee_bonus"),
         ({"rolls_left": 1}, "/rolls_left"),

@@ -11,7 +11,9 @@ from pydantic import TypeAdapter, ValidationError
 from api.schemas import inputs
 from tests.domain.test_reading import ACCEPTED, REFUSED
 
-NAMES = "DiceInput FacesInput CategoryInput SeedInput YesOrNo RuleSetInput JokerInput NameInput"
+NAMES = (
+    "DiceInput FacesInput CategoryInput SeedInput YesOrNoInput RulesetInput JokerInput NameInput"
+)
 NAMES += " DiceSourceInput ThrownInput DigitText PlayersInput ScoresInput"
 KNOWN = [row[0] for table in (ACCEPTED, REFUSED) for rows in table.values() for row in rows]
 KNOWN += ["Free", "MANUAL", ["y", "N", True, False, "no"], [{"bot": "Casual"}, "A"], {"Aces": None}]

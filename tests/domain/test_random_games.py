@@ -10,7 +10,7 @@ from domain.categories import CATEGORIES
 from domain.dice import ALL_THROWN
 from domain.game import Game
 from domain.history import History, replay
-from domain.legality import Action, actions
+from domain.legality import GameAction, actions
 from domain.reading import words_of
 from domain.reducer import opening
 from domain.rulesets import VARIANTS
@@ -45,7 +45,7 @@ def candidates(history, action, rng):
             "join": lambda: play.join(game, "Guest"),
             "start": lambda: play.start(game),
             "roll": lambda: play.roll(game, dice),
-            "reroll": lambda: play.reroll(game, thrown=thrown, dice=dice),
+            "reroll": lambda: play.reroll(game, reroll=thrown, dice=dice),
             "pass": lambda: play.pass_turn(game),
             "undo": lambda: play.undo(game, history.undo_checkpoint),
             "finish": lambda: play.finish(game),
@@ -65,7 +65,9 @@ def first_success(attempts):
 
 def check_options(game):
     scored = (first_success([lambda b=box: play.score(game, b)]) for box in CATEGORIES)
-    assert {(m.category, m.points, m.bonus) for m in scored if m} == set(game.options)
+    assert {(m.category, m.points, m.bonus) for m in scored if m} == {
+        (o.category, o.points, o.bonus) for o in game.options
+    }
 
 
 def total(game, seat):
@@ -89,7 +91,7 @@ def test_a_random_game(variant, dice_source, online, seed):
     last_leave = 0
     while not history.game.next_game_id and len(states) < 250:
         game = history.game
-        possible = {a: first_success(candidates(history, a, rng)) for a in words_of(Action)}
+        possible = {a: first_success(candidates(history, a, rng)) for a in words_of(GameAction)}
         assert [action for action, move in possible.items() if move] == actions(game)
         check_options(game)
         if game.end_reason == "abandoned":

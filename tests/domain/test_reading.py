@@ -1,10 +1,10 @@
 import pytest
 
 from domain import InputError, reading
-from domain.rulesets import RuleSetName
+from domain.rulesets import RulesetName
 
 DICE = (4, 2, 6, 1, 1)
-read_ruleset = reading.word_reader(RuleSetName)
+read_ruleset = reading.word_reader(RulesetName)
 
 
 def cases(table):
@@ -39,6 +39,10 @@ ACCEPTED = {
     reading.read_yes_or_no: [
         *((typed, True) for typed in (True, "y", "Y", "yes", " YES ")),
         *((typed, False) for typed in (False, "n", "No")),
+    ],
+    reading.read_thrown: [
+        (typed, (False, False, False, True, True))
+        for typed in ("n n n y y", "NNNYY", "no, No, n, yes, Y")
     ],
     reading.read_seed: [(0, "0"), ("0", "0"), (2**53 - 1, "9007199254740991"), (" ", " ")],
     reading.read_name: [
@@ -81,7 +85,8 @@ REFUSED = {
     reading.read_yes_or_no: [(typed, '"yes"', ()) for typed in (1, 0, "1", "maybe", "", None)],
     reading.read_thrown: [
         ([True] * 4, "not 4", ()),
-        ("yyyyy", "a list", ()),
+        ("y y n", "not 3", ()),
+        ("y y y y maybe", "5 yes-or-no answers", ()),
         ([True, True, True, 1, True], "not 1", (3,)),
     ],
     reading.read_seed: [

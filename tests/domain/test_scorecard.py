@@ -11,7 +11,7 @@ LOWER = dict.fromkeys(CATEGORIES[6:], 0)
 
 def options(rules, dice=THREES, **filled):
     card = Scorecard(filled=filled)
-    return {box: (points, bonus) for box, points, bonus in card.options(rules, dice)}
+    return {option.category: (option.points, option.bonus) for option in card.options(rules, dice)}
 
 
 @pytest.mark.parametrize(("ones", "bonus"), [(3, 35), (2, 0)])

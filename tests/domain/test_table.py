@@ -15,7 +15,9 @@ def test_a_turn():
     table.reroll(["n", "n", "n", "y", "y"], dice=[1, 1, 1, 6, 6])
     table.reroll(keep_faces="111", dice="11115")
     assert (table.dice, table.rolls_left) == ((1, 1, 1, 1, 5), 0)
-    assert table.options == [("four_of_a_kind", 9, 0)]
+    assert [dict(option) for option in table.options] == [
+        {"category": "four_of_a_kind", "points": 9, "bonus": 0}
+    ]
     table.score("4 of a kind")
     assert (table.seat, table.totals) == (1, [9, 0])
     table.undo()
@@ -57,3 +59,14 @@ def test_questions_take_values_as_typed():
     with pytest.raises(InputError) as refusal:
         advise("11666", True)
     assert refusal.value.path == ("rolls_left",)
+
+
+def test_none_is_the_same_as_left_out():
+    table = Table(ruleset=None, dice_source=None, players=None)
+    assert table.advice() == advise(joker=None, yahtzee_bonus=None) == advise()
+
+
+@pytest.mark.parametrize("arguments", [{"seed": "\ud800"}, {"players": ["\ud800"]}])
+def test_half_a_character_is_malformed(arguments):
+    with pytest.raises(InputError):
+        Table(**arguments)

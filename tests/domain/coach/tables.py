@@ -38,7 +38,7 @@ def random_move(game, rng):
         return play.roll(game)
     thrown = tuple(rng.random() < 0.5 for _ in turn.dice)
     if turn.rolls_left and any(thrown) and rng.random() < 0.7:
-        return play.reroll(game, thrown=thrown)
+        return play.reroll(game, reroll=thrown)
     options = game.players[turn.seat].card.options(game.rules, turn.dice)
     return play.score(game, rng.choice(options).category)
 

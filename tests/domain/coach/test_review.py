@@ -47,7 +47,7 @@ def test_a_decision_shows_what_was_done_beside_what_was_best():
     history = by_hand()
     history.add(play.roll(history.game, OPENING))
     thrown = (True, True, False, True, True)
-    history.add(play.reroll(history.game, thrown=thrown, dice=(2, 3, 6, 4, 4)))
+    history.add(play.reroll(history.game, reroll=thrown, dice=(2, 3, 6, 4, 4)))
     (decision,) = reviewed(history)[0].decisions
     assert (decision.move, decision.round, decision.dice) == (2, 1, OPENING)
     assert (decision.chosen.keep_faces, decision.chosen.reroll) == ((6,), thrown)
