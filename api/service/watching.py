@@ -3,7 +3,8 @@
 import asyncio
 from collections.abc import AsyncGenerator, Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 from api.clock import now_ms
 from api.errors import ServiceError
@@ -18,10 +19,19 @@ _RETRY_SECONDS = 0.5
 Render = Callable[[Snapshot, bytes], bytes]
 
 
-class Update(NamedTuple):
-    version: int
-    expires_at: int
-    message: bytes
+@dataclass
+class Update:
+    snapshot: Snapshot
+    moves_json: bytes
+    render: Render
+
+    @property
+    def version(self) -> int:
+        return self.snapshot.game.version
+
+    @cached_property
+    def message(self) -> bytes:
+        return self.render(self.snapshot, self.moves_json)
 
 
 class _Audience:
@@ -49,43 +59,44 @@ class Watching:
     async def follow(self, game_id: str, after: int | None) -> AsyncGenerator[bytes | None, None]:
         """Yields each message, and None when a heartbeat is due. Only the first step can refuse."""
         with self._seat(game_id) as (audience, wake):
-            first = await self._update(audience, game_id, after)
-            if isinstance(first, ServiceError):
-                raise first
-            version, expires_at = first.version, first.expires_at
-            yield first.message
-            del first  # It may hold the whole log.
-            look_again_at = expires_at
-            while not self._closing:
-                wait = max((look_again_at - now_ms()) / 1000, _RETRY_SECONDS)
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(min(wait, HEARTBEAT_SECONDS)):
-                        await wake.wait()
-                if self._closing:
-                    return
-                if not wake.is_set() and now_ms() < look_again_at:
-                    yield None
-                    continue
+            update = await self._update(audience, game_id, after)
+            if isinstance(update, ServiceError):
+                raise update
+            version = update.version
+            yield update.message
+            while await self._time_to_look(wake, update):
+                woken = wake.is_set()
                 wake.clear()
                 update = await self._update(audience, game_id, version)
                 if isinstance(update, ServiceError):
                     if update.code == "not_found":
                         return
-                    look_again_at = now_ms()
-                    yield None
-                    continue
-                look_again_at = update.expires_at
-                if update.version < version:
+                elif update.version < version:
                     return  # The store lost moves. Reconnecting brings the game as it now is.
-                if update.version > version:
+                elif update.version > version:
                     version = update.version
                     yield update.message
+                    continue
+                if not woken:
+                    yield None
 
     def close(self) -> None:
         """End every stream, since the server waits for them before it stops."""
         self._closing = True
         for audience in self._audiences.values():
             audience.wake()
+
+    async def _time_to_look(self, wake: asyncio.Event, last: Update | ServiceError) -> bool:
+        """False once the server is stopping.
+
+        A watcher also looks unwoken, at each heartbeat, in case a notification was lost.
+        """
+        due = 0 if isinstance(last, ServiceError) else (last.snapshot.expires_at - now_ms()) / 1000
+        if not self._closing:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(min(max(due, _RETRY_SECONDS), HEARTBEAT_SECONDS)):
+                    await wake.wait()
+        return not self._closing
 
     @contextmanager
     def _seat(self, game_id: str) -> Iterator[tuple[_Audience, asyncio.Event]]:
@@ -124,4 +135,4 @@ class Watching:
             moves = await self._repository.moves_json(snapshot, version if after is None else after)
         except ServiceError as error:
             return error  # Not raised, as every watcher may have gone by now.
-        return Update(version, snapshot.expires_at, self._render(snapshot, moves))
+        return Update(snapshot, moves, self._render)

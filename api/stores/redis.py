@@ -1,11 +1,9 @@
 """The durable store, on Redis or Valkey, shared by any number of servers."""
 
 import secrets
-from typing import Any
 
-from api.errors import ServiceError
 from api.stores.base import Commit, Listener, Stored
-from api.stores.redis_link import RedisLink, unavailable
+from api.stores.redis_link import RedisLink
 from api.stores.redis_subscriber import Subscriber
 
 # Every script can be run twice to the same effect, since a lost reply leads to a second try.
@@ -61,41 +59,41 @@ class RedisStore:
         self._subscriber = Subscriber(self._link)
 
     async def load(self, game_id: str) -> Stored | None:
-        revision, record = await self._link.call("HMGET", _game_key(game_id), "revision", "record")
+        revision, record = await self._link.read("HMGET", _game_key(game_id), "revision", "record")
         return None if record is None else Stored(int(revision), record)
 
     async def entries(self, game_id: str, start: int, stop: int) -> list[bytes]:
         if start >= stop:
             return []
-        entries: list[bytes] = await self._link.call("LRANGE", _log_key(game_id), start, stop - 1)
+        entries: list[bytes] = await self._link.read("LRANGE", _log_key(game_id), start, stop - 1)
         return entries
 
     async def commit(self, commit: Commit) -> bool:
         game_id, revision, record, entries, expires_at = commit
         keys = (_game_key(game_id), _log_key(game_id))
         operation = secrets.token_hex(8)
-        return await self._write(
+        return await self._link.write(
             "EVAL", _COMMIT, 2, *keys, revision, operation, record, expires_at, *entries
         )
 
     async def delete(self, game_id: str, revision: int) -> bool:
         keys = (_game_key(game_id), _log_key(game_id))
-        return await self._write("EVAL", _DELETE, 2, *keys, revision)
+        return await self._link.write("EVAL", _DELETE, 2, *keys, revision)
 
     async def claimant(self, key: str) -> str | None:
-        game_id: bytes | None = await self._link.call("GET", _claim_key(key))
+        game_id: bytes | None = await self._link.read("GET", _claim_key(key))
         return None if game_id is None else game_id.decode()
 
     async def claim(self, key: str, game_id: str, replacing: str | None, expires_at: int) -> bool:
-        return await self._write(
+        return await self._link.write(
             "EVAL", _CLAIM, 1, _claim_key(key), game_id, replacing or "", expires_at
         )
 
     async def save_simulation(self, simulation_id: str, record: bytes, expires_at: int) -> None:
-        await self._write("SET", _simulation_key(simulation_id), record, "PXAT", expires_at)
+        await self._link.write("SET", _simulation_key(simulation_id), record, "PXAT", expires_at)
 
     async def load_simulation(self, simulation_id: str) -> bytes | None:
-        record: bytes | None = await self._link.call("GET", _simulation_key(simulation_id))
+        record: bytes | None = await self._link.read("GET", _simulation_key(simulation_id))
         return record
 
     def listen(self, game_id: str, listener: Listener) -> None:
@@ -105,21 +103,8 @@ class RedisStore:
         self._subscriber.remove(_game_key(game_id))
 
     async def ping(self) -> None:
-        await self._link.call("PING")
+        await self._link.read("PING")
 
     async def close(self) -> None:
         await self._subscriber.close()
         await self._link.close()
-
-    async def _write(self, *command: Any) -> bool:
-        """Send a write, and once more if its outcome is unknown."""
-        try:
-            return bool(await self._link.call(*command))
-        except ServiceError as error:
-            if error.code != "store_unavailable":
-                raise
-        if await self._link.call(*command):
-            return True
-        # The first try may have been applied and then overtaken. Reporting a conflict would have
-        # the caller make its move a second time.
-        raise unavailable()

@@ -1,4 +1,4 @@
-"""The connection to Redis: its URL, its time limit, and what a failure becomes."""
+"""The connection to Redis: its URL, its time limit, its one retry and what a failure becomes."""
 
 import asyncio
 import logging
@@ -7,20 +7,31 @@ from urllib.parse import urlsplit
 
 from redis import exceptions
 from redis.asyncio import ConnectionPool, Redis
-from redis.asyncio.connection import AbstractConnection
+from redis.asyncio.connection import AbstractConnection, parse_url
 
 from api.errors import ServiceError
 
 TIMEOUT_SECONDS = 1.0
 MAX_CONNECTIONS = 32
-FAILURES = (exceptions.RedisError, OSError)  # TimeoutError is an OSError.
+
+# Whatever the URL says: replies are read as RESP2 bytes, and timing and retrying are done here.
+_OWN_OPTIONS: dict[str, object] = {
+    "protocol": 2,
+    "decode_responses": False,
+    "health_check_interval": 0,
+    "socket_timeout": None,
+    "retry_on_timeout": False,
+    "retry_on_error": [],
+    "max_connections": MAX_CONNECTIONS,
+}
 
 log = logging.getLogger("yahtzee.store")
+Argument = str | bytes | int
 
 
 def _pool(url: str) -> ConnectionPool:
-    # One time limit covers each whole call, so the sockets have none of their own.
-    return ConnectionPool.from_url(url, socket_timeout=None, protocol=2)
+    options: dict[str, Any] = {**parse_url(url), **_OWN_OPTIONS}
+    return ConnectionPool(**options)
 
 
 def check_url(url: str) -> None:
@@ -41,7 +52,7 @@ def check_url(url: str) -> None:
         )
 
 
-def unavailable() -> ServiceError:
+def _unavailable() -> ServiceError:
     return ServiceError(
         "store_unavailable", "The store is not answering. Try again shortly.", retry_after=1
     )
@@ -50,8 +61,8 @@ def unavailable() -> ServiceError:
 class OutageLog:
     """Logs an outage when it begins or changes and when it ends, not on every failure."""
 
-    def __init__(self, subject: str) -> None:
-        self._subject = subject
+    def __init__(self, activity: str) -> None:
+        self._activity = activity
         self._cause: str | None = None
 
     def failed(self, error: BaseException) -> None:
@@ -59,12 +70,12 @@ class OutageLog:
         cause = f"{type(error).__name__}: {str(error).partition('with args')[0] or 'no reply'}"
         if cause != self._cause:
             self._cause = cause
-            log.warning("The store's %s failed. %s", self._subject, cause)
+            log.warning("%s the store failed. %s", self._activity, cause)
 
     def ended(self) -> None:
         if self._cause:
             self._cause = None
-            log.info("The store's %s works again.", self._subject)
+            log.info("%s the store works again.", self._activity)
 
 
 class RedisLink:
@@ -73,21 +84,26 @@ class RedisLink:
         self._client = Redis.from_pool(self._pool)
         # Waits as the library's blocking pool would, at a fifth less cost for each command.
         self._free_connections = asyncio.Semaphore(MAX_CONNECTIONS)
-        self._outage = OutageLog("connection")
+        self._reads = OutageLog("Reading from")
+        self._writes = OutageLog("Writing to")
+        self._unanswered = 0
+        """Commands that have timed out since Redis last answered one."""
 
-    async def call(self, *command: str | bytes | int) -> Any:
-        """Send a command once. A `store_unavailable` does not say whether Redis ran it."""
+    async def read(self, *command: Argument) -> Any:
+        return await self._send(command, self._reads)
+
+    async def write(self, *command: Argument) -> bool:
+        """Whether a write took effect. It is sent twice if need be, so that must do no harm."""
         try:
-            async with asyncio.timeout(TIMEOUT_SECONDS), self._free_connections:
-                reply = await self._client.execute_command(*command)  # type: ignore[no-untyped-call]
-        except exceptions.OutOfMemoryError as error:
-            self._outage.failed(error)
-            raise ServiceError("store_full", "The store is full.", retry_after=60) from None
-        except FAILURES as error:
-            self._outage.failed(error)
-            raise unavailable() from None
-        self._outage.ended()
-        return reply
+            return bool(await self._send(command, self._writes))
+        except ServiceError as error:
+            if error.code != "store_unavailable":
+                raise
+        if await self._send(command, self._writes):
+            return True
+        # The first try may have been applied and then overtaken. Reporting a conflict would have
+        # the caller make its move a second time.
+        raise _unavailable()
 
     def own_connection(self) -> AbstractConnection:
         """A connection outside the pool, for a subscriber."""
@@ -96,3 +112,41 @@ class RedisLink:
 
     async def close(self) -> None:
         await self._client.aclose()
+
+    async def _send(self, command: tuple[Argument, ...], outage: OutageLog) -> Any:
+        unanswered = self._unanswered
+        async with self._free_connections:
+            # A queue for a Redis that answers is no outage. One behind a hung Redis fails as one.
+            if self._unanswered > unanswered:
+                raise _unavailable()
+            try:
+                reply = await self._in_time(command)
+            except (exceptions.RedisError, OSError) as error:
+                outage.failed(error)
+                raise await self._refusal_for(error) from None
+        self._unanswered = 0
+        outage.ended()
+        return reply
+
+    async def _in_time(self, command: tuple[Argument, ...]) -> Any:
+        loop = asyncio.get_running_loop()
+        async with asyncio.timeout(None) as limit:
+            # In two steps, so that after a stall in this process a waiting reply is read first.
+            timer = loop.call_later(
+                0.8 * TIMEOUT_SECONDS, lambda: limit.reschedule(loop.time() + 0.2 * TIMEOUT_SECONDS)
+            )
+            try:
+                return await self._client.execute_command(*command)  # type: ignore[no-untyped-call]
+            finally:
+                timer.cancel()
+
+    async def _refusal_for(self, error: Exception) -> ServiceError:
+        match error:
+            case exceptions.OutOfMemoryError():
+                return ServiceError("store_full", "The store is full.", retry_after=60)
+            case exceptions.ReadOnlyError():
+                # After a failover, only new connections reach the new primary.
+                await self._pool.disconnect(inuse_connections=False)
+            case TimeoutError():
+                self._unanswered += 1
+        return _unavailable()

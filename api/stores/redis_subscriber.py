@@ -6,7 +6,7 @@ from contextlib import suppress
 from redis.asyncio.connection import AbstractConnection
 
 from api.stores.base import Listener
-from api.stores.redis_link import FAILURES, OutageLog, RedisLink
+from api.stores.redis_link import OutageLog, RedisLink
 
 PING_SECONDS = 1.0
 SILENCE_SECONDS = 3.0
@@ -16,7 +16,7 @@ RECONNECT_SECONDS = 0.25
 class Subscriber:
     def __init__(self, link: RedisLink) -> None:
         self._link = link
-        self._outage = OutageLog("subscription")
+        self._outage = OutageLog("Listening to")
         self._listeners: dict[str, Listener] = {}
         self._changed: set[str] = set()
         self._wake = asyncio.Event()
@@ -51,7 +51,7 @@ class Subscriber:
                 async with asyncio.TaskGroup() as tasks:
                     tasks.create_task(self._send(connection))
                     tasks.create_task(self._receive(connection))
-            except* FAILURES as failures:
+            except* Exception as failures:  # Whatever it was, watchers depend on coming back.
                 self._outage.failed(failures.exceptions[0])
             finally:
                 await connection.disconnect(nowait=True)
@@ -66,7 +66,9 @@ class Subscriber:
                 await connection.send_command(verb, channel)
             await connection.send_command("PING")
             with suppress(TimeoutError):
-                await asyncio.wait_for(self._wake.wait(), PING_SECONDS)
+                # Not wait_for, which on Python 3.11 can swallow this task's cancellation.
+                async with asyncio.timeout(PING_SECONDS):
+                    await self._wake.wait()
 
     async def _receive(self, connection: AbstractConnection) -> None:
         while True:

@@ -6,6 +6,7 @@ import subprocess
 import pytest
 from redis.crc import key_slot
 
+from api.service import watching
 from api.stores import redis_link, redis_subscriber
 from tests.support.client import Client, at_once, new_key, ok, refused
 from tests.support.processes import REDIS_PROGRAM, Redis, Server, free_port, wait_until
@@ -112,6 +113,7 @@ def test_the_first_request_after_a_restart_succeeds(serve, own_redis):
 def test_watchers_catch_up_after_a_lost_subscription(
     serve, own_redis, admin, proxy, loss, monkeypatch
 ):
+    monkeypatch.setattr(watching, "HEARTBEAT_SECONDS", 26)  # Too late to be what catches up.
     monkeypatch.setattr(redis_subscriber, "PING_SECONDS", 0.1)
     monkeypatch.setattr(redis_subscriber, "SILENCE_SECONDS", 0.5)
     game = serve(store_url=own_redis.url).new_game()
@@ -124,11 +126,13 @@ def test_watchers_catch_up_after_a_lost_subscription(
     wait_until(lambda: not admin.pubsub_channels())
 
 
-def test_a_redis_out_of_memory_is_store_full_and_loses_nothing(serve, own_redis, admin):
+def test_a_redis_out_of_memory_is_store_full_and_loses_nothing(serve, own_redis, admin, caplog):
     api = serve(store_url=own_redis.url)
     game = api.new_game()
     admin.config_set("maxmemory", 1)
-    game.refuses("roll", 503, "store_full")
+    for _ in range(3):
+        game.refuses("roll", 503, "store_full")
+    assert caplog.text.count("OutOfMemoryError") == 1
     refused(api.post("/v1/games"), 503, "store_full")
     assert game.send("DELETE").status_code == 204
 
@@ -149,7 +153,7 @@ def test_a_server_starts_without_its_store_and_logs_no_password():
             for _ in range(3):
                 refused(api.post("/v1/games"), 503, "store_unavailable")
             assert "AuthenticationError" in wrong.log
-            assert 1 <= right.log.count("connection failed") <= 2
+            assert 1 <= right.log.count("Writing to the store failed") <= 2
             assert "secret" not in wrong.log + right.log
 
 

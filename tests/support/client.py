@@ -2,6 +2,7 @@
 
 import json
 import ssl
+import time
 import uuid
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -141,12 +142,16 @@ class Seat:
 
 
 def _events(lines):
-    fields = {}
+    fields, deadline = {}, time.monotonic() + 25
     for line in lines:
-        if line:
+        if line.startswith(":"):
+            # Heartbeats would keep the client's own timeout from ever firing.
+            assert time.monotonic() < deadline, "No event came."
+        elif line:
             name, _, fields[name] = line.partition(": ")
         elif "data" in fields:
             event = json.loads(fields.pop("data"))
             assert fields.pop("id") == str(event["game"]["version"])
             assert "event" not in fields
             yield event
+            deadline = time.monotonic() + 25

@@ -15,7 +15,7 @@ class LossyProxy:
         self.lose = lambda request: False
         self.silently = False
         self.lost = 0
-        self._target = ("127.0.0.1", redis.port)
+        self.redis = redis
         self._listener = socket.create_server(("127.0.0.1", 0))
         self._open, self._doomed, self._frozen = set(), set(), set()
         self.url = f"redis://127.0.0.1:{self._listener.getsockname()[1]}"
@@ -39,7 +39,8 @@ class LossyProxy:
 
     def _serve(self, client):
         self._open.add(client)
-        with suppress(OSError), client, socket.create_connection(self._target) as redis:
+        target = ("127.0.0.1", self.redis.port)
+        with suppress(OSError), client, socket.create_connection(target) as redis:
             replies = threading.Thread(target=self._pass_replies, args=[redis, client], daemon=True)
             replies.start()
             with suppress(OSError):

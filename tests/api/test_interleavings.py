@@ -1,0 +1,92 @@
+"""Changes that land between two steps of a request, placed there by wrapping the store."""
+
+import asyncio
+
+import pytest
+
+from api import create_app
+from api.service import repository, watching
+from domain.setups import new_setup
+from tests.support.client import refused
+
+
+@pytest.fixture
+def app():
+    return create_app(store_url="memory://")
+
+
+def once_before(store, method, change):
+    original = getattr(store, method)
+
+    async def wrapped(game_id, *arguments):
+        setattr(store, method, original)
+        await change(game_id)
+        return await original(game_id, *arguments)
+
+    setattr(store, method, wrapped)
+
+
+async def rewrite(store, game_id, record=None):
+    revision, present = await store.load(game_id)
+    await store.commit(repository.Commit(game_id, revision, record or present, [], 2**50))
+
+
+def test_a_deletion_that_loses_a_race_is_tried_again(app, serve):
+    game, store = serve(app).new_game(), app.services.store
+    once_before(store, "delete", lambda game_id: rewrite(store, game_id))
+    assert game.send("DELETE").status_code == 204
+    refused(game.send("GET"), 404, "not_found")
+
+
+def test_a_game_deleted_while_its_log_is_read_is_not_found(app, serve):
+    game, store = serve(app).new_game(), app.services.store
+    game.do("roll")
+    once_before(store, "entries", lambda game_id: store.delete(game_id, 2))
+    refused(game.send("GET", "moves"), 404, "not_found")
+
+
+def test_a_stream_closes_if_the_store_goes_back_in_time(app, serve):
+    game, store = serve(app).new_game(), app.services.store
+    _, earlier = asyncio.run(store.load(game.id))
+    game.do("roll")
+    with game.watch() as events:
+        next(events)
+        once_before(store, "load", lambda game_id: rewrite(store, game_id, earlier))
+        game.read()
+        assert list(events) == []
+
+
+def test_a_watcher_finds_a_move_whose_notification_was_lost(app, serve, monkeypatch):
+    monkeypatch.setattr(watching, "HEARTBEAT_SECONDS", 0.05)
+    monkeypatch.setattr(app.services.store, "_notify", lambda game_id: None)
+    game = serve(app).new_game()
+    with game.watch() as events:
+        next(events)
+        assert game.do("roll") == next(events)["game"]
+
+
+@pytest.mark.anyio
+async def test_a_watcher_who_leaves_does_not_cancel_a_read_shared_with_another(app):
+    services, reading, may_read = app.services, asyncio.Event(), asyncio.Event()
+    game_id = (await services.creator.create(new_setup("seed"), None, "")).snapshot.id
+
+    async def hold(_):
+        reading.set()
+        await may_read.wait()
+
+    once_before(services.store, "load", hold)
+    streams = [services.watching.follow(game_id, 0) for _ in range(2)]
+    leaver, stayer = (asyncio.ensure_future(anext(stream)) for stream in streams)
+    await reading.wait()
+    leaver.cancel()
+    may_read.set()
+    assert (await stayer).startswith(b"id: 0")
+    await streams[1].aclose()
+
+
+def test_only_the_latest_writes_are_remembered(app, serve, monkeypatch):
+    monkeypatch.setattr(repository, "_REMEMBERED_WRITES", 2)
+    api = serve(app)
+    games = [api.new_game() for _ in range(3)]
+    assert list(app.services.repository._written) == [game.id for game in games[1:]]
+    assert games[0].do("roll")["version"] == 1

@@ -1,0 +1,105 @@
+"""The connection to Redis: its options, its queue, its log and its subscriber."""
+
+import asyncio
+import re
+import time
+from pathlib import Path
+
+import pytest
+
+from api.service import watching
+from api.stores import redis_link
+from api.stores.base import Commit
+from api.stores.redis import RedisStore
+from tests.support.client import at_once, new_key, ok, refused
+from tests.support.processes import REDIS_PROGRAM, Redis, wait_until
+from tests.support.programs import require
+from tests.support.proxy import LossyProxy
+
+ROOT = Path(__file__).parents[2]
+
+
+def hears_a_move(api, admin):
+    game = api.new_game()
+    with game.watch() as events:
+        next(events)
+        wait_until(admin.pubsub_channels)
+        return game.do("roll", new_key()) == next(events)["game"]
+
+
+@pytest.fixture(autouse=True)
+def no_heartbeat_in_time_to_help(monkeypatch):
+    monkeypatch.setattr(watching, "HEARTBEAT_SECONDS", 26)
+
+
+def test_options_in_the_url_cannot_break_the_link(serve, own_redis, admin):
+    options = "protocol=3&decode_responses=true&health_check_interval=1&max_connections=1"
+    assert hears_a_move(serve(store_url=f"{own_redis.url}/3?{options}"), admin)
+
+
+def test_the_documented_acl_is_enough(serve, own_redis, admin):
+    [rule] = re.findall("^ACL SETUSER .*", (ROOT / "docs/running.md").read_text(), re.MULTILINE)
+    admin.execute_command(*rule.split())
+    api = serve(store_url=own_redis.url.replace("//", "//yahtzee:PASSWORD@") + "/1")
+    assert hears_a_move(api, admin)
+    ok(api.get("/readyz"))
+    ok(api.get(api.post("/v1/simulations/four-of-a-kind").headers["location"]))
+    assert api.delete(api.post("/v1/games", headers=new_key()).headers["location"]).is_success
+
+
+def test_writes_follow_a_failover(serve, own_redis, admin):
+    with LossyProxy(own_redis) as address, Redis() as promoted:
+        api = serve(store_url=address.url)
+        at_once(*[api.new_game] * 8)
+        admin.replicaof("127.0.0.1", promoted.port)
+        address.redis = promoted
+        assert api.new_game().do("roll")["version"] == 1
+
+
+def test_copies_of_a_creation_use_the_allowance_once(serve, redis):
+    api, key = serve(store_url=redis.url, create_rate=1), new_key()
+    body = {"players": [*[{"bot": "casual"}] * 11, "Ada"]}
+    answers = at_once(*[lambda: api.post("/v1/games", json=body, headers=key)] * 20)
+    assert {answer.status_code for answer in answers} == {201}
+
+
+def test_an_error_that_quotes_a_command_is_logged_without_its_arguments(serve, caplog):
+    require(REDIS_PROGRAM)
+    with Redis("--rename-command", "SET", "") as without_set:
+        response = serve(store_url=without_set.url).post(
+            "/v1/simulations/four-of-a-kind", json={"seed": "secret"}
+        )
+    refused(response, 503, "store_unavailable")
+    assert ("unknown command" in caplog.text, "secret" in caplog.text) == (True, False)
+
+
+@pytest.mark.anyio
+async def test_neither_a_long_queue_nor_a_stall_here_is_an_outage(redis, monkeypatch):
+    monkeypatch.setattr(redis_link, "MAX_CONNECTIONS", 1)
+    store = RedisStore(redis.url)
+    await store.ping()
+    queue = asyncio.gather(*(store.load("none") for _ in range(50)))
+    await asyncio.sleep(0)
+    time.sleep(1.1 * redis_link.TIMEOUT_SECONDS)  # noqa: ASYNC251
+    assert await queue == [None] * 50
+    await store.close()
+
+
+@pytest.mark.anyio
+async def test_the_subscriber_closes_even_as_a_watcher_leaves(redis):
+    store, heard = RedisStore(redis.url), asyncio.Event()
+    store.listen("game", heard.set)
+    await heard.wait()
+    for ticks in range(4):
+        store.stop_listening("game")
+        for _ in range(ticks):
+            await asyncio.sleep(0)
+        async with asyncio.timeout(10):
+            await store.close()
+        heard.clear()
+        store.listen("game", heard.set)
+        await heard.wait()
+    heard.clear()
+    assert await store.commit(Commit("game", 0, b"", [], 1))
+    await heard.wait()
+    await store.close()
