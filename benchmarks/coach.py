@@ -1,7 +1,4 @@
-"""The solver against a peer, the cost of advice, and perfect play against the published figures.
-
-Needs the peer: pip install yatzy-solver==1.0.0
-"""
+"""The solver against a peer, and perfect play against the published figures."""
 
 import statistics
 import time
@@ -9,19 +6,12 @@ import tracemalloc
 from collections.abc import Callable, Iterator
 from functools import partial
 from importlib import import_module
-from itertools import permutations
 from math import sqrt
 from random import Random
 
-from pydantic_core import to_json
-
-from benchmarks import report
 from benchmarks.report import Result
-from domain.coach.advice import advise
 from domain.coach.bots import bot_move
-from domain.coach.position import checked_position
 from domain.coach.solver import solution, solve
-from domain.dice import DICE_COUNT, FACES
 from domain.game import Player
 from domain.reducer import apply, opening
 from domain.rulesets import OFFICIAL, OFFICIAL_FREE_JOKER, Ruleset
@@ -36,7 +26,6 @@ RESAMPLES = 200
 def measure() -> Iterator[Result]:
     yield from _speed()
     yield from _memory()
-    yield from _advice()
     yield from _mean_total(OFFICIAL, _perfect_cards(OFFICIAL))
     cards = _perfect_cards(OFFICIAL_FREE_JOKER)
     yield from _mean_total(OFFICIAL_FREE_JOKER, cards)
@@ -62,24 +51,6 @@ def _memory() -> Iterator[Result]:
     del solved
     yield Result("Full solve, extra memory at the peak", peak / 1e6, "MB", at_most=100)
     yield Result("Full solve, memory kept", kept / 1e6, "MB", at_most=10)
-
-
-def _advice() -> Iterator[Result]:
-    """Five different faces on an empty card give the most choices that there can be."""
-    rolls = list(permutations(FACES, DICE_COUNT))
-
-    def answer_each() -> None:
-        for dice in rolls:
-            asked = checked_position(
-                scores={}, yahtzee_bonus=0, joker="forced", dice=dice, rolls_left=2
-            )
-            to_json(advise(asked))
-
-    solution(OFFICIAL)
-    seconds = statistics.median(_cpu(answer_each) for _ in range(REPEATS))
-    yield Result(
-        "Advice with 44 choices, checked and as JSON", seconds / len(rolls) * 1e6, "CPU-µs"
-    )
 
 
 def _mean_total(rules: Ruleset, cards: list[Scorecard]) -> Iterator[Result]:
@@ -134,7 +105,3 @@ def _cpu(work: Callable[[], object]) -> float:
     start = time.process_time()
     work()
     return time.process_time() - start
-
-
-if __name__ == "__main__":
-    report.main(measure)

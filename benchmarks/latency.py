@@ -1,14 +1,15 @@
-"""How long a move takes while million-trial simulations are sent without pause."""
+"""How long a move takes while heavy requests are sent without pause."""
 
 import asyncio
 import statistics
 import time
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 
 import uvloop
 
-from benchmarks.load import CLIENTS, connect
+from benchmarks.load import CLIENTS, connect, run_clients
 from benchmarks.report import Result
 from domain.four_of_a_kind import MAX_TRIALS
 from tests.support.processes import Server
@@ -16,33 +17,42 @@ from tests.support.processes import Server
 SECONDS_A_PHASE = 4
 ROUNDS = 3
 
+Request = tuple[str, object]
+
 
 def measure() -> Iterator[Result]:
+    simulation = ("/v1/simulations/four-of-a-kind", {"trials": MAX_TRIALS})
+    # Creating this game plays the first turn of eleven bots.
+    bots = ("/v1/games", {"players": [*[{"bot": "perfect"}] * 11, "Human"]})
     with Server(create_rate=0) as server:
-        quiet, loaded, statuses = uvloop.run(_phases(server))
-    yield Result(
-        "A move's 99th percentile under simulations against quiet",
-        _p99(loaded) / _p99(quiet),
-        "times",
-        at_most=5,
-        note=f"{_p99(loaded) * 1000:.2f} against {_p99(quiet) * 1000:.2f} ms",
-    )
-    yield Result("Simulations run meanwhile", statuses[201], at_least=1)
-    yield Result("Simulations turned away as busy", statuses[503], at_least=1)
+        run_clients(server, lambda link: link.post(*bots), clients=1)  # Pays for the solve.
+        result, statuses = uvloop.run(_compare(server, "simulations", simulation, CLIENTS))
+        yield replace(result, at_most=5)
+        yield Result("Simulations run meanwhile", statuses[201], at_least=1)
+        yield Result("Simulations turned away as busy", statuses[503], at_least=1)
+        yield uvloop.run(_compare(server, "eleven bots", bots, clients=1))[0]
 
 
-async def _phases(server: Server) -> tuple[list[float], list[float], Counter[int]]:
+async def _compare(
+    server: Server, name: str, heavy: Request, clients: int
+) -> tuple[Result, Counter[int]]:
     quiet, loaded = [], []
     statuses: Counter[int] = Counter()
     await _time_moves(server)
     for _ in range(ROUNDS):
         quiet += await _time_moves(server)
         stop = asyncio.Event()
-        flood = asyncio.gather(*(_simulate(server, stop, statuses) for _ in range(CLIENTS)))
+        flood = asyncio.gather(*(_repeat(server, heavy, stop, statuses) for _ in range(clients)))
         loaded += await _time_moves(server)
         stop.set()
         await flood
-    return quiet, loaded, statuses
+    result = Result(
+        f"A move's 99th percentile beside {name} against quiet",
+        _p99(loaded) / _p99(quiet),
+        "times",
+        note=f"{_p99(loaded) * 1000:.2f} against {_p99(quiet) * 1000:.2f} ms",
+    )
+    return result, statuses
 
 
 async def _time_moves(server: Server) -> list[float]:
@@ -62,10 +72,12 @@ async def _time_moves(server: Server) -> list[float]:
     return seconds
 
 
-async def _simulate(server: Server, stop: asyncio.Event, statuses: Counter[int]) -> None:
+async def _repeat(
+    server: Server, request: Request, stop: asyncio.Event, statuses: Counter[int]
+) -> None:
     async with connect(server) as link:
         while not stop.is_set():
-            link.write("POST", "/v1/simulations/four-of-a-kind", {"trials": MAX_TRIALS})
+            link.write("POST", *request)
             statuses[(await link.read())[0]] += 1
 
 

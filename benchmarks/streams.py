@@ -45,6 +45,10 @@ async def _measure(calm: Server, crowded: Server) -> list[Result]:
             [await _milliseconds_to_all(game, route) for game in (among_few, among_many, packed)]
             for route in ("roll", "pass") * TIMED_ROUNDS
         ]
+        began = time.perf_counter()
+        crowded.child.terminate()
+        crowded.child.wait()
+        stopping = time.perf_counter() - began
     few, many, full = map(statistics.median, zip(*samples, strict=True))
     return [
         Result("Memory a stream, with 2,000 open", size, "KB", at_most=80),
@@ -55,6 +59,7 @@ async def _measure(calm: Server, crowded: Server) -> list[Result]:
             note=f"{many:.2f} against {few:.2f} ms",
         ),
         Result("A move to 200 watchers against to 10", full / few, "times", note=f"{full:.2f} ms"),
+        Result("Stopping on SIGTERM with 2,000 streams open", stopping, "s", at_most=2),
     ]
 
 
