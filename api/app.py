@@ -17,7 +17,7 @@ from api.http.cors import Cors
 from api.http.gateway import Gateway
 from api.http.refusing import no_such_route
 from api.routes import ROUTES
-from api.settings import load_settings
+from api.settings import Settings
 from api.version import VERSION
 from api.wiring import Services
 
@@ -30,12 +30,7 @@ class _App(FastAPI):
         return self.openapi_schema
 
 
-def create_app(**settings: Any) -> FastAPI:
-    """The ASGI application. An argument such as `ttl_seconds=60` overrides its variable.
-
-    Raises `ValueError` for a bad setting.
-    """
-    config = load_settings(**settings)
+def build_app(settings: Settings) -> FastAPI:
     app = _App(
         title=openapi.TITLE,
         version=VERSION,
@@ -47,13 +42,13 @@ def create_app(**settings: Any) -> FastAPI:
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
         exception_handlers={404: no_such_route, 405: no_such_route},
     )
-    app.services = Services(config)
+    app.services = Services(settings)
     app.router.routes[:0] = ROUTES
     # The last added is the outermost, so every problem, a 500 too, gets its CORS headers.
     app.add_middleware(Gateway, app.services.metrics)
-    app.add_middleware(Cors, config.cors_origins)
-    if config.trusted_proxies:
-        app.add_middleware(ProxyHeadersMiddleware, config.trusted_proxies)
+    app.add_middleware(Cors, settings.cors_origins)
+    if settings.trusted_proxies:
+        app.add_middleware(ProxyHeadersMiddleware, settings.trusted_proxies)
     return app
 
 

@@ -1,24 +1,13 @@
 """The `yahtzee-server` command."""
 
 import argparse
-import copy
 import json
-import logging
 import os
+import signal
 from collections.abc import Callable
-from contextlib import ExitStack
-from tempfile import TemporaryDirectory
-from typing import Any
 
-import uvicorn
-from uvicorn.config import LOGGING_CONFIG
-
-from api import openapi
-from api.metrics import SHARED_FOLDER_VARIABLE
-from api.settings import SettingsError, load_settings
 from api.version import VERSION
 
-_GRACE_SECONDS = 1
 _SETTINGS_HELP = """\
 settings, from the environment:
   YAHTZEE_STORE_URL        memory:// (default), or redis://, rediss:// or unix://
@@ -31,34 +20,24 @@ settings, from the environment:
 
 
 def main() -> None:
+    # These serve during start-up, and again once uvicorn has shut down. Exiting there and then
+    # neither prints a traceback nor waits for a thread's heavy work.
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, lambda *_: os._exit(0))
     parser = _parser()
     options = parser.parse_args()
+
+    # These take a second to import, which --help should not wait for.
+    from api import openapi, server
+    from api.settings import SettingsError
+
     if options.openapi:
         print(json.dumps(openapi.document(), indent=2))
         return
     try:
-        settings = load_settings()
+        server.serve(options.host, options.port, options.workers, access_log=options.access_log)
     except SettingsError as error:
         parser.exit(2, f"{parser.prog}: {error}\n")
-    if settings.in_memory and options.workers > 1:
-        parser.exit(2, f"{parser.prog}: --workers above 1 needs Redis: set YAHTZEE_STORE_URL\n")
-    with ExitStack() as cleanup:
-        if options.workers > 1 and not os.environ.get(SHARED_FOLDER_VARIABLE):
-            folder = cleanup.enter_context(TemporaryDirectory(prefix="yahtzee-metrics-"))
-            os.environ[SHARED_FOLDER_VARIABLE] = folder
-        uvicorn.run(
-            "api:create_app",
-            factory=True,
-            host=options.host,
-            port=options.port,
-            workers=options.workers,
-            ws="none",
-            access_log=False,
-            proxy_headers=False,
-            server_header=False,
-            log_config=_log_config(access_log=options.access_log),
-            timeout_graceful_shutdown=_GRACE_SECONDS,
-        )
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -86,12 +65,3 @@ def _between(low: int, high: int) -> Callable[[str], int]:
         return int(text)
 
     return whole_number
-
-
-def _log_config(*, access_log: bool) -> dict[str, Any]:
-    config = copy.deepcopy(LOGGING_CONFIG)
-    config["loggers"] |= {
-        "yahtzee": {"handlers": ["default"], "level": logging.INFO, "propagate": False},
-        "yahtzee.access": {"level": logging.INFO if access_log else logging.WARNING},
-    }
-    return config

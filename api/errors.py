@@ -4,6 +4,7 @@ from typing import Literal
 
 ServiceCode = Literal[
     "malformed_json",
+    "malformed_request",
     "token_required",
     "bad_invite",
     "not_found",

@@ -12,6 +12,7 @@ from api.stores.redis_link import check_url
 MEMORY_URL = "memory://"
 _PREFIX = "YAHTZEE_"
 _TEN_YEARS = 10 * 365 * 86_400
+_DEFAULT_PORT = re.compile(r"^(http://.*):80$|^(https://.*):443$")
 _ORIGIN = re.compile(r"[a-z][a-z0-9+.-]*://[^/\s?#*@]+")
 
 
@@ -55,6 +56,7 @@ class Settings(BaseSettings):
     @classmethod
     def _as_browsers_send_them(cls, origins: list[str]) -> list[str]:
         origins = [origin.lower().removesuffix("/") for origin in origins]
+        origins = [_DEFAULT_PORT.sub(r"\1\2", origin) for origin in origins]
         for origin in origins:
             if origin != "*" and not _ORIGIN.fullmatch(origin):
                 raise ValueError(f"{origin!r} is not * or an origin like https://example.com")

@@ -10,6 +10,7 @@ from api.http.conditions import etag
 from api.schemas.rendering import admission_view, game_json
 from api.service.access import Admission
 from api.service.repository import Snapshot
+from domain.game import Game
 
 
 def answer(view: object, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:
@@ -30,10 +31,16 @@ def admission_answer(call: Call, admission: Admission) -> Response:
     return answer(admission_view(admission), 201, _location_headers(call, admission.snapshot))
 
 
-async def conditional_read(call: Call, view: Callable[[Snapshot], Awaitable[object]]) -> Response:
-    """Answer with a view of the game, or with 304 if the client has that version."""
+async def conditional_read(
+    call: Call,
+    view: Callable[[Snapshot], Awaitable[object]],
+    require: Callable[[Game], None] = lambda _: None,
+) -> Response:
+    """A view of the game, or 304 if the client has that version. `require` may refuse either."""
     conditions = call.conditions()
     snapshot = await call.services.games.read(call.id)
+    conditions.require_match(snapshot.game.version)
+    require(snapshot.game)
     if conditions.client_has(snapshot.game.version):
         return Response(status_code=304, headers=_version_headers(snapshot))
     return answer(await view(snapshot), headers=_version_headers(snapshot))

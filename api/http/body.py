@@ -1,6 +1,7 @@
 """Reading a body as JSON, whatever its Content-Type says."""
 
 import json
+from itertools import islice
 from typing import TypeVar
 
 from pydantic import ValidationError
@@ -9,7 +10,7 @@ from starlette.requests import ClientDisconnect
 from starlette.types import Receive
 
 from api.errors import ServiceError
-from api.http.problems import invalid_body
+from api.http.problems import MAX_FAULTS, invalid_body
 from api.schemas.requests import Body
 
 MAX_BODY_BYTES = 2**20
@@ -18,9 +19,17 @@ B = TypeVar("B", bound=Body)
 
 
 async def read_body(model: type[B], receive: Receive, content_length: str | None) -> B:
-    if content_length and int(content_length) > MAX_BODY_BYTES:
+    announced = float(content_length or 0)  # `int` refuses thousands of leading zeros.
+    if announced > MAX_BODY_BYTES:
         raise _too_large()
-    data = _parse(await _receive_all(receive))
+    raw = await _receive_all(receive)
+    if len(raw) < announced:
+        raise ClientDisconnect  # Another server than ours may drop a body, which is not `{}`.
+    data = _parse(raw)
+    if isinstance(data, dict) and len(data) > 2 * MAX_FAULTS:
+        # Pydantic would spend half a second on a fault for each of 100,000 unknown fields.
+        known = {name: data[name] for name in model.model_fields if name in data}
+        data = dict(islice(data.items(), 2 * MAX_FAULTS)) | known
     try:
         return model.model_validate(data)
     except ValidationError as error:

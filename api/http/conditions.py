@@ -27,19 +27,21 @@ class Conditions(NamedTuple):
     if_none_match: list[str] | None
 
     def check_change(self, version: int) -> None:
+        self.require_match(version)
         if self.client_has(version):
             raise ServiceError(
                 "version_mismatch", f"If-None-Match rules out the game's version, {version}."
             )
 
-    def client_has(self, version: int) -> bool:
-        """Judges `If-Match` strongly, and then `If-None-Match` weakly."""
-        if_match, if_none_match = self
-        if if_match and {"*", etag(version)}.isdisjoint(if_match):
+    def require_match(self, version: int) -> None:
+        """`If-Match` compares strongly."""
+        if self.if_match and {"*", etag(version)}.isdisjoint(self.if_match):
             raise ServiceError(
                 "version_mismatch",
                 f"The game has changed since you last saw it, and is now at version {version}.",
             )
-        if not if_none_match:
-            return False
-        return not {"*", etag(version), f"W/{etag(version)}"}.isdisjoint(if_none_match)
+
+    def client_has(self, version: int) -> bool:
+        """`If-None-Match` compares weakly."""
+        tags = self.if_none_match
+        return tags is not None and not {"*", etag(version), f"W/{etag(version)}"}.isdisjoint(tags)

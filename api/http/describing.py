@@ -90,7 +90,9 @@ def operation(
         "response_model": model,
         "status_code": status,
         "response_description": returns,
-        "responses": dict(sorted((described | _problems({*codes, "internal_error"})).items())),
+        "responses": dict(
+            sorted((described | _problems({*codes, "malformed_request", "internal_error"})).items())
+        ),
         "openapi_extra": {key: value for key, value in extra.items() if value},
     }
 

@@ -27,6 +27,7 @@ class Kind(NamedTuple):
 
 KINDS: dict[ProblemCode, Kind] = {
     "malformed_json": Kind(400, "The body is not valid JSON"),
+    "malformed_request": Kind(400, "The request is not valid HTTP"),
     "token_required": Kind(401, "A token of this game is required"),
     "not_your_turn": Kind(403, "It is another player's turn"),
     "not_allowed": Kind(403, "You may not do that"),
@@ -85,33 +86,40 @@ class Problem(Frozen):
     """On 422, what is wrong and where. Otherwise null."""
 
 
+class Finding(NamedTuple):
+    place: Place
+    path: Sequence[str | int]
+    detail: str
+
+    @property
+    def fault(self) -> Fault:
+        steps = (str(step)[:100].replace("~", "~0").replace("/", "~1") for step in self.path)
+        pointer = "".join(f"/{step}" for step in steps)
+        return Fault(place=self.place, pointer=pointer, detail=self.detail)
+
+    @property
+    def sentence(self) -> str:
+        """The detail, with the field named if it does not name it already."""
+        fields = [quote(step).strip('"') for step in self.path if isinstance(step, str)]
+        if not fields or fields[-1] in self.detail:
+            return self.detail
+        return f"{self.detail.removesuffix('.')} (in {fields[-1]})."
+
+
 class InvalidRequestError(ServiceError):
-    def __init__(self, faults: Sequence[Fault]) -> None:
-        super().__init__("invalid_request", " ".join(map(_sentence, faults[:3])))
-        self.faults = list(faults)
-
-
-def _sentence(fault: Fault) -> str:
-    """The fault's detail, with its field named if it does not name it already."""
-    fields = [step for step in fault.pointer.split("/") if step and not step.isdecimal()]
-    if not fields or fields[-1] in fault.detail:
-        return fault.detail
-    return f"{fault.detail.removesuffix('.')} (in {fields[-1]})."
-
-
-def fault_at(place: Place, path: Iterable[str | int], detail: str) -> Fault:
-    steps = (str(step)[:100].replace("~", "~0").replace("/", "~1") for step in path)
-    return Fault(place=place, pointer="".join(f"/{step}" for step in steps), detail=detail)
+    def __init__(self, *findings: Finding) -> None:
+        super().__init__("invalid_request", " ".join(found.sentence for found in findings[:3]))
+        self.faults = [found.fault for found in findings]
 
 
 def invalid(place: Place, name: str, detail: str) -> InvalidRequestError:
-    return InvalidRequestError([fault_at(place, [name], detail)])
+    return InvalidRequestError(Finding(place, [name], detail))
 
 
 def invalid_body(errors: Sequence[ErrorDetails], fields: Iterable[str]) -> InvalidRequestError:
     """Pydantic's findings in our own words, which never repeat more than a glimpse of the input."""
     known = f"the fields are {', '.join(fields)}" if fields else "this route takes none"
-    faults = []
+    findings = []
     for error in errors[:MAX_FAULTS]:
         path = error["loc"]
         cause = error.get("ctx", {}).get("error")
@@ -121,20 +129,22 @@ def invalid_body(errors: Sequence[ErrorDetails], fields: Iterable[str]) -> Inval
             detail = f"There is no field {quote(path[-1])}; {known}."
         elif error["type"] == "missing":
             detail = f"The field {quote(path[-1])} is required."
+        elif error["type"] == "string_type":
+            detail = f"Expected text, not {quote(error['input'])}."
         elif not path:
             detail = f"The body must be a JSON object, not {quote(error['input'])}."
         else:
             detail = f"{error['msg']}."
-        faults.append(fault_at("body", path, detail))
-    return InvalidRequestError(faults)
+        findings.append(Finding("body", path, detail))
+    return InvalidRequestError(*findings)
 
 
 def problem_of(error: ServiceError | RuleError | InputError) -> Problem:
     if isinstance(error, InputError):
-        error = InvalidRequestError([fault_at("body", error.path, error.detail)])
+        error = InvalidRequestError(Finding("body", error.path, error.detail))
     faults = error.faults if isinstance(error, InvalidRequestError) else None
     if error.code == "idempotency_key_reused":
-        faults = [fault_at("header", ["Idempotency-Key"], error.detail)]
+        faults = [Finding("header", ["Idempotency-Key"], error.detail).fault]
     status, title = KINDS[error.code]
     return Problem(
         type=f"urn:yahtzee-server:problem:{error.code}",

@@ -20,7 +20,7 @@ def response_for(error: Exception | asyncio.CancelledError) -> Response:
         case ServiceError() | RuleError() | InputError():
             return problem_response(error)
         case ClientDisconnect():
-            return problem_response(ServiceError("malformed_json", "The body was cut short."))
+            return problem_response(ServiceError("malformed_request", "The body was cut short."))
         case asyncio.CancelledError():
             return problem_response(ServiceError("busy", "The server is stopping.", retry_after=1))
     log.error("A request failed.", exc_info=error)

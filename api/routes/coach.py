@@ -11,6 +11,7 @@ from domain.coach.advice import Advice
 from domain.coach.odds import Odds, odds
 from domain.coach.position import checked_position
 from domain.coach.review import Review
+from domain.legality import require_advice, require_review
 
 router = new_router("/v1", "Coach")
 
@@ -36,7 +37,7 @@ async def get_game_advice(call: Call) -> Response:
 
     For `official` games with `hints` on. The coach never sees the seed.
     """
-    return await conditional_read(call, call.services.coach.advise_game)
+    return await conditional_read(call, call.services.coach.advise_game, require_advice)
 
 
 @router.post("/odds", **spec.operation(Odds, "The odds of the six patterns.", *spec.BODY))
@@ -60,4 +61,4 @@ async def review_game(call: Call) -> Response:
     Splits each total into par, luck and loss, and sets each decision beside the best one. For
     `official` games.
     """
-    return await conditional_read(call, call.services.coach.review)
+    return await conditional_read(call, call.services.coach.review, require_review)

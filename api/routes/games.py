@@ -190,6 +190,7 @@ async def create_rematch(call: Call) -> Response:
 
     After the end, makes a new game with the same settings, seats and tokens and a fresh seed, and
     sets this game's `next_game_id`. Online, any remaining player may ask, and play starts at once.
+    A game has only one rematch: if that has been deleted, the answer is 404.
     """
     snapshot, created = await call.services.games.rematch(call.ask(), call.address)
     return located_game_answer(call, snapshot, 201 if created else 200)

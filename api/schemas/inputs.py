@@ -190,7 +190,7 @@ DigitText = Annotated[
     ),
 ]
 PlayersInput = Annotated[
-    list[Entrant],
+    list[Any],  # Naming `Entrant` here would put it into the OpenAPI document, unused.
     PlainValidator(
         reading.read_players,
         json_schema_input_type=Annotated[

@@ -10,7 +10,6 @@ from domain.coach.review import Review, review
 from domain.coach.solver import is_solved, solution
 from domain.game import MAX_MOVES
 from domain.history import History
-from domain.legality import require_advice, require_review
 from domain.rulesets import Ruleset
 
 
@@ -24,12 +23,10 @@ class Coach:
         return advise(position)
 
     async def advise_game(self, snapshot: Snapshot) -> Advice:
-        require_advice(snapshot.game)
         return await self.advise(position_of(snapshot.game))
 
     async def review(self, snapshot: Snapshot) -> Review:
         game = snapshot.game
-        require_review(game)
         await self._solve(game.rules)
         return await self._repository.from_log(
             snapshot.id, game.version, lambda moves: review(game.setup, moves), heavy=True

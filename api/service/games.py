@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from api.clock import now_ms
 from api.errors import ServiceError
@@ -44,7 +44,7 @@ class _Attempt:
     receipt: Receipt | None
     """Set if this very request has succeeded before."""
 
-    def authorise(self, action: GameAction) -> None:
+    def authorise(self, action: GameAction | Literal["delete"]) -> None:
         if self.party is not None:
             require_right(self.history.game, self.party, action)
 
@@ -108,8 +108,7 @@ class Games:
     async def delete(self, ask: Ask) -> None:
         while True:
             attempt = await self._begin(ask, None)
-            if attempt.party is not None:
-                require_right(attempt.history.game, attempt.party, "delete")
+            attempt.authorise("delete")
             if await self._repository.delete(attempt.loaded):
                 return
 
@@ -136,17 +135,16 @@ class Games:
         attempt.authorise("rematch")
         require(game, "rematch")
         if game.next_game_id:
-            again = Rematch((await self._next_game(game)).snapshot, created=False)
+            again = (await self._next_game(game)).snapshot
             done = ask.retry is None or await self._commit(attempt, ask.retry, again)
-            return again if done else None
+            return Rematch(again, created=False) if done else None
         # The new game is stored first, so that no game ever names a rematch that was never made.
         setup = rematch_setup(game, seeds.new_seed())
         new = await self._creator.store_new(setup, attempt.loaded.record.secret, client)
         seat = 0 if party is None else game.seats_of(party)[0]
         attempt.history.add(play.rematch(game, seat, new.id))
-        rematch = Rematch(new.snapshot, created=True)
-        if await self._commit(attempt, ask.retry, rematch):
-            return rematch
+        if await self._commit(attempt, ask.retry, new.snapshot, created=True):
+            return Rematch(new.snapshot, created=True)
         await self._repository.delete(new)
         return None
 
@@ -173,17 +171,21 @@ class Games:
         return _Attempt(loaded, History(record.game), party, receipt)
 
     async def _commit(
-        self, attempt: _Attempt, retry: RetryKey | None, rematch: Rematch | None = None
+        self,
+        attempt: _Attempt,
+        retry: RetryKey | None,
+        answer: Snapshot | None = None,
+        *,
+        created: bool = False,
     ) -> Snapshot | None:
-        """None if another change came first."""
+        """None if another change came first. `answer` is for a retry, if not the game itself."""
         (game_id, revision, record), history = attempt.loaded, attempt.history
         snapshot = attempt.loaded.snapshot
         if history.moves:
             snapshot = self._lifetimes.stamp(game_id, history.game, snapshot)
         receipts = record.receipts
         if retry:
-            answer, created = rematch or (snapshot, False)
-            packed = answer.receipt(retry.request, created=created)
+            packed = (answer or snapshot).receipt(retry.request, created=created)
             receipts = with_receipt(receipts, retry.key, packed)
         changed = record.replace(
             game=snapshot.game,

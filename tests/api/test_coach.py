@@ -87,7 +87,8 @@ def test_eleven_bots_play_inside_one_request_online(api):
 def test_where_the_coach_is_not_available(api):
     simple, unhinted = api.new_game(ruleset="simple"), api.new_game(hints=False)
     for game, route in [(simple, "advice"), (simple, "review"), (unhinted, "advice")]:
-        refused(game.send("GET", route), 409, "not_available")
+        for headers in ({}, {"If-None-Match": '"0"'}):
+            refused(game.send("GET", route, headers), 409, "not_available")
     refused(api.new_game(online=True).send("GET", "advice"), 409, "game_not_started")
     unhinted.do("finish")
     assert unhinted.read("review")["players"][0]["decisions"] == []

@@ -23,8 +23,10 @@ def run(*flags, **settings):
 
 def test_version_and_help():
     assert run("--version").stdout == f"yahtzee-server {VERSION}\n"
-    listed = re.findall(r"^  YAHTZEE_(\w+)", run("--help").stdout, re.MULTILINE)
-    assert listed == [name.upper() for name in Settings.model_fields]
+    listed = dict(re.findall(r"^  YAHTZEE_(\w+)(.*)", run("--help").stdout, re.MULTILINE))
+    assert list(listed) == [name.upper() for name in Settings.model_fields]
+    for name, field in Settings.model_fields.items():
+        assert field.annotation is not int or f"({field.default})" in listed[name.upper()]
 
 
 @pytest.mark.parametrize(
@@ -93,7 +95,7 @@ def test_a_signal_ends_the_streams_and_the_server(request, stop, workers):
         wait_until(lambda: server.log.count("startup complete") == workers)
         server.child.send_signal(stop)
         assert [len(list(events)) for events in streams] == [1] * 20
-        server.child.wait(30)
+        assert server.child.wait(30) == 0
         # Nothing was left for the grace period to cut off.
         assert not re.search("Traceback|ERROR", server.log), server.log
 

@@ -76,7 +76,7 @@ def test_a_stream_outlasts_the_end_and_closes_with_the_game(api):
 
 
 def test_a_stream_closes_when_its_game_expires(serve, store_url):
-    game = serve(ttl_seconds=1, store_url=store_url).new_game()
+    game = serve(ttl_seconds=3, store_url=store_url).new_game()
     with game.watch() as events:
         assert len(list(events)) == 1
     refused(game.send("GET"), 404, "not_found")

@@ -64,7 +64,7 @@ def test_any_origin_may_call_and_read_the_headers(memory_api):
 
 
 def test_origins_can_be_limited(serve):
-    api = serve(cors_origins="https://other.example, HTTPS://App.example/")
+    api = serve(cors_origins="https://other.example, HTTPS://App.example:443/")
     allowed = api.get("/healthz", headers=ORIGIN).headers["access-control-allow-origin"]
     assert allowed == ORIGIN["Origin"]
     stranger = {**PREFLIGHT, "Origin": "https://stranger.example"}

@@ -72,7 +72,7 @@ def test_a_full_store_refuses_new_games_and_evicts_none(serve):
 
 
 def test_a_game_lives_on_from_its_last_move(serve, store_url):
-    api = serve(ttl_seconds=1, store_url=store_url)
+    api = serve(ttl_seconds=3, store_url=store_url)
     kept, idle = api.new_game(ruleset="simple"), api.new_game()
     simulation = api.post(SIMULATE).headers["location"]
 

@@ -55,7 +55,9 @@ def test_every_reference_resolves_and_every_schema_is_used():
 
 def test_every_field_of_an_answer_is_required_and_more_may_come():
     for name, schema in SPEC["components"]["schemas"].items():
-        if "properties" in schema and not name.endswith(("Request", "Scores", "RollTypeCounts")):
+        if "properties" in schema and not name.endswith(
+            ("Request", "Input", "Scores", "RollTypeCounts")
+        ):
             assert schema["required"] == list(schema["properties"]), name
             assert "additionalProperties" not in schema
 

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 import uvicorn
 
 from api import create_app
+from api.http.protocol import HttpProtocol
 from tests.support.processes import wait_until
 
 
@@ -15,7 +16,12 @@ def serving(app=None, **settings):
     """Yields the server's URL. The rate limit is off unless it is asked for."""
     app = app or create_app(**{"create_rate": 0, "store_url": "memory://", **settings})
     config = uvicorn.Config(
-        app, log_config=None, ws="none", proxy_headers=False, timeout_graceful_shutdown=0.2
+        app,
+        http=HttpProtocol,
+        log_config=None,
+        ws="none",
+        proxy_headers=False,
+        timeout_graceful_shutdown=0.2,
     )
     server = uvicorn.Server(config)
     with socket.create_server(("127.0.0.1", 0)) as listener:

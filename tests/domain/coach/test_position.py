@@ -81,8 +81,8 @@ def test_no_card_from_real_play_is_refused(joker):
         while not played.is_full(rules):
             five_alike = rng.random() < game / 150
             dice = (rng.choice(FACES),) * 5 if five_alike else tuple(rng.choices(FACES, k=5))
-            box, points, _ = rng.choice(played.options(rules, dice))
-            played = played.fill(rules, dice, box, points)
+            option = rng.choice(played.options(rules, dice))
+            played = played.fill(rules, dice, option.category, option.points)
             described = position(played.filled, joker=joker, yahtzee_bonus=played.yahtzee_bonus)
             assert described.card == played
         bonuses.add(played.yahtzee_bonus)

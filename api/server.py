@@ -1,0 +1,54 @@
+"""Running the app under uvicorn."""
+
+import copy
+import logging
+import os
+from contextlib import ExitStack
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import uvicorn
+from uvicorn.config import LOGGING_CONFIG
+
+from api.http.protocol import HttpProtocol
+from api.metrics import SHARED_FOLDER_VARIABLE
+from api.settings import SettingsError, load_settings
+
+_GRACE_SECONDS = 1
+
+
+def serve(host: str, port: int, workers: int, *, access_log: bool) -> None:
+    """Raises `SettingsError` before anything has started."""
+    if load_settings().in_memory and workers > 1:
+        raise SettingsError("--workers above 1 needs Redis: set YAHTZEE_STORE_URL")
+    metrics_folder = os.environ.get(SHARED_FOLDER_VARIABLE)
+    if metrics_folder and not Path(metrics_folder).is_dir():
+        raise SettingsError(f"{SHARED_FOLDER_VARIABLE}: {metrics_folder!r} is not a folder")
+    with ExitStack() as cleanup:
+        if workers > 1 and not metrics_folder:
+            folder = cleanup.enter_context(TemporaryDirectory(prefix="yahtzee-metrics-"))
+            os.environ[SHARED_FOLDER_VARIABLE] = folder
+        uvicorn.run(
+            "api:create_app",
+            factory=True,
+            host=host,
+            port=port,
+            workers=workers,
+            http=HttpProtocol,
+            ws="none",
+            access_log=False,
+            proxy_headers=False,
+            server_header=False,
+            log_config=_log_config(access_log=access_log),
+            timeout_graceful_shutdown=_GRACE_SECONDS,
+        )
+
+
+def _log_config(*, access_log: bool) -> dict[str, Any]:
+    config = copy.deepcopy(LOGGING_CONFIG)
+    config["loggers"] |= {
+        "yahtzee": {"handlers": ["default"], "level": logging.INFO, "propagate": False},
+        "yahtzee.access": {"level": logging.INFO if access_log else logging.WARNING},
+    }
+    return config
