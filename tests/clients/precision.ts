@@ -41,7 +41,7 @@ export type UnionsNarrowByAction = [
   Holds<Same<WithAction<Schemas["Move"], "score">["category"], Schemas["Category"]>>,
   Holds<Same<WithAction<Schemas["Move"], "reroll">["thrown"], boolean[] | null>>,
   Holds<Same<WithAction<Schemas["Move"], "undo">["undone"], number>>,
-  Holds<Same<Schemas["Move"]["action"], Schemas["Action"] | "leave">>,
+  Holds<Same<Schemas["Move"]["action"], Schemas["GameAction"] | "leave">>,
   Holds<Same<WithAction<Schemas["Choice"], "reroll">["keep_faces"], number[]>>,
   Holds<Same<WithAction<Schemas["Choice"], "score">["points"], number>>,
 ];
