@@ -34,7 +34,7 @@ export type NothingIsVague = [
 ];
 
 export type FieldsAreAlwaysPresent = None<
-  OptionalIn<Answer | Schemas["Move" | "Choice" | "Player" | "Turn" | "Option" | "Decision"]>
+  OptionalIn<Answer | Schemas["Move" | "Choice" | "Player" | "Turn" | "ScoreOption" | "Decision"]>
 >;
 
 export type UnionsNarrowByAction = [
