@@ -7,7 +7,7 @@ from api.errors import ServiceError
 from api.http.problems import invalid
 
 _TAG = r'(?:W/)?"[!#-~\x80-\xff]*"'
-TAGS_PATTERN = rf"^(?:\*|[ \t,]*{_TAG}(?:[ \t]*,[ \t,]*{_TAG})*[ \t,]*)$"
+TAGS_PATTERN = rf"^(?:\*|[ \t,]*(?:{_TAG}(?:[ \t]*,[ \t,]*{_TAG})*[ \t,]*)?)$"
 
 
 def etag(version: int) -> str:
@@ -19,7 +19,7 @@ def read_tags(name: str, value: str | None) -> list[str] | None:
         return None
     if not re.fullmatch(TAGS_PATTERN, value):
         raise invalid("header", name, 'Expected an ETag with its quotes, such as "3", a list or *.')
-    return re.findall(_TAG, value) or ["*"]
+    return [value] if value == "*" else re.findall(_TAG, value)
 
 
 class Conditions(NamedTuple):
@@ -35,7 +35,7 @@ class Conditions(NamedTuple):
 
     def require_match(self, version: int) -> None:
         """`If-Match` compares strongly."""
-        if self.if_match and {"*", etag(version)}.isdisjoint(self.if_match):
+        if self.if_match is not None and {"*", etag(version)}.isdisjoint(self.if_match):
             raise ServiceError(
                 "version_mismatch",
                 f"The game has changed since you last saw it, and is now at version {version}.",

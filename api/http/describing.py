@@ -10,8 +10,7 @@ from api.http.problems import KINDS, MEDIA_TYPE, ProblemCode
 Json = dict[str, Any]
 
 _TEXT = {"type": "string"}
-# The pattern allows * too. Naming it gives contract testers a value that they can generate.
-_TAGS = {"anyOf": [{**_TEXT, "pattern": TAGS_PATTERN}, {"const": "*"}]}
+_TAGS = {**_TEXT, "pattern": TAGS_PATTERN}
 _COUNT = {"type": "integer", "minimum": 0, "maximum": MAX_COUNT}
 
 

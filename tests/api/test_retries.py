@@ -11,7 +11,15 @@ def whole(response):
 
 @pytest.mark.parametrize(
     ("tags", "status"),
-    [('"1"', 304), ('W/"1"', 304), ('"0", "1"', 304), ("*", 304), ('"0"', 200), ('"1,"', 200)],
+    [
+        ('"1"', 304),
+        ('W/"1"', 304),
+        ('"0", "1"', 304),
+        ("*", 304),
+        ('"0"', 200),
+        ('"1,"', 200),
+        ("", 200),
+    ],
 )
 @pytest.mark.parametrize("route", ["", "moves"])
 def test_if_none_match(api, route, tags, status):
@@ -29,7 +37,8 @@ def test_if_match_lets_a_current_move_through(api, tags):
 
 @pytest.mark.parametrize(
     "headers",
-    [{"If-Match": tags} for tags in ('"1"', 'W/"0"', '"00"', '"*"')] + [{"If-None-Match": "*"}],
+    [{"If-Match": tags} for tags in ('"1"', 'W/"0"', '"00"', '"*"', "", ",")]
+    + [{"If-None-Match": "*"}],
 )
 def test_a_failed_condition_changes_nothing(api, headers):
     game = api.new_game()
@@ -45,7 +54,7 @@ def test_repeated_header_lines_are_one_list(api):
 @pytest.mark.parametrize(
     ("name", "value"),
     [
-        *(("If-Match", value) for value in ("0", '"0', '"0" "1"', '*, "0"', "", "," * 20_000)),
+        *(("If-Match", value) for value in ("0", '"0', '"0" "1"', '*, "0"', "," * 20_000 + "0")),
         ("If-None-Match", "w/1"),
         *(("Idempotency-Key", key) for key in ("", "k" * 15, "k" * 256, f'"{"k" * 15}"')),
         ("Idempotency-Key", b"\xe9" * 20),
