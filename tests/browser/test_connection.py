@@ -7,6 +7,8 @@ from contextlib import suppress
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.mishaps import Once, lose_reply
+
 BUSY = {"code": "busy", "detail": "The server is busy.", "errors": None}
 
 
@@ -101,14 +103,10 @@ def test_a_refused_stream_is_tried_again_until_the_game_is_gone(tab, server):
 
 
 def test_a_lost_reply_is_asked_for_again_with_the_same_key(tab, server):
-    def lose_reply(route):
-        route.fetch()
-        route.abort("connectionreset")
-
     tab.tolerate("ERR_CONNECTION_RESET")
     game = server.new_game()
     game.do("roll")
-    tab.open_game(game).page.route("**/reroll", lose_reply, times=1)
+    tab.open_game(game).page.route("**/reroll", Once(lose_reply).handle)
     with tab.page.expect_response("**/reroll") as second_reply:
         tab.press("Roll again")
     tab.shows("1 roll left")

@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from tests.browser.mishaps import Once, lose_reply
 from tests.support.serving import serving
 
 GUIDE = Path(__file__).parents[2] / "docs/multiplayer.md"
@@ -20,24 +21,16 @@ return {
 def test_the_guide_plays_a_game_through_a_lost_answer_and_a_refused_stream(browser, server):
     code = "".join(re.findall(r"```js\n(.*?)```", GUIDE.read_text(encoding="utf-8"), re.DOTALL))
     code = code.replace("http://localhost:8000", str(server.base_url))
-    mishaps = []
-
-    def lose_the_answer(route):
-        mishaps.append(route.fetch().status)
-        route.abort()
-
-    def refuse(route):
-        mishaps.append(503)
-        route.fulfill(status=503, headers={"Access-Control-Allow-Origin": "*"})
-
+    loss = Once(lose_reply)
+    refusal = Once(lambda route: route.fulfill(status=503))
     with serving() as elsewhere, browser.new_context() as context:
         page = context.new_page()
         page.goto(f"{elsewhere}/healthz")
-        page.route("**/reroll", lose_the_answer, times=1)
-        page.route("**/events?*", refuse, times=1)
+        page.route("**/reroll", loss.handle)
+        page.route("**/events?*", refusal.handle)
         found = page.evaluate(f"async () => {{ {code} {FINDINGS} }}")
     moves = server.get(f"/v1/games/{found['id']}/moves").json()["moves"]
-    assert sorted(mishaps) == [200, 503]
+    assert (loss.happened, refusal.happened) == (True, True)
     assert [move["action"] for move in moves[2:-1]] == ["roll", "reroll", "score"] * 26
     assert found["log"] in (moves, moves[:-1])  # The rematch's event may still be on its way.
     assert (found["fair"], found["forgedIsFair"], found["otherSeedIsFair"]) == (True, False, False)

@@ -1,0 +1,21 @@
+"""Route handlers that spoil the first matching request."""
+
+
+class Once:
+    """Playwright's own `times=1` can let a request go on while its handler is still running."""
+
+    def __init__(self, mishap):
+        self._mishap = mishap
+        self.happened = False
+
+    def handle(self, route):
+        if self.happened:
+            route.continue_()
+        else:
+            self.happened = True
+            self._mishap(route)
+
+
+def lose_reply(route):
+    assert route.fetch().ok
+    route.abort("connectionreset")
