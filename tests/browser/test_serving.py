@@ -53,6 +53,22 @@ def test_swagger_ui_tries_out_a_route(tab):
     expect(answer).to_contain_text('"status": "playing"')
 
 
+def test_swagger_ui_sends_the_token_given_to_authorize(tab, server):
+    [host] = server.online_game()
+    page = tab.open("docs").page
+    page.get_by_role("button", name="Authorize", exact=True).click()
+    page.locator(".modal-ux input").fill(host.token)
+    page.get_by_role("button", name="Apply credentials").click()
+    page.locator(".modal-ux .btn-done").click()
+    operation = page.locator("#operations-Games-rollDice")
+    operation.get_by_text("Roll the dice").click()
+    operation.get_by_role("button", name="Try it out").click()
+    operation.get_by_placeholder("id", exact=True).fill(host.id)
+    with page.expect_response("**/roll") as rolled:
+        operation.get_by_role("button", name="Execute").click()
+    assert (rolled.value.status, host.read()["turn"]["rolls_left"]) == (200, 2)
+
+
 def test_the_page_works_under_a_path_prefix_and_without_storage(new_tab):
     app = Starlette(routes=[Mount("/dice", create_app(store_url="memory://"))])
     with serving(app) as url:
