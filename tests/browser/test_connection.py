@@ -1,67 +1,18 @@
 """What the page does when the network or the server lets it down."""
 
-import socket
-import threading
-from contextlib import suppress
-
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.mishaps import Once, lose_reply
+from tests.support.proxy import LossyProxy
 
 BUSY = {"code": "busy", "detail": "The server is busy.", "errors": None}
 
 
-class Cable:
-    """A relay to the server, whose connections can be cut as a failing network cuts them."""
-
-    def __init__(self, port):
-        self._port = port
-        self._listener = socket.create_server(("127.0.0.1", 0))
-        self._ends = []
-        self.url = f"http://127.0.0.1:{self._listener.getsockname()[1]}"
-        self.plugged_in = True
-        threading.Thread(target=self._accept, daemon=True).start()
-
-    def unplug(self):
-        self.plugged_in = False
-        while self._ends:
-            _hang_up(self._ends.pop())
-
-    def close(self):
-        _hang_up(self._listener)
-        self.unplug()
-
-    def _accept(self):
-        with suppress(OSError):
-            while True:
-                near = self._listener.accept()[0]
-                if not self.plugged_in:
-                    near.close()
-                    continue
-                far = socket.create_connection(("127.0.0.1", self._port))
-                self._ends += [near, far]
-                for ends in ((near, far), (far, near)):
-                    threading.Thread(target=_carry, args=ends, daemon=True).start()
-
-
-def _carry(source, target):
-    with suppress(OSError):
-        while data := source.recv(65536):
-            target.sendall(data)
-        target.shutdown(socket.SHUT_WR)
-
-
-def _hang_up(end):
-    with end, suppress(OSError):
-        end.shutdown(socket.SHUT_RDWR)
-
-
 @pytest.fixture
 def cable(server):
-    cable = Cable(server.base_url.port)
-    yield cable
-    cable.close()
+    with LossyProxy(server.base_url) as proxy:
+        yield proxy
 
 
 def test_a_dropped_connection_is_made_again_and_no_move_is_missed_or_doubled(
@@ -69,7 +20,7 @@ def test_a_dropped_connection_is_made_again_and_no_move_is_missed_or_doubled(
 ):
     game = server.new_game()
     game.play_turn()
-    tab = new_tab(url=cable.url).open_game(game)
+    tab = new_tab(url=f"http://127.0.0.1:{cable.port}").open_game(game)
     tab.tolerate("net::ERR_")
     log = tab.region("Latest moves").get_by_role("listitem")
     expect(log).to_have_count(1)

@@ -60,7 +60,7 @@ class Player:
 def test_no_acknowledged_move_is_lost_and_none_is_made_twice(own_redis):
     with ExitStack() as stack:
         proxy = stack.enter_context(LossyProxy(own_redis))
-        servers = [stack.enter_context(Server(store_url=proxy.url)) for _ in range(2)]
+        servers = [stack.enter_context(Server(store_url=proxy.redis_url)) for _ in range(2)]
         clients = [stack.enter_context(Client(server.url)) for server in servers]
         players = [Player(clients, seed) for seed in range(PLAYERS)]
         losses = random.Random(0)

@@ -48,7 +48,7 @@ def test_a_games_keys_share_a_slot_and_everything_expires(serve, own_redis, admi
 
 @pytest.mark.parametrize("silently", [False, True])
 def test_a_move_whose_reply_is_lost_is_made_once_and_succeeds(serve, proxy, silently):
-    game = serve(store_url=proxy.url).new_game()
+    game = serve(store_url=proxy.redis_url).new_game()
     game.do("roll")
     proxy.lose, proxy.silently = first_writes(1), silently
     assert game.do("reroll", keep_faces=[])["version"] == 2
@@ -56,7 +56,7 @@ def test_a_move_whose_reply_is_lost_is_made_once_and_succeeds(serve, proxy, sile
 
 
 def test_a_move_that_may_have_been_made_is_never_made_again(serve, own_redis, proxy):
-    game = serve(store_url=proxy.url).new_game(dice_source="manual")
+    game = serve(store_url=proxy.redis_url).new_game(dice_source="manual")
     elsewhere = game.via(serve(store_url=own_redis.url))
     proxy.lose = first_writes(1, meanwhile=lambda: elsewhere.do("undo"))
     refused(game.post("roll", dice="12345"), 503, "store_unavailable")
@@ -64,7 +64,7 @@ def test_a_move_that_may_have_been_made_is_never_made_again(serve, own_redis, pr
 
 
 def test_a_key_settles_a_move_whose_outcome_is_unknown(serve, proxy):
-    game, key = serve(store_url=proxy.url).new_game(), new_key()
+    game, key = serve(store_url=proxy.redis_url).new_game(), new_key()
     proxy.lose = first_writes(2)
     refused(game.post("roll", key), 503, "store_unavailable")
     assert game.do("roll", key)["version"] == len(game.moves()) == 1
@@ -117,7 +117,7 @@ def test_watchers_catch_up_after_a_lost_subscription(
     monkeypatch.setattr(redis_subscriber, "PING_SECONDS", 0.1)
     monkeypatch.setattr(redis_subscriber, "SILENCE_SECONDS", 0.5)
     game = serve(store_url=own_redis.url).new_game()
-    with game.via(serve(store_url=proxy.url)).watch() as events:
+    with game.via(serve(store_url=proxy.redis_url)).watch() as events:
         next(events)
         wait_until(admin.pubsub_channels)
         assert game.do("roll") == next(events)["game"]

@@ -49,10 +49,10 @@ def test_the_documented_acl_is_enough(serve, own_redis, admin):
 
 def test_writes_follow_a_failover(serve, own_redis, admin):
     with LossyProxy(own_redis) as address, Redis() as promoted:
-        api = serve(store_url=address.url)
+        api = serve(store_url=address.redis_url)
         at_once(*[api.new_game] * 8)
         admin.replicaof("127.0.0.1", promoted.port)
-        address.redis = promoted
+        address.target = promoted
         assert api.new_game().do("roll")["version"] == 1
 
 

@@ -1,4 +1,4 @@
-"""A TCP proxy in front of Redis that can lose its replies."""
+"""A TCP proxy in front of a server, which fails as a network can."""
 
 import socket
 import threading
@@ -6,19 +6,22 @@ from contextlib import suppress
 
 
 class LossyProxy:
-    """`lose(request)` is asked about each request. If true, Redis runs it but the reply is lost.
+    """`lose(request)` is asked about each request. If true, it is served but the reply is lost.
 
     A loss cuts the connection, unless `silently` is set. `freeze` silences all that are now open.
+    `unplug` cuts them, and any new ones until `plugged_in` is set again.
     """
 
-    def __init__(self, redis):
+    def __init__(self, target):
         self.lose = lambda request: False
         self.silently = False
         self.lost = 0
-        self.redis = redis
+        self.plugged_in = True
+        self.target = target
         self._listener = socket.create_server(("127.0.0.1", 0))
         self._open, self._doomed, self._frozen = set(), set(), set()
-        self.url = f"redis://127.0.0.1:{self._listener.getsockname()[1]}"
+        self.port = self._listener.getsockname()[1]
+        self.redis_url = f"redis://127.0.0.1:{self.port}"
 
     def __enter__(self):
         threading.Thread(target=self._accept, daemon=True).start()
@@ -31,6 +34,10 @@ class LossyProxy:
     def freeze(self):
         self._frozen |= self._open
 
+    def unplug(self):
+        self.plugged_in = False
+        _hang_up(*self._open)
+
     def _accept(self):
         with suppress(OSError):
             while True:
@@ -39,22 +46,26 @@ class LossyProxy:
 
     def _serve(self, client):
         self._open.add(client)
-        target = ("127.0.0.1", self.redis.port)
-        with suppress(OSError), client, socket.create_connection(target) as redis:
-            replies = threading.Thread(target=self._pass_replies, args=[redis, client], daemon=True)
+        if not self.plugged_in:
+            _hang_up(client)
+        address = ("127.0.0.1", self.target.port)
+        with suppress(OSError), client, socket.create_connection(address) as server:
+            replies = threading.Thread(
+                target=self._pass_replies, args=[server, client], daemon=True
+            )
             replies.start()
             with suppress(OSError):
-                while request := client.recv(65536):
+                while (request := client.recv(65536)) and self.plugged_in:
                     if self.lose(request):
                         self._doomed.add(client)
-                    redis.sendall(request)
-            _hang_up(redis)
+                    server.sendall(request)
+            _hang_up(server)
             replies.join()
         self._open.discard(client)
 
-    def _pass_replies(self, redis, client):
+    def _pass_replies(self, server, client):
         with suppress(OSError):
-            while reply := redis.recv(65536):
+            while reply := server.recv(65536):
                 if client in self._doomed:
                     self.lost += 1
                     if not self.silently:
