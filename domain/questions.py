@@ -33,5 +33,4 @@ def advise(
 
 def odds(dice: TypedFaces | None = None, rolls_left: int | None = None) -> exact.Odds:
     """The exact chance of each patterned lower box, when playing for that box alone."""
-    given = read_given(dice=dice, rolls_left=rolls_left)
-    return exact.odds(given.get("dice"), given.get("rolls_left"))
+    return exact.odds(**read_given(dice=dice, rolls_left=rolls_left))

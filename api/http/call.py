@@ -22,7 +22,7 @@ class Call(Request):
     def __init__(self, scope: Scope, receive: Receive) -> None:
         super().__init__(scope, receive)
         self.services: Services = scope["app"].services
-        self._raw_headers: dict[bytes, bytes] = dict(scope["headers"])
+        self._header_names = dict(scope["headers"]).keys()
 
     @property
     def id(self) -> str:
@@ -36,7 +36,7 @@ class Call(Request):
 
     def header(self, name: bytes) -> str | None:
         """A header's value; repeated lines count as one list."""
-        if name not in self._raw_headers:
+        if name not in self._header_names:
             return None
         lines = [value.strip() for key, value in self.scope["headers"] if key == name]
         return b", ".join(lines).decode("latin-1")

@@ -19,7 +19,7 @@ class Operation(APIRoute):
     """An endpoint that takes a `Call`, perhaps a `body`, and returns a finished response.
 
     FastAPI describes it, but the request bypasses FastAPI's dependency solver. That lets a body be
-    JSON under any Content-Type, and saves about a third of a move's cost.
+    JSON under any Content-Type, and makes a move cheaper.
     """
 
     def __init__(self, path: str, endpoint: Callable[..., Any], **options: Any) -> None:
@@ -32,7 +32,7 @@ class Operation(APIRoute):
 
     def matches(self, scope: Scope) -> tuple[Match, Scope]:
         if not scope["path"].endswith(self._ending):
-            return Match.NONE, {}  # Ten times cheaper than the full match, for each route passed.
+            return Match.NONE, {}  # Cheaper than the full match, for each route passed.
         match, found = super().matches(scope)
         if match is Match.PARTIAL and self._takes(scope["method"]):
             return Match.FULL, found

@@ -1,4 +1,4 @@
-"""From a game's state to its public view. Nothing reaches a client that is not named here."""
+"""From a game's state to its public view. Of the state, clients see only what is named here."""
 
 from datetime import UTC, datetime
 

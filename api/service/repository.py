@@ -45,7 +45,7 @@ class Loaded(NamedTuple):
         return Snapshot(self.id, record.game, record.expires_at, record.deadline)
 
 
-def no_such_game() -> ServiceError:
+def _no_such_game() -> ServiceError:
     return ServiceError("not_found", "There is no such game. It may have expired or been deleted.")
 
 
@@ -68,7 +68,7 @@ class Repository:
     async def load(self, game_id: str) -> Loaded:
         loaded = await self.find(game_id)
         if loaded is None:
-            raise no_such_game()
+            raise _no_such_game()
         return loaded
 
     async def save(self, changed: Loaded, history: History) -> bool:
@@ -120,5 +120,5 @@ class Repository:
     async def _entries(self, game_id: str, start: int, stop: int) -> list[bytes]:
         entries = await self._store.entries(game_id, start, stop)
         if len(entries) < stop - start:
-            raise no_such_game()
+            raise _no_such_game()
         return entries
