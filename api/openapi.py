@@ -16,9 +16,9 @@ from api.schemas.views import GameEvent
 from api.service.access import Admission
 from api.service.repository import Snapshot
 from api.version import VERSION
-from domain import play
-from domain.reducer import apply, opening
-from domain.setups import new_setup
+from domain.game import judge
+from domain.game.reducer import apply, opening
+from domain.game.setups import new_setup
 
 TITLE = "Yahtzee Server"
 _DESCRIPTION = """\
@@ -134,7 +134,7 @@ def _game_examples() -> Json:
     """Real answers, where Swagger UI would invent impossible ones."""
     new = opening(new_setup("6b1f0c9d4e7a42358c0de1a9b3f57d20"))
     snapshot = Snapshot("Zk3q0Jm1R8u5Xo2bV7nYcA", new, 1_798_804_800_000, None)
-    rolled = snapshot._replace(game=apply(new, play.roll(new)))
+    rolled = snapshot._replace(game=apply(new, judge.roll(new)))
     views = {"GameWithAccess": admission_view(Admission(snapshot)), "Game": game_view(rolled)}
     examples: Json = to_jsonable_python(views)
     return examples

@@ -12,11 +12,11 @@ from random import Random
 from benchmarks.report import Result
 from domain.coach.bots import bot_move
 from domain.coach.solver import solution, solve
-from domain.game import Player
-from domain.reducer import apply, opening
-from domain.rulesets import OFFICIAL, OFFICIAL_FREE_JOKER, Ruleset
-from domain.scorecard import Scorecard, upper_bonus
-from domain.setups import new_setup
+from domain.game.reducer import apply, opening
+from domain.game.setups import new_setup
+from domain.game.state import Player
+from domain.rules.rulesets import OFFICIAL, OFFICIAL_FREE_JOKER, Ruleset
+from domain.rules.scorecard import Scorecard, upper_bonus
 
 REPEATS = 3
 GAMES = 3000

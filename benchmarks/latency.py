@@ -11,7 +11,7 @@ import uvloop
 
 from benchmarks.load import CLIENTS, connect, run_clients
 from benchmarks.report import Result
-from domain.four_of_a_kind import MAX_TRIALS
+from domain.tools.four_of_a_kind import MAX_TRIALS
 from tests.support.processes import Server
 
 SECONDS_A_PHASE = 4

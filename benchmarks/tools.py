@@ -8,7 +8,7 @@ from functools import partial
 
 from benchmarks.load import Link, interleaved, microseconds_a_request
 from benchmarks.report import Result
-from domain.four_of_a_kind import MAX_TRIALS, simulate
+from domain.tools.four_of_a_kind import MAX_TRIALS, simulate
 from tests.support.processes import Server
 
 

@@ -10,7 +10,7 @@ from api.http.conditions import etag
 from api.schemas.rendering import admission_view, game_json
 from api.service.access import Admission
 from api.service.repository import Snapshot
-from domain.game import Game
+from domain.game.state import Game
 
 
 def answer(view: object, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:

@@ -11,7 +11,7 @@ from api.schemas.requests import Body
 from api.service.games import Ask
 from api.service.receipts import RetryKey
 from api.wiring import Services
-from domain.reading import quote
+from domain.parsing.text import quote
 
 MAX_COUNT = 2**53 - 1
 KEY_PATTERN = '^(?:[!#-~][ !#-~]{14,253}[!#-~]|"[ !#-~]{16,255}")$'

@@ -11,7 +11,7 @@ from typing_extensions import TypeAliasType
 from api.errors import ServiceCode, ServiceError
 from domain.errors import InputError, RuleCode, RuleError
 from domain.frozen import Frozen
-from domain.reading import quote
+from domain.parsing.text import quote
 
 MEDIA_TYPE = "application/problem+json"
 MAX_FAULTS = 20

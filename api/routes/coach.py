@@ -11,7 +11,9 @@ from domain.coach.advice import Advice
 from domain.coach.odds import Odds, odds
 from domain.coach.position import checked_position
 from domain.coach.review import Review
-from domain.legality import require_advice, require_review
+from domain.game.legality import require_advice, require_review
+from domain.parsing.cards import read_card
+from domain.rules.rulesets import OFFICIAL, VARIANTS
 
 router = new_router("/v1", "Coach")
 
@@ -25,7 +27,10 @@ async def get_advice(call: Call, body: AdviceRequest) -> Response:
     The best choice is the one with the highest expected final total. A process solves each joker
     rule when it is first needed, so that first answer takes about a second.
     """
-    return answer(await call.services.coach.advise(checked_position(**body.given())))
+    rules = VARIANTS[OFFICIAL.name, body.joker or OFFICIAL.joker]
+    card = read_card(rules, body.scores, body.yahtzee_bonus)
+    position = checked_position(rules, card, body.dice, body.rolls_left)
+    return answer(await call.services.coach.advise(position))
 
 
 @router.get(

@@ -8,7 +8,8 @@ from api.http.call import Call
 from api.http.routing import new_router
 from api.schemas import views
 from api.schemas.requests import GenerateDigitsRequest, SortDigitsRequest
-from domain import digits, seeds
+from domain.rules import seeds
+from domain.tools import digits
 
 router = new_router("/v1/digits", "Digits")
 

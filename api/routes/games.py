@@ -11,8 +11,9 @@ from api.schemas import views
 from api.schemas.rendering import game_json
 from api.schemas.requests import CreateGameRequest, RerollRequest, RollRequest, ScoreRequest
 from api.service.repository import Snapshot
-from domain import play, seeds
-from domain.setups import new_setup
+from domain.game import judge
+from domain.game.setups import new_setup
+from domain.rules import seeds
 
 router = new_router("/v1/games", "Games")
 
@@ -63,7 +64,7 @@ async def roll_dice(call: Call, body: RollRequest) -> Response:
     The first roll of a turn. The answer's `turn.options` lists what each legal box would score.
     """
     snapshot = await call.services.games.play(
-        call.ask(body), "roll", lambda game: play.roll(game, body.dice)
+        call.ask(body), "roll", lambda game: judge.roll(game, body.dice)
     )
     return game_answer(snapshot)
 
@@ -90,7 +91,7 @@ async def reroll_dice(call: Call, body: RerollRequest) -> Response:
     in place.
     """
     snapshot = await call.services.games.play(
-        call.ask(body), "reroll", lambda game: play.reroll(game, **body.given())
+        call.ask(body), "reroll", lambda game: judge.reroll(game, **body.given())
     )
     return game_answer(snapshot)
 
@@ -115,7 +116,7 @@ async def score_turn(call: Call, body: ScoreRequest) -> Response:
     Fills one of the boxes in `turn.options` and ends the turn.
     """
     snapshot = await call.services.games.play(
-        call.ask(body), "score", lambda game: play.score(game, body.category, body.dice)
+        call.ask(body), "score", lambda game: judge.score(game, body.category, body.dice)
     )
     return game_answer(snapshot)
 
@@ -131,7 +132,7 @@ async def pass_turn(call: Call) -> Response:
 
     Ends a rolled turn without scoring. Only the `simple` rules allow it.
     """
-    return game_answer(await call.services.games.play(call.ask(), "pass", play.pass_turn))
+    return game_answer(await call.services.games.play(call.ask(), "pass", judge.pass_turn))
 
 
 @router.post(
@@ -162,7 +163,7 @@ async def finish_game(call: Call) -> Response:
 
     Players are ranked by their totals as they stand. Online, only the host may finish.
     """
-    return game_answer(await call.services.games.play(call.ask(), "finish", play.finish))
+    return game_answer(await call.services.games.play(call.ask(), "finish", judge.finish))
 
 
 @router.post(

@@ -9,7 +9,7 @@ from api.http.problems import ProblemCode
 from api.http.routing import new_router
 from api.schemas import views
 from api.schemas.requests import JoinRequest
-from domain import play
+from domain.game import judge
 
 router = new_router("/v1/games", "Online")
 
@@ -50,7 +50,7 @@ async def start_game(call: Call) -> Response:
 
     Only the host may start. Nobody can join afterwards.
     """
-    return game_answer(await call.services.games.play(call.ask(), "start", play.start))
+    return game_answer(await call.services.games.play(call.ask(), "start", judge.start))
 
 
 @router.delete(

@@ -8,11 +8,11 @@ from api.http.call import Call
 from api.http.routing import new_router
 from api.schemas import views
 from api.schemas.requests import ClassifyRollRequest, CreateRollRequest, ScoreRollRequest
-from domain import seeds
-from domain.categories import CATEGORIES, UPPER_FACE
-from domain.dice import throw
-from domain.rolls import CategoryScore, ClassifiedRoll, category_score, classified
-from domain.rulesets import DEFAULTS, VARIANTS, Ruleset
+from domain.rules import seeds
+from domain.rules.categories import CATEGORIES, UPPER_FACE
+from domain.rules.dice import throw
+from domain.rules.rulesets import DEFAULTS, VARIANTS, Ruleset
+from domain.tools.rolls import CategoryScore, ClassifiedRoll, category_score, classified
 
 router = new_router("/v1", "Rolls")
 

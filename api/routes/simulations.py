@@ -8,8 +8,8 @@ from api.http.answers import answer
 from api.http.call import Call
 from api.http.routing import new_router
 from api.schemas.requests import SimulationRequest
-from domain import seeds
-from domain.four_of_a_kind import Simulation
+from domain.rules import seeds
+from domain.tools.four_of_a_kind import Simulation
 
 router = new_router("/v1/simulations", "Simulations")
 

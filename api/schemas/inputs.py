@@ -8,12 +8,27 @@ from pydantic import Field, GetPydanticSchema, PlainValidator
 from pydantic_core.core_schema import no_info_plain_validator_function
 from typing_extensions import TypeAliasType
 
-from domain import reading
-from domain.categories import CATEGORIES, Category
-from domain.dice import DICE_COUNT, SIDES
-from domain.game import MAX_PLAYERS, Bot, DiceSource
-from domain.rulesets import Joker, RulesetName
-from domain.setups import Entrant
+from domain.game.setups import Entrant
+from domain.game.state import MAX_PLAYERS, Bot, DiceSource
+from domain.parsing.cards import CATEGORY_SPELLINGS, MAX_POINTS, read_category, read_scores
+from domain.parsing.dice import read_dice, read_digits, read_kept_faces, read_thrown
+from domain.parsing.players import read_entrant, read_players
+from domain.parsing.scalars import (
+    MAX_NAME_LENGTH,
+    MAX_SEED_LENGTH,
+    MAX_SEED_NUMBER,
+    YES_OR_NO,
+    read_name,
+    read_seed,
+    read_whole_number,
+    read_yes_or_no,
+    word_reader,
+    words_of,
+)
+from domain.parsing.text import CONTROL_CHARACTERS
+from domain.rules.categories import CATEGORIES, Category
+from domain.rules.dice import DICE_COUNT, SIDES
+from domain.rules.rulesets import Joker, RulesetName
 
 Schema = dict[str, Any]
 
@@ -44,14 +59,12 @@ def _any_case(spellings: Iterable[str]) -> Schema:
 
 
 def _words(enumeration: Any) -> Schema:
-    words = reading.words_of(enumeration)
+    words = words_of(enumeration)
     return {"anyOf": [{"type": "string", "enum": list(words)}, _any_case(words)]}
 
 
 def _word(enumeration: Any) -> GetPydanticSchema:
-    return _read(
-        reading.word_reader(enumeration), description="In any letter case.", **_words(enumeration)
-    )
+    return _read(word_reader(enumeration), description="In any letter case.", **_words(enumeration))
 
 
 def _integer(low: int, high: int) -> Schema:
@@ -75,26 +88,26 @@ def _faces(fewest: int) -> list[Schema]:
 
 
 def whole_number(low: int, high: int) -> GetPydanticSchema:
-    return _read(partial(reading.read_whole_number, low=low, high=high), **_integer(low, high))
+    return _read(partial(read_whole_number, low=low, high=high), **_integer(low, high))
 
 
-_YES_OR_NO = {"anyOf": [{"type": "boolean"}, _any_case(reading.YES_OR_NO)]}
-_ANSWER = _either_case(reading.YES_OR_NO)
-_NAME_EDGE = rf"[^\s{reading.CONTROL_CHARACTERS}]"
-_NAME_MIDDLE = f"[^{reading.CONTROL_CHARACTERS}]{{0,{reading.MAX_NAME_LENGTH - 2}}}"
+_YES_OR_NO = {"anyOf": [{"type": "boolean"}, _any_case(YES_OR_NO)]}
+_ANSWER = _either_case(YES_OR_NO)
+_NAME_EDGE = rf"[^\s{CONTROL_CHARACTERS}]"
+_NAME_MIDDLE = f"[^{CONTROL_CHARACTERS}]{{0,{MAX_NAME_LENGTH - 2}}}"
 _NAME = {
     "type": "string",
     "pattern": rf"^\s*{_NAME_EDGE}({_NAME_MIDDLE}{_NAME_EDGE})?\s*$",
-    "description": f"1 to {reading.MAX_NAME_LENGTH} characters after trimming, in any script.",
+    "description": f"1 to {MAX_NAME_LENGTH} characters after trimming, in any script.",
 }
-_POINTS = _or_null(_integer(0, reading.MAX_POINTS))
+_POINTS = _or_null(_integer(0, MAX_POINTS))
 
 DiceInput = TypeAliasType(
     "DiceInput",
     Annotated[
         tuple[int, ...],
         _read(
-            reading.read_dice,
+            read_dice,
             description='Five faces, as a list or as text: `[4, 2, 6, 1, 1]`, `"4 2 6 1 1"`, '
             '`"4,2,6,1,1"` or `"42611"`.',
             anyOf=_faces(DICE_COUNT),
@@ -106,7 +119,7 @@ FacesInput = TypeAliasType(
     Annotated[
         tuple[int, ...],
         _read(
-            reading.read_kept_faces,
+            read_kept_faces,
             description='Up to five faces, as a list or as text: `[6, 6]` or `"6 6"`.',
             anyOf=_faces(0),
         ),
@@ -117,12 +130,12 @@ CategoryInput = TypeAliasType(
     Annotated[
         Category,
         _read(
-            reading.read_category,
+            read_category,
             description="A category's name or label, in any case and with spaces, `-` or `_`; "
             "or its number from 1 to 13.",
             anyOf=[
                 {"type": "string", "enum": list(CATEGORIES)},
-                _any_case(reading.CATEGORY_SPELLINGS),
+                _any_case(CATEGORY_SPELLINGS),
                 _integer(1, len(CATEGORIES)),
             ],
         ),
@@ -133,11 +146,11 @@ SeedInput = TypeAliasType(
     Annotated[
         str,
         _read(
-            reading.read_seed,
+            read_seed,
             description="Makes chance repeatable. A number means its decimal text.",
             anyOf=[
-                {"type": "string", "minLength": 1, "maxLength": reading.MAX_SEED_LENGTH},
-                _integer(0, reading.MAX_SEED_NUMBER),
+                {"type": "string", "minLength": 1, "maxLength": MAX_SEED_LENGTH},
+                _integer(0, MAX_SEED_NUMBER),
             ],
         ),
     ],
@@ -147,7 +160,7 @@ YesOrNoInput = TypeAliasType(
     Annotated[
         bool,
         _read(
-            reading.read_yes_or_no,
+            read_yes_or_no,
             description="`true` or `false`; or `y`, `n`, `yes` or `no` in any case.",
             **_YES_OR_NO,
         ),
@@ -161,7 +174,7 @@ PlayerInput = TypeAliasType(
     Annotated[
         Entrant,
         _read(
-            reading.read_entrant,
+            read_entrant,
             description="A seat, with a `bot` if the computer plays it. The name has a default.",
             type="object",
             properties={"name": _or_null(_NAME), "bot": _or_null(_words(Bot))},
@@ -170,11 +183,11 @@ PlayerInput = TypeAliasType(
     ],
 )
 
-NameInput = Annotated[str, _read(reading.read_name, **_NAME)]
+NameInput = Annotated[str, _read(read_name, **_NAME)]
 ThrownInput = Annotated[
     tuple[bool, ...],
     _read(
-        reading.read_thrown,
+        read_thrown,
         anyOf=[
             _array(_YES_OR_NO, DICE_COUNT, DICE_COUNT),
             {"type": "string", "pattern": f"^{_GAP}*({_ANSWER}{_GAP}*){{{DICE_COUNT}}}$"},
@@ -184,7 +197,7 @@ ThrownInput = Annotated[
 DigitText = Annotated[
     str,
     _read(
-        reading.read_digits,
+        read_digits,
         type="string",
         pattern=f"^{_GAP}*([0-9]*|[0-9]({_GAP}+[0-9])*){_GAP}*$",
     ),
@@ -192,7 +205,7 @@ DigitText = Annotated[
 PlayersInput = Annotated[
     list[Any],  # Naming `Entrant` here would put it into the OpenAPI document, unused.
     PlainValidator(
-        reading.read_players,
+        read_players,
         json_schema_input_type=Annotated[
             list[NameInput | PlayerInput], Field(min_length=1, max_length=MAX_PLAYERS)
         ],
@@ -201,10 +214,10 @@ PlayersInput = Annotated[
 ScoresInput = Annotated[
     dict[str, int | None],
     _read(
-        reading.read_scores,
+        read_scores,
         type="object",
         properties=dict.fromkeys(CATEGORIES, _POINTS),
-        propertyNames=_any_case(reading.CATEGORY_SPELLINGS),
+        propertyNames=_any_case(CATEGORY_SPELLINGS),
         additionalProperties=_POINTS,
     ),
 ]

@@ -7,13 +7,13 @@ from pydantic import TypeAdapter
 from api.schemas import views
 from api.service.access import Admission
 from api.service.repository import Snapshot
-from domain.categories import roll_type
-from domain.dice import in_order
-from domain.game import Game, Player
-from domain.legality import actions
-from domain.rulesets import Ruleset
-from domain.scorecard import upper_bonus
-from domain.seeds import commitment
+from domain.game.legality import actions
+from domain.game.state import Game, Player
+from domain.rules.categories import roll_type
+from domain.rules.dice import in_order
+from domain.rules.rulesets import Ruleset
+from domain.rules.scorecard import upper_bonus
+from domain.rules.seeds import commitment
 
 # Knowing the types makes this four times faster than serialising the same dict by inspection.
 _GAME = TypeAdapter(views.Game).serializer

@@ -20,11 +20,12 @@ from api.schemas.inputs import (
     YesOrNoInput,
     whole_number,
 )
-from domain.digits import MAX_GENERATED_DIGITS
-from domain.four_of_a_kind import MAX_TRIALS
-from domain.play import check_reroll_form
-from domain.reading import MAX_POINTS, MAX_ROLLS_LEFT
-from domain.setups import MAX_TURN_SECONDS
+from domain.game.judge import check_reroll_form
+from domain.game.setups import MAX_TURN_SECONDS
+from domain.parsing.cards import MAX_POINTS
+from domain.parsing.dice import MAX_ROLLS_LEFT
+from domain.tools.digits import MAX_GENERATED_DIGITS
+from domain.tools.four_of_a_kind import MAX_TRIALS
 
 Examples = dict[str, dict[str, Any]]
 RollsLeft = Annotated[int, whole_number(0, MAX_ROLLS_LEFT)]

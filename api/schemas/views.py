@@ -7,14 +7,14 @@ from typing import Annotated, Any, Literal
 from pydantic import ConfigDict, WithJsonSchema, with_config
 from typing_extensions import TypeAliasType, TypedDict
 
-from domain.categories import CATEGORIES, Category
-from domain.dice import Dice, Thrown
-from domain.digits import DigitStep
-from domain.game import Bot, DiceSource, EndReason, GameStatus
-from domain.legality import GameAction
-from domain.moves import Move
-from domain.rulesets import Joker, MayScore, RulesetName
-from domain.scorecard import ScoreOption
+from domain.game.legality import GameAction
+from domain.game.moves import Move
+from domain.game.state import Bot, DiceSource, EndReason, GameStatus
+from domain.rules.categories import CATEGORIES, Category
+from domain.rules.dice import Dice, Thrown
+from domain.rules.rulesets import Joker, MayScore, RulesetName
+from domain.rules.scorecard import ScoreOption
+from domain.tools.digits import DigitStep
 
 _documented = with_config(ConfigDict(use_attribute_docstrings=True))
 

@@ -8,9 +8,9 @@ from domain.coach.bots import bot_move, needs_solution
 from domain.coach.position import Position, position_of
 from domain.coach.review import Review, review
 from domain.coach.solver import is_solved, solution
-from domain.game import MAX_MOVES
-from domain.history import History
-from domain.rulesets import Ruleset
+from domain.game.history import History
+from domain.game.state import MAX_MOVES
+from domain.rules.rulesets import Ruleset
 
 
 class Coach:

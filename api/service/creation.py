@@ -13,9 +13,9 @@ from api.service.receipts import CREATE_KEY_MS, Receipt, RetryKey
 from api.service.records import FORMAT, GameRecord
 from api.service.repository import Loaded, Repository
 from api.stores.base import Store
-from domain.game import CREATOR, Setup
-from domain.history import History
-from domain.reducer import opening
+from domain.game.history import History
+from domain.game.reducer import opening
+from domain.game.state import CREATOR, Setup
 
 
 class Creator:

@@ -12,13 +12,14 @@ from api.service.creation import Creator
 from api.service.lifetimes import Lifetimes
 from api.service.receipts import Receipt, RetryKey, with_receipt
 from api.service.repository import Loaded, Repository, Snapshot
-from domain import play, seeds
-from domain.game import Game
-from domain.history import History
-from domain.legality import Change, GameAction, require, require_open
-from domain.moves import Move
-from domain.rights import require_right, require_right_to_remove
-from domain.setups import rematch_setup
+from domain.game import judge
+from domain.game.history import History
+from domain.game.legality import Change, GameAction, require, require_open
+from domain.game.moves import Move
+from domain.game.rights import require_right, require_right_to_remove
+from domain.game.setups import rematch_setup
+from domain.game.state import Game
+from domain.rules import seeds
 
 
 class Ask(NamedTuple):
@@ -72,7 +73,7 @@ class Games:
         async def decide(attempt: _Attempt) -> Move:
             attempt.authorise("undo")
             await self._repository.restore_checkpoint(ask.game_id, attempt.history)
-            return play.undo(attempt.history.game, attempt.history.undo_checkpoint)
+            return judge.undo(attempt.history.game, attempt.history.undo_checkpoint)
 
         return (await self._change(ask, "undo", decide))[0]
 
@@ -80,7 +81,7 @@ class Games:
         async def decide(attempt: _Attempt) -> Move:
             assert attempt.loaded.record.secret is not None
             access.require_invite(attempt.loaded.record.secret, invite)
-            return play.join(attempt.history.game, name)
+            return judge.join(attempt.history.game, name)
 
         snapshot, secret = await self._change(ask, "join", decide)
         return access.admit(snapshot, secret, party=snapshot.game.version)
@@ -95,7 +96,7 @@ class Games:
             require_right_to_remove(game, attempt.party, seat, turn_overdue=overdue)
             if game.players[seat].has_left:
                 raise ServiceError("not_found", f"The player in seat {seat} has already left.")
-            return play.leave(game, seat)
+            return judge.leave(game, seat)
 
         return (await self._change(ask, "leave", decide))[0]
 
@@ -142,7 +143,7 @@ class Games:
         setup = rematch_setup(game, seeds.new_seed())
         new = await self._creator.store_new(setup, attempt.loaded.record.secret, client)
         seat = 0 if party is None else game.seats_of(party)[0]
-        attempt.history.add(play.rematch(game, seat, new.id))
+        attempt.history.add(judge.rematch(game, seat, new.id))
         if await self._commit(attempt, ask.retry, new.snapshot, created=True):
             return Rematch(new.snapshot, created=True)
         await self._repository.delete(new)

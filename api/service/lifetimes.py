@@ -2,7 +2,7 @@
 
 from api.clock import now_ms
 from api.service.repository import Snapshot
-from domain.game import Game
+from domain.game.state import Game
 
 
 class Lifetimes:

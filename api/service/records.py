@@ -8,11 +8,11 @@ from pydantic import Field, TypeAdapter, ValidationError
 from pydantic_core import from_json
 
 from api.errors import ServiceError
-from domain.four_of_a_kind import Simulation
 from domain.frozen import Frozen
-from domain.game import Game
-from domain.history import Checkpoint, History
-from domain.moves import Move
+from domain.game.history import Checkpoint, History
+from domain.game.moves import Move
+from domain.game.state import Game
+from domain.tools.four_of_a_kind import Simulation
 
 FORMAT: Literal[1] = 1
 

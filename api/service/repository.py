@@ -11,9 +11,9 @@ from api.service.limits import Lane
 from api.service.receipts import Receipt
 from api.service.records import GameRecord
 from api.stores.base import Commit, Store
-from domain.game import Game
-from domain.history import History, replay
-from domain.moves import Move
+from domain.game.history import History, replay
+from domain.game.moves import Move
+from domain.game.state import Game
 
 T = TypeVar("T")
 

@@ -9,7 +9,7 @@ from api.service.lifetimes import Lifetimes
 from api.service.limits import CreationRate, Lane
 from api.service.records import FORMAT, SimulationRecord
 from api.stores.base import Store
-from domain.four_of_a_kind import Simulation, simulate
+from domain.tools.four_of_a_kind import Simulation, simulate
 
 # So few trials take under a millisecond, and should not queue behind a million.
 _RUN_IN_PLACE = 500
@@ -25,10 +25,10 @@ class Simulations:
     async def run(self, seed: str, trials: int, client: str) -> Simulation:
         with self._rate.charge(client):
             if trials <= _RUN_IN_PLACE:
-                outcome = simulate(seed, trials)
+                result = simulate(seed, trials)
             else:
-                outcome = await self._lane.run(lambda: simulate(seed, trials, _give_way))
-            simulation = Simulation(id=new_id(), **dict(outcome))
+                result = await self._lane.run(lambda: simulate(seed, trials, _give_way))
+            simulation = Simulation(id=new_id(), **dict(result))
             record = records.encode(SimulationRecord(format=FORMAT, simulation=simulation))
             await self._store.save_simulation(simulation.id, record, self._lifetimes.expiry())
         return simulation

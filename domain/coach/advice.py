@@ -7,14 +7,14 @@ import numpy as np
 from pydantic import Field, SerializeAsAny
 from typing_extensions import TypeAliasType
 
-from domain.categories import Category
 from domain.coach.keeps import ROW, Values, keep_values, keeps_of
-from domain.coach.outlook import Outlook
 from domain.coach.position import Position
 from domain.coach.solver import solution
-from domain.dice import Dice, Faces, Thrown, in_order, thrown_to_keep
+from domain.coach.values import StateValues
 from domain.frozen import Frozen
-from domain.scorecard import placements
+from domain.rules.categories import Category
+from domain.rules.dice import Dice, Faces, Thrown, in_order, thrown_to_keep
+from domain.rules.scorecard import placements
 
 DECIMALS = 4
 
@@ -62,16 +62,16 @@ class Advice(Frozen):
     """Every legal, distinct choice, best first. Empty without dice."""
 
 
-def advise(position: Position, outlook: Outlook | None = None) -> Advice:
+def advise(position: Position, values: StateValues | None = None) -> Advice:
     """By default the advice looks to the end of the game, which needs the rules solved.
 
     Among equals, scores come first, in the card's order, and then the rerolls that keep most.
     """
-    outlook = outlook or solution(position.rules)
+    values = values or solution(position.rules)
     if position.dice is None:
-        total = outlook.expected_total(position.card)
+        total = values.expected_total(position.card)
         return Advice(expected_total=round(total, DECIMALS), choices=[])
-    choices, totals = _choices(position, position.dice, outlook)
+    choices, totals = _choices(position, position.dice, values)
     # Rounding first makes equal choices tie, whatever the last bits of their sums.
     totals = totals.round(DECIMALS)
     order = (-totals).argsort(kind="stable").tolist()
@@ -84,16 +84,16 @@ def advise(position: Position, outlook: Outlook | None = None) -> Advice:
 
 
 def _choices(
-    position: Position, dice: Dice, outlook: Outlook
+    position: Position, dice: Dice, values: StateValues
 ) -> tuple[list[dict[str, Any]], Values]:
     """As plain fields, since validating them all at once is faster than a model at a time."""
     rules, card, _, rolls_left = position
-    after_outcome, after_roll = outlook.expected_totals(card)
+    after_score, after_roll = values.expected_totals(card)
     legal = placements(rules, card.filled, dice).items()
     choices: list[dict[str, Any]] = [
         {"action": "score", "category": box, "points": points} for box, points in legal
     ]
-    totals = after_outcome.take([outlook.outcomes.row[outcome] for outcome in legal])
+    totals = after_score.take([values.box_scores.row[score] for score in legal])
     totals += card.extra_yahtzee_bonus(rules, dice)
     if not rolls_left:
         return choices, totals

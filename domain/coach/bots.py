@@ -1,12 +1,12 @@
 """Computer players. They see what a human sees and move through the same rules."""
 
-from domain import play
 from domain.coach.advice import advise
-from domain.coach.outlook import Outlook
 from domain.coach.position import position_of
 from domain.coach.solver import solution
-from domain.game import Bot, Game
-from domain.moves import Move
+from domain.coach.values import StateValues
+from domain.game import judge
+from domain.game.moves import Move
+from domain.game.state import Bot, Game
 
 
 def needs_solution(bot: Bot) -> bool:
@@ -20,9 +20,9 @@ def bot_move(game: Game) -> Move:
     assert bot is not None
     position = position_of(game)
     if position.dice is None:
-        return play.roll(game)
-    outlook = solution(game.rules) if needs_solution(bot) else Outlook(game.rules)
-    best = advise(position, outlook).choices[0]
+        return judge.roll(game)
+    values = solution(game.rules) if needs_solution(bot) else StateValues(game.rules)
+    best = advise(position, values).choices[0]
     if best.action == "reroll":
-        return play.reroll(game, reroll=best.reroll)
-    return play.score(game, best.category)
+        return judge.reroll(game, reroll=best.reroll)
+    return judge.score(game, best.category)

@@ -12,7 +12,7 @@ from math import factorial, prod
 import numpy as np
 from numpy.typing import NDArray
 
-from domain.dice import DICE_COUNT, FACES, SIDES, Dice, Faces
+from domain.rules.dice import DICE_COUNT, FACES, SIDES, Dice, Faces
 
 Values = NDArray[np.floating]
 Indices = NDArray[np.intp]

@@ -5,12 +5,12 @@ from functools import cache
 
 import numpy as np
 
-from domain.categories import CATEGORIES, Category, qualifies
 from domain.coach.keeps import ROLLS, ROW, Values, keep_values, keeps_of
 from domain.coach.position import checked_rolls_left
-from domain.dice import DICE_COUNT, SIDES, Dice, Faces, in_order
 from domain.frozen import Frozen
-from domain.rulesets import OFFICIAL
+from domain.rules.categories import CATEGORIES, Category, qualifies
+from domain.rules.dice import DICE_COUNT, SIDES, Dice, Faces, in_order
+from domain.rules.rulesets import OFFICIAL
 
 # Chances are counted out of every way that a turn's dice can fall. That makes each a whole number
 # below 2**53, which a double holds exactly.

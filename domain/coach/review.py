@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 
-from domain.categories import Category
 from domain.coach.advice import DECIMALS, Advice, Choice, advise
 from domain.coach.position import Position, position_of
-from domain.dice import Dice, Thrown, in_order, kept_faces
 from domain.frozen import Frozen
-from domain.game import Game, Setup
-from domain.history import History
-from domain.moves import Move, RerollMove, RollMove, ScoreMove
-from domain.reducer import opening
-from domain.scorecard import Scorecard
+from domain.game.history import History
+from domain.game.moves import Move, RerollMove, RollMove, ScoreMove
+from domain.game.reducer import opening
+from domain.game.state import Game, Setup
+from domain.rules.categories import Category
+from domain.rules.dice import Dice, Thrown, in_order, kept_faces
+from domain.rules.scorecard import Scorecard
 
 _TurnMove = RollMove | RerollMove | ScoreMove
 

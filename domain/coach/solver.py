@@ -3,13 +3,13 @@
 from threading import Lock
 
 from domain.coach.keeps import turn_values
-from domain.coach.outlook import Outlook
 from domain.coach.stages import Stage, stages
-from domain.rulesets import Ruleset
+from domain.coach.values import StateValues
+from domain.rules.rulesets import Ruleset
 
 
-class Solution(Outlook):
-    """The outlook under best play to the end of the game."""
+class Solution(StateValues):
+    """The values under best play to the end of the game."""
 
 
 _solutions: dict[Ruleset, Solution] = {}
@@ -32,7 +32,7 @@ def is_solved(rules: Ruleset) -> bool:
 def solve(rules: Ruleset) -> Solution:
     solved = Solution(rules)
     solved.table = solved.table.copy()
-    for stage in stages(solved.outcomes):
+    for stage in stages(solved.box_scores):
         _solve_stage(solved, stage)
         _copy_from_stand_ins(solved, stage)
     solved.table.flags.writeable = False
@@ -41,7 +41,7 @@ def solve(rules: Ruleset) -> Solution:
 
 def _solve_stage(solved: Solution, stage: Stage) -> None:
     for states, jokers in stage.batches():
-        final = solved.roll_values(states, solved.outcome_values(states), jokers)
+        final = solved.roll_values(states, solved.score_values(states), jokers)
         solved.table[tuple(states)] = turn_values(final, solved.rules.rolls_per_turn)
 
 

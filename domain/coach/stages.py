@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from domain.categories import UPPER_FACE, Category
+from domain.coach.box_scores import BoxScores, has_jokers
 from domain.coach.keeps import Indices
-from domain.coach.outcomes import Outcomes, has_jokers
+from domain.rules.categories import UPPER_FACE, Category
+from domain.rules.possible_cards import possible_points
 
 Boxes = frozenset[Category]
 
@@ -29,19 +30,19 @@ class Stage:
     """Cards with equally many boxes filled, on all or none of which a joker can occur."""
 
     def __init__(
-        self, outcomes: Outcomes, cards: list[Boxes], subtotals: dict[Boxes, Subtotals]
+        self, box_scores: BoxScores, cards: list[Boxes], subtotals: dict[Boxes, Subtotals]
     ) -> None:
         upper = [subtotals[card.intersection(UPPER_FACE)] for card in cards]
-        self.filled = np.array([outcomes.bits(card) for card in cards])
+        self.filled = np.array([box_scores.bits(card) for card in cards])
         self.stand_in = np.array([each.stand_in for each in upper])
         self._card = np.repeat(np.arange(len(cards)), [len(each.to_solve) for each in upper])
         self._subtotal = np.concatenate([each.to_solve for each in upper])
         self._jokers = None
         if has_jokers(cards[0]):
-            self._jokers = np.array([outcomes.of_jokers(card) for card in cards]).T
+            self._jokers = np.array([box_scores.of_jokers(card) for card in cards]).T
 
     def batches(self) -> Iterator[tuple[Indices, Indices | None]]:
-        """States and their jokers, in the form that `Outlook.roll_values` takes."""
+        """States and their jokers, in the form that `StateValues.roll_values` takes."""
         for start in range(0, len(self._card), _BATCH):
             card = self._card[start : start + _BATCH]
             subtotal = self._subtotal[start : start + _BATCH]
@@ -50,11 +51,11 @@ class Stage:
                 yield np.array([self.filled[card], np.full_like(card, earns), subtotal]), jokers
 
 
-def stages(outcomes: Outcomes) -> Iterator[Stage]:
+def stages(box_scores: BoxScores) -> Iterator[Stage]:
     """From cards with one box open to the empty card."""
-    boxes = outcomes.rules.boxes
+    boxes = box_scores.rules.boxes
     subtotals = {
-        filled: _subtotals(outcomes, filled)
+        filled: _subtotals(box_scores, filled)
         for count in range(len(UPPER_FACE) + 1)
         for filled in map(frozenset, combinations(UPPER_FACE, count))
     }
@@ -63,17 +64,17 @@ def stages(outcomes: Outcomes) -> Iterator[Stage]:
         for card in map(frozenset, combinations(boxes, count)):
             by_jokers.setdefault(has_jokers(card), []).append(card)
         for cards in by_jokers.values():
-            yield Stage(outcomes, cards, subtotals)
+            yield Stage(box_scores, cards, subtotals)
 
 
-def _subtotals(outcomes: Outcomes, filled: Boxes) -> Subtotals:
+def _subtotals(box_scores: BoxScores, filled: Boxes) -> Subtotals:
     """Two subtotals call for the same play if the same further scores would win the bonus.
 
     None would if it is won already, or out of reach.
     """
-    threshold = outcomes.rules.upper_bonus_threshold
-    so_far = _sums(outcomes, filled)[:, None]
-    to_come = _sums(outcomes, UPPER_FACE.keys() - filled)
+    threshold = box_scores.rules.upper_bonus_threshold
+    so_far = _sums(box_scores, filled)[:, None]
+    to_come = _sums(box_scores, UPPER_FACE.keys() - filled)
     winning_sums = ((so_far < threshold) & (so_far + to_come >= threshold)).sum(axis=1)
     _, first, alike = np.unique(winning_sums, return_index=True, return_inverse=True)
     to_solve = so_far[first, 0]
@@ -82,10 +83,10 @@ def _subtotals(outcomes: Outcomes, filled: Boxes) -> Subtotals:
     return Subtotals(to_solve, stand_in)
 
 
-def _sums(outcomes: Outcomes, boxes: Iterable[Category]) -> Indices:
+def _sums(box_scores: BoxScores, boxes: Iterable[Category]) -> Indices:
     """All that these boxes can add up to, counted no further than the threshold."""
     sums = np.zeros(1, np.intp)
     for box in boxes:
-        sums = np.add.outer(sums, outcomes.points_in(box))
-        sums = np.unique(sums.clip(max=outcomes.rules.upper_bonus_threshold))
+        sums = np.add.outer(sums, possible_points(box_scores.rules)[box])
+        sums = np.unique(sums.clip(max=box_scores.rules.upper_bonus_threshold))
     return sums

@@ -3,8 +3,8 @@ from fastapi import FastAPI
 
 from api import create_app
 from api.http.problems import KINDS, ProblemCode
-from domain import digits
-from domain.reading import words_of
+from domain.parsing.scalars import words_of
+from domain.tools import digits
 from tests.support.client import ok, refused
 
 ORIGIN = {"Origin": "https://app.example"}

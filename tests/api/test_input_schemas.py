@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from pydantic import TypeAdapter, ValidationError
 
 from api.schemas import inputs
-from tests.domain.test_reading import ACCEPTED, REFUSED
+from tests.domain.test_parsing import ACCEPTED, REFUSED
 
 NAMES = (
     "DiceInput FacesInput CategoryInput SeedInput YesOrNoInput RulesetInput JokerInput NameInput"

@@ -7,7 +7,7 @@ import pytest
 from api.errors import ServiceError
 from api.service import coach, limits, simulations
 from api.service.limits import CreationRate, Lane
-from domain import legality
+from domain.game import legality
 from tests.support.client import Seat, new_key, ok, refused
 from tests.support.processes import wait_until
 

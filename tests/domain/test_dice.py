@@ -4,8 +4,8 @@ from itertools import product
 import pytest
 
 from domain import RuleError
-from domain.dice import throw, thrown_to_keep
-from domain.digits import generate
+from domain.rules.dice import throw, thrown_to_keep
+from domain.tools.digits import generate
 
 # Values that chi-square exceeds by chance once in a thousand, by degrees of freedom.
 CRITICAL = {5: 20.52, 9: 27.88, 35: 66.62, 7775: 8166.1}

@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from domain import dice, digits
+from domain.rules import dice
+from domain.tools import digits
 
 
 @given(st.text("0123456789"))

@@ -3,8 +3,8 @@ from itertools import pairwise
 
 import pytest
 
-from domain import four_of_a_kind
-from domain.four_of_a_kind import first_rolls, simulate
+from domain.tools import four_of_a_kind
+from domain.tools.four_of_a_kind import first_rolls, simulate
 
 
 @pytest.mark.parametrize("seed", range(20))

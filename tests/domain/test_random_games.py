@@ -5,16 +5,17 @@ from itertools import product
 
 import pytest
 
-from domain import RuleError, play
-from domain.categories import CATEGORIES
-from domain.dice import ALL_THROWN
-from domain.game import Game
-from domain.history import History, replay
-from domain.legality import GameAction, actions
-from domain.reading import words_of
-from domain.reducer import opening
-from domain.rulesets import VARIANTS
-from domain.setups import Entrant, new_setup
+from domain import RuleError
+from domain.game import judge
+from domain.game.history import History, replay
+from domain.game.legality import GameAction, actions
+from domain.game.reducer import opening
+from domain.game.setups import Entrant, new_setup
+from domain.game.state import Game
+from domain.parsing.scalars import words_of
+from domain.rules.categories import CATEGORIES
+from domain.rules.dice import ALL_THROWN
+from domain.rules.rulesets import VARIANTS
 
 SETUPS = list(product(VARIANTS, ("server", "manual"), (False, True)))
 WEIGHTS = {"finish": 0.004, "undo": 0.25, "rematch": 0.3, "pass": 0.3}
@@ -39,17 +40,17 @@ def candidates(history, action, rng):
         brought += [(1, 2, 3, 4, 5), (1, 2, 3, 4, 6), (1, 1, 2, 2, 6)]
         finals = [None, dice, *brought] if manual else [None]
         boxes = rng.sample(CATEGORIES, len(CATEGORIES))
-        return [lambda f=final, b=box: play.score(game, b, f) for final in finals for box in boxes]
+        return [lambda f=final, b=box: judge.score(game, b, f) for final in finals for box in boxes]
     return [
         {
-            "join": lambda: play.join(game, "Guest"),
-            "start": lambda: play.start(game),
-            "roll": lambda: play.roll(game, dice),
-            "reroll": lambda: play.reroll(game, reroll=thrown, dice=dice),
-            "pass": lambda: play.pass_turn(game),
-            "undo": lambda: play.undo(game, history.undo_checkpoint),
-            "finish": lambda: play.finish(game),
-            "rematch": lambda: play.rematch(game, 0, "next"),
+            "join": lambda: judge.join(game, "Guest"),
+            "start": lambda: judge.start(game),
+            "roll": lambda: judge.roll(game, dice),
+            "reroll": lambda: judge.reroll(game, reroll=thrown, dice=dice),
+            "pass": lambda: judge.pass_turn(game),
+            "undo": lambda: judge.undo(game, history.undo_checkpoint),
+            "finish": lambda: judge.finish(game),
+            "rematch": lambda: judge.rematch(game, 0, "next"),
         }[action]
     ]
 
@@ -64,7 +65,7 @@ def first_success(attempts):
 
 
 def check_options(game):
-    scored = (first_success([lambda b=box: play.score(game, b)]) for box in CATEGORIES)
+    scored = (first_success([lambda b=box: judge.score(game, b)]) for box in CATEGORIES)
     assert {(m.category, m.points, m.bonus) for m in scored if m} == {
         (o.category, o.points, o.bonus) for o in game.options
     }
@@ -100,7 +101,7 @@ def test_a_random_game(variant, dice_source, online, seed):
         move = possible[action]
         if online and game.status != "finished" and rng.random() < 0.02:
             seats = [seat for seat, player in enumerate(game.players) if not player.has_left]
-            move = play.leave(game, rng.choice(seats))
+            move = judge.leave(game, rng.choice(seats))
             last_leave = move.number
         history.add(move)
         after = history.game

@@ -1,9 +1,9 @@
 import pytest
 
 from domain import RuleError, Table
-from domain.categories import CATEGORIES, Category
-from domain.rulesets import OFFICIAL, OFFICIAL_FREE_JOKER
-from domain.scorecard import Scorecard
+from domain.rules.categories import CATEGORIES, Category
+from domain.rules.rulesets import OFFICIAL, OFFICIAL_FREE_JOKER
+from domain.rules.scorecard import Scorecard
 
 THREES = (3, 3, 3, 3, 3)
 LOWER = dict.fromkeys(CATEGORIES[6:], 0)

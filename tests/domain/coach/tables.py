@@ -1,12 +1,14 @@
 """Positions and games for the coach's tests."""
 
-from domain import play
-from domain.categories import CATEGORIES, Category
 from domain.coach.bots import bot_move
 from domain.coach.position import checked_position
-from domain.history import History
-from domain.reducer import opening
-from domain.setups import Entrant, new_setup
+from domain.game import judge
+from domain.game.history import History
+from domain.game.reducer import opening
+from domain.game.setups import Entrant, new_setup
+from domain.parsing.cards import read_card
+from domain.rules.categories import CATEGORIES
+from domain.rules.rulesets import VARIANTS
 
 FULL_CARD = dict(zip(CATEGORIES, (3, 6, 9, 12, 15, 18, 21, 22, 25, 30, 40, 50, 23), strict=True))
 """The upper subtotal is exactly 63."""
@@ -17,13 +19,8 @@ def card(*open_boxes, **changes):
 
 
 def position(scores=(), dice=None, rolls_left=None, *, joker="forced", yahtzee_bonus=0):
-    return checked_position(
-        scores={Category(box): points for box, points in dict(scores).items()},
-        yahtzee_bonus=yahtzee_bonus,
-        joker=joker,
-        dice=dice,
-        rolls_left=rolls_left,
-    )
+    rules = VARIANTS["official", joker]
+    return checked_position(rules, read_card(rules, dict(scores), yahtzee_bonus), dice, rolls_left)
 
 
 def new_game(*bots, seed="seed", **settings):
@@ -35,12 +32,12 @@ def new_game(*bots, seed="seed", **settings):
 def random_move(game, rng):
     turn = game.current_turn
     if turn.dice is None:
-        return play.roll(game)
+        return judge.roll(game)
     thrown = tuple(rng.random() < 0.5 for _ in turn.dice)
     if turn.rolls_left and any(thrown) and rng.random() < 0.7:
-        return play.reroll(game, reroll=thrown)
+        return judge.reroll(game, reroll=thrown)
     options = game.players[turn.seat].card.options(game.rules, turn.dice)
-    return play.score(game, rng.choice(options).category)
+    return judge.score(game, rng.choice(options).category)
 
 
 def play_out(history, rng):

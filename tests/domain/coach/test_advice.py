@@ -6,7 +6,7 @@ from pydantic_core import to_json
 
 from domain.coach.advice import Advice, advise
 from domain.coach.keeps import ROLLS
-from domain.dice import FACES, thrown_to_keep
+from domain.rules.dice import FACES, thrown_to_keep
 from tests.domain.coach.plain_solver import turn_on
 from tests.domain.coach.tables import FULL_CARD, card, position
 

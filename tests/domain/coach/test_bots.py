@@ -4,8 +4,8 @@ import pytest
 
 from domain.coach import solver
 from domain.coach.bots import bot_move, needs_solution
-from domain.dice import in_order, kept_faces
-from domain.game import Turn
+from domain.game.state import Turn
+from domain.rules.dice import in_order, kept_faces
 from tests.domain.coach.plain_solver import turn_on
 from tests.domain.coach.tables import card, new_game, play_out, position, random_move
 

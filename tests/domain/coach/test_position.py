@@ -2,13 +2,13 @@ from random import Random
 
 import pytest
 
-from domain import play
-from domain.categories import CATEGORIES, UPPER_FACE
 from domain.coach.position import Position, position_of
-from domain.dice import FACES
 from domain.errors import InputError
-from domain.rulesets import OFFICIAL_FREE_JOKER, VARIANTS
-from domain.scorecard import Scorecard
+from domain.game import judge
+from domain.rules.categories import CATEGORIES, UPPER_FACE
+from domain.rules.dice import FACES
+from domain.rules.rulesets import OFFICIAL_FREE_JOKER, VARIANTS
+from domain.rules.scorecard import Scorecard
 from tests.domain.coach.tables import FULL_CARD, card, new_game, position
 
 DICE = (1, 2, 3, 4, 6)
@@ -34,8 +34,8 @@ def refusal(*args, **kwargs):
 
 def test_a_game_gives_the_position_of_the_seat_on_turn():
     history = new_game(None, None, dice_source="manual", joker="free")
-    history.add(play.score(history.game, CATEGORIES[0], DICE))
-    history.add(play.roll(history.game, DICE))
+    history.add(judge.score(history.game, CATEGORIES[0], DICE))
+    history.add(judge.roll(history.game, DICE))
     assert position_of(history.game) == Position(OFFICIAL_FREE_JOKER, Scorecard(), DICE, 2)
 
 

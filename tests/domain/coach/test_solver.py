@@ -6,8 +6,8 @@ import pytest
 
 from domain.coach import solver
 from domain.coach.solver import is_solved, solution, solve
-from domain.rulesets import OFFICIAL, OFFICIAL_FREE_JOKER, SIMPLE
-from domain.scorecard import Scorecard
+from domain.rules.rulesets import OFFICIAL, OFFICIAL_FREE_JOKER, SIMPLE
+from domain.rules.scorecard import Scorecard
 
 
 def par(solved):

@@ -5,8 +5,8 @@ from typing import Literal
 from typing_extensions import TypeAliasType
 
 from domain.errors import RuleCode, RuleError
-from domain.game import MAX_MOVES, MAX_PLAYERS, Game, GameStatus
-from domain.scorecard import placements
+from domain.game.state import MAX_MOVES, MAX_PLAYERS, Game, GameStatus
+from domain.rules.scorecard import placements
 
 GameAction = TypeAliasType(
     "GameAction",

@@ -5,9 +5,9 @@ from typing import Annotated, Literal
 from pydantic import Field
 from typing_extensions import TypeAliasType
 
-from domain.categories import Category
-from domain.dice import Dice, Thrown
 from domain.frozen import Frozen
+from domain.rules.categories import Category
+from domain.rules.dice import Dice, Thrown
 
 
 class _Logged(Frozen):

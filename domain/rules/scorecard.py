@@ -3,7 +3,9 @@
 from collections.abc import Container, Mapping
 from functools import cache
 
-from domain.categories import (
+from domain.errors import RuleError
+from domain.frozen import Frozen
+from domain.rules.categories import (
     FIXED_POINTS,
     UPPER_BOX,
     UPPER_FACE,
@@ -12,10 +14,8 @@ from domain.categories import (
     qualifying_points,
     roll_type,
 )
-from domain.dice import DICE_COUNT, Dice, in_order, show
-from domain.errors import RuleError
-from domain.frozen import Frozen
-from domain.rulesets import Ruleset
+from domain.rules.dice import DICE_COUNT, Dice, in_order, show
+from domain.rules.rulesets import Ruleset
 
 
 class ScoreOption(Frozen):

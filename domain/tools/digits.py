@@ -1,17 +1,13 @@
-"""Sorting and generating digits. The sort counts; it never compares."""
+"""Sorting and generating digits."""
 
 from collections.abc import Sequence
 
 from domain.frozen import Frozen
-from domain.seeds import draw
+from domain.rules.seeds import draw
+from domain.sorting import counting_sort
 
 MAX_SORTED_DIGITS = 250_000
 MAX_GENERATED_DIGITS = 1000
-
-
-def counting_sort(digits: str) -> str:
-    """Put an unbroken run of the characters 0-9 in ascending order."""
-    return "".join(digit * digits.count(digit) for digit in "0123456789")
 
 
 def sorted_text(digits: str) -> str:

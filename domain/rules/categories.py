@@ -3,10 +3,8 @@
 from collections.abc import Mapping
 from enum import StrEnum
 from functools import cache
-from operator import attrgetter
-from typing import TYPE_CHECKING
 
-from domain.dice import DICE_COUNT, FACES, Dice, in_order
+from domain.rules.dice import DICE_COUNT, FACES, Dice, in_order
 
 
 class Category(StrEnum):
@@ -25,10 +23,6 @@ class Category(StrEnum):
     LARGE_STRAIGHT = "large_straight"
     YAHTZEE = "yahtzee"
     CHANCE = "chance"
-
-    if not TYPE_CHECKING:
-        # Serialising a game reads this thirty times, and the inherited property runs Python code.
-        value = property(attrgetter("_value_"))
 
     @property
     def number(self) -> int:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from domain.errors import InputError
-from domain.game import Bot, DiceSource, Game, Player, Setup
-from domain.rulesets import DEFAULTS, Joker, Ruleset, RulesetName
+from domain.game.state import Bot, DiceSource, Game, Player, Setup
+from domain.rules.rulesets import DEFAULTS, Joker, Ruleset, RulesetName
 
 DEFAULT_TURN_SECONDS = 120
 MAX_TURN_SECONDS = 604_800

@@ -2,10 +2,10 @@
 
 from typing import assert_never
 
-from domain.categories import roll_type
-from domain.dice import Dice
-from domain.game import Game, Player, Setup, Turn
-from domain.moves import Move
+from domain.game.moves import Move
+from domain.game.state import Game, Player, Setup, Turn
+from domain.rules.categories import roll_type
+from domain.rules.dice import Dice
 
 
 def opening(setup: Setup) -> Game:

@@ -5,7 +5,7 @@ from typing import Literal
 
 from typing_extensions import TypeAliasType
 
-from domain.categories import CATEGORIES, Category
+from domain.rules.categories import CATEGORIES, Category
 
 RulesetName = TypeAliasType("RulesetName", Literal["official", "simple", "one_roll"])
 Joker = TypeAliasType("Joker", Literal["forced", "free"])

@@ -2,20 +2,23 @@
 
 from collections.abc import Mapping, Sequence
 
-from domain import play, reading, seeds
-from domain.arguments import read_given
 from domain.coach.advice import Advice, advise
 from domain.coach.bots import bot_move
 from domain.coach.position import position_of
 from domain.coach.review import Review, review
-from domain.dice import Dice
-from domain.history import History
-from domain.legality import require_advice, require_review
-from domain.moves import Move
-from domain.reading import TypedFaces, read_field
-from domain.reducer import opening
-from domain.scorecard import ScoreOption
-from domain.setups import new_setup
+from domain.game import judge
+from domain.game.history import History
+from domain.game.legality import require_advice, require_review
+from domain.game.moves import Move
+from domain.game.reducer import opening
+from domain.game.setups import new_setup
+from domain.library.arguments import read_given
+from domain.parsing.cards import read_category
+from domain.parsing.dice import TypedFaces
+from domain.parsing.text import read_field
+from domain.rules import seeds
+from domain.rules.dice import Dice
+from domain.rules.scorecard import ScoreOption
 
 
 class Table:
@@ -76,7 +79,7 @@ class Table:
         return list(self._history.moves)
 
     def roll(self, dice: TypedFaces | None = None) -> None:
-        self._make(play.roll(self._history.game, **read_given(dice=dice)))
+        self._make(judge.roll(self._history.game, **read_given(dice=dice)))
 
     def reroll(
         self,
@@ -86,21 +89,21 @@ class Table:
         dice: TypedFaces | None = None,
     ) -> None:
         given = read_given(reroll=reroll, keep_faces=keep_faces, dice=dice)
-        play.check_reroll_form(**given)
-        self._make(play.reroll(self._history.game, **given))
+        judge.check_reroll_form(**given)
+        self._make(judge.reroll(self._history.game, **given))
 
     def score(self, category: str | int, dice: TypedFaces | None = None) -> None:
-        box = read_field(reading.read_category, category, "category")
-        self._make(play.score(self._history.game, box, **read_given(dice=dice)))
+        box = read_field(read_category, category, "category")
+        self._make(judge.score(self._history.game, box, **read_given(dice=dice)))
 
     def pass_turn(self) -> None:
-        self._make(play.pass_turn(self._history.game))
+        self._make(judge.pass_turn(self._history.game))
 
     def undo(self) -> None:
-        self._make(play.undo(self._history.game, self._history.undo_checkpoint))
+        self._make(judge.undo(self._history.game, self._history.undo_checkpoint))
 
     def finish(self) -> None:
-        self._make(play.finish(self._history.game))
+        self._make(judge.finish(self._history.game))
 
     def advice(self) -> Advice:
         """For the seat on turn."""

@@ -2,13 +2,10 @@
 
 from typing import TypedDict
 
-from domain.categories import Category
-from domain.dice import ALL_THROWN, Dice, Faces, Thrown, in_order, show, throw, thrown_to_keep
 from domain.errors import InputError, RuleError
-from domain.game import Game
-from domain.history import Checkpoint
-from domain.legality import MUST_ROLL_FIRST, NO_ROLLS_LEFT, require
-from domain.moves import (
+from domain.game.history import Checkpoint
+from domain.game.legality import MUST_ROLL_FIRST, NO_ROLLS_LEFT, require
+from domain.game.moves import (
     FinishMove,
     JoinMove,
     LeaveMove,
@@ -20,6 +17,9 @@ from domain.moves import (
     StartMove,
     UndoMove,
 )
+from domain.game.state import Game
+from domain.rules.categories import Category
+from domain.rules.dice import ALL_THROWN, Dice, Faces, Thrown, in_order, show, throw, thrown_to_keep
 
 
 class _Place(TypedDict):

@@ -6,9 +6,9 @@ from typing import Annotated
 from pydantic import Field
 from typing_extensions import TypeAliasType
 
-from domain.digits import counting_sort
 from domain.errors import RuleError
-from domain.seeds import draw
+from domain.rules.seeds import draw
+from domain.sorting import counting_sort
 
 DICE_COUNT = 5
 SIDES = 6

@@ -1,8 +1,8 @@
 """What a roll is worth outside any game."""
 
-from domain.categories import CATEGORIES, Category, points, qualifies, roll_type
-from domain.dice import Dice, in_order
 from domain.frozen import Frozen
+from domain.rules.categories import CATEGORIES, Category, points, qualifies, roll_type
+from domain.rules.dice import Dice, in_order
 
 
 class CategoryScore(Frozen):

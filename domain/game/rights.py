@@ -3,8 +3,8 @@
 from typing import Literal
 
 from domain.errors import RuleError
-from domain.game import Game
-from domain.legality import GameAction
+from domain.game.legality import GameAction
+from domain.game.state import Game
 
 
 def require_right(game: Game, party: int, action: GameAction | Literal["delete"]) -> None:

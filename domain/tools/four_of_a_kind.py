@@ -11,9 +11,9 @@ from itertools import accumulate, product
 import numpy as np
 from numpy.typing import NDArray
 
-from domain.dice import FACES, Faces
 from domain.frozen import Frozen
-from domain.seeds import draw
+from domain.rules.dice import FACES, Faces
+from domain.rules.seeds import draw
 
 MAX_TRIALS = 1_000_000
 KINDS = (4, 3, 2, 1)
@@ -67,7 +67,7 @@ class SimulatedRoll(Frozen):
     label: str
 
 
-class Outcome(Frozen):
+class SimulationResult(Frozen):
     seed: str
     """Send it again to repeat the run."""
     trials: int
@@ -81,7 +81,7 @@ class Outcome(Frozen):
     """Every roll of a single trial; null when there were several trials."""
 
 
-class Simulation(Outcome):
+class Simulation(SimulationResult):
     """The result of throwing four dice until all are alike, `trials` times over."""
 
     id: str
@@ -120,7 +120,9 @@ class _Tally:
         self._last_end = int(ends[-1])
 
 
-def simulate(seed: str, trials: int, pause: Callable[[], object] = lambda: None) -> Outcome:
+def simulate(
+    seed: str, trials: int, pause: Callable[[], object] = lambda: None
+) -> SimulationResult:
     """`pause` is called after each chunk, about every half millisecond."""
     tally = _Tally(trials)
     chunks = _chunks(seed, trials)
@@ -129,7 +131,7 @@ def simulate(seed: str, trials: int, pause: Callable[[], object] = lambda: None)
         pause()
     counts = (-np.diff(tally.from_band, append=0)).tolist()
     percents = [100 * count / tally.rolls for count in counts]
-    return Outcome(
+    return SimulationResult(
         seed=seed,
         trials=trials,
         total_rolls=tally.rolls,

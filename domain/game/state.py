@@ -6,11 +6,11 @@ from typing import Literal
 from pydantic import Field
 from typing_extensions import TypeAliasType
 
-from domain.categories import Category
-from domain.dice import Dice, Thrown
 from domain.frozen import Frozen
-from domain.rulesets import VARIANTS, Joker, Ruleset, RulesetName
-from domain.scorecard import Scorecard, ScoreOption
+from domain.rules.categories import Category
+from domain.rules.dice import Dice, Thrown
+from domain.rules.rulesets import VARIANTS, Joker, Ruleset, RulesetName
+from domain.rules.scorecard import Scorecard, ScoreOption
 
 MAX_PLAYERS = 12
 MAX_MOVES = 30_000

@@ -1,10 +1,15 @@
 import pytest
 
-from domain import InputError, reading
-from domain.rulesets import RulesetName
+from domain import InputError
+from domain.parsing.cards import read_category, read_scores
+from domain.parsing.dice import read_dice, read_digits, read_kept_faces, read_thrown
+from domain.parsing.players import read_players
+from domain.parsing.scalars import read_name, read_seed, read_yes_or_no, word_reader
+from domain.parsing.text import quote
+from domain.rules.rulesets import RulesetName
 
 DICE = (4, 2, 6, 1, 1)
-read_ruleset = reading.word_reader(RulesetName)
+read_ruleset = word_reader(RulesetName)
 
 
 def cases(table):
@@ -12,7 +17,7 @@ def cases(table):
 
 
 ACCEPTED = {
-    reading.read_dice: [
+    read_dice: [
         (typed, DICE)
         for typed in (
             [4, 2, 6, 1, 1],
@@ -24,9 +29,9 @@ ACCEPTED = {
             "4;\t2,\u00a06\u20091,1,",
         )
     ],
-    reading.read_kept_faces: [([], ()), ("", ()), ("6", (6,)), ("66", (6, 6)), ([1] * 5, (1,) * 5)],
-    reading.read_digits: [("", ""), (" ,; ", ""), ("0 0 7", "007"), ("\ufeff007\n", "007")],
-    reading.read_category: [
+    read_kept_faces: [([], ()), ("", ()), ("6", (6,)), ("66", (6, 6)), ([1] * 5, (1,) * 5)],
+    read_digits: [("", ""), (" ,; ", ""), ("0 0 7", "007"), ("\ufeff007\n", "007")],
+    read_category: [
         *((typed, "ones") for typed in ("ones", "Aces", "ACES", 1, "1", " 1 ", 1.0)),
         *((typed, "full_house") for typed in ("Full House", "full-house", "FULL_HOUSE", 9)),
         *(
@@ -36,16 +41,16 @@ ACCEPTED = {
         ("4_of_a_kind", "four_of_a_kind"),
         ("13", "chance"),
     ],
-    reading.read_yes_or_no: [
+    read_yes_or_no: [
         *((typed, True) for typed in (True, "y", "Y", "yes", " YES ")),
         *((typed, False) for typed in (False, "n", "No")),
     ],
-    reading.read_thrown: [
+    read_thrown: [
         (typed, (False, False, False, True, True))
         for typed in ("n n n y y", "NNNYY", "no, No, n, yes, Y")
     ],
-    reading.read_seed: [(0, "0"), ("0", "0"), (2**53 - 1, "9007199254740991"), (" ", " ")],
-    reading.read_name: [
+    read_seed: [(0, "0"), ("0", "0"), (2**53 - 1, "9007199254740991"), (" ", " ")],
+    read_name: [
         ("  Ada\n", "Ada"),
         ("李小龍", "李小龍"),
         ("👩\u200d👩\u200d👧", "👩\u200d👩\u200d👧"),
@@ -55,7 +60,7 @@ ACCEPTED = {
     read_ruleset: [("OFFICIAL", "official"), ("One Roll", "one_roll"), ("one-roll", "one_roll")],
 }
 REFUSED = {
-    reading.read_dice: [
+    read_dice: [
         ([1, 2, 3, 4], "5 dice, not 4", ()),
         ("123456", "5 dice, not 6", ()),
         ([1, 2, 7, 4, 5], "1 to 6, not 7", (2,)),
@@ -66,8 +71,8 @@ REFUSED = {
         ("1 2 3 4 9", 'not "9"', ()),
         (42611, "list or text", ()),
     ],
-    reading.read_kept_faces: [([1] * 6, "at most 5", ())],
-    reading.read_digits: [
+    read_kept_faces: [([1] * 6, "at most 5", ())],
+    read_digits: [
         ("10 2 33", '"10" could be a number', ()),
         ("1 23", '"23" could be a number', ()),
         ("-1", '"-" at position 1', ()),
@@ -79,20 +84,18 @@ REFUSED = {
         ("7" * 250_001, "at most 250,000 digits", ()),
         (427, "as text", ()),
     ],
-    reading.read_category: [
+    read_category: [
         (typed, "1 ones, 2 twos", ()) for typed in (0, 14, "-1", True, 1.5, "", "pair", ["ones"])
     ],
-    reading.read_yes_or_no: [(typed, '"yes"', ()) for typed in (1, 0, "1", "maybe", "", None)],
-    reading.read_thrown: [
+    read_yes_or_no: [(typed, '"yes"', ()) for typed in (1, 0, "1", "maybe", "", None)],
+    read_thrown: [
         ([True] * 4, "not 4", ()),
         ("y y n", "not 3", ()),
         ("y y y y maybe", "5 yes-or-no answers", ()),
         ([True, True, True, 1, True], "not 1", (3,)),
     ],
-    reading.read_seed: [
-        (typed, "A seed is", ()) for typed in ("", "x" * 129, -1, 2**53, True, 0.5)
-    ],
-    reading.read_name: [
+    read_seed: [(typed, "A seed is", ()) for typed in ("", "x" * 129, -1, 2**53, True, 0.5)],
+    read_name: [
         (" \u00a0", "not 0", ()),
         ("x" * 41, "not 41", ()),
         ("A\nB", "U+000A", ()),
@@ -100,14 +103,14 @@ REFUSED = {
         ("A\u2028B", "U+2028", ()),
         (7, "is text", ()),
     ],
-    reading.read_players: [
+    read_players: [
         ([], "1 to 12 players, not 0", ()),
         (["A"] * 13, "not 13", ()),
         ("Ada", "a list", ()),
         (["A", {"nme": "B"}], 'no field "nme"', (1, "nme")),
         ([{"bot": "clever"}], "perfect, casual", (0, "bot")),
     ],
-    reading.read_scores: [
+    read_scores: [
         ({"ones": 1, "Aces": 2}, "given twice", ("Aces",)),
         ({"ones": True}, "not true", ("ones",)),
         ({"pair": 2}, "not a category", ("pair",)),
@@ -134,4 +137,4 @@ def test_refused_with_the_cause(reader, typed, cause, path):
 
 
 def test_a_message_shows_only_a_glimpse_of_a_long_value():
-    assert reading.quote("x" * 10**6) == '"' + "x" * 28 + "..."
+    assert quote("x" * 10**6) == '"' + "x" * 28 + "..."

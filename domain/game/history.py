@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 
 from domain.frozen import Frozen
-from domain.game import Game, Player, Setup, Turn
-from domain.moves import Move
-from domain.reducer import apply, opening, seated, without_leavers
+from domain.game.moves import Move
+from domain.game.reducer import apply, opening, seated, without_leavers
+from domain.game.state import Game, Player, Setup, Turn
 
 _UNDOABLE = frozenset({"roll", "reroll", "score", "pass", "finish"})
 

@@ -1,0 +1,1 @@
+"""A game: its state, its moves, and who may make which."""

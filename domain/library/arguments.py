@@ -1,0 +1,32 @@
+"""The arguments of Python calls, read as the API reads the fields of the same names."""
+
+from collections.abc import Callable
+from typing import Any
+
+from domain.game.state import DiceSource
+from domain.parsing.cards import read_points, read_scores
+from domain.parsing.dice import read_dice, read_kept_faces, read_rolls_left, read_thrown
+from domain.parsing.players import read_players
+from domain.parsing.scalars import read_seed, word_reader
+from domain.parsing.text import read_field
+from domain.rules.rulesets import Joker, RulesetName
+
+_READERS: dict[str, Callable[[object], object]] = {
+    "ruleset": word_reader(RulesetName),
+    "joker": word_reader(Joker),
+    "dice_source": word_reader(DiceSource),
+    "seed": read_seed,
+    "players": read_players,
+    "dice": read_dice,
+    "reroll": read_thrown,
+    "keep_faces": read_kept_faces,
+    "scores": read_scores,
+    "yahtzee_bonus": read_points,
+    "rolls_left": read_rolls_left,
+}
+
+
+def read_given(**arguments: object) -> dict[str, Any]:
+    """None is the same as left out."""
+    given = {name: value for name, value in arguments.items() if value is not None}
+    return {name: read_field(_READERS[name], value, name) for name, value in given.items()}

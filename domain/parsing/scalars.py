@@ -1,0 +1,75 @@
+"""Single values: numbers, yes or no, words from a list, seeds and names."""
+
+from collections.abc import Callable
+from typing import Any, get_args
+
+from domain.errors import InputError
+from domain.parsing.text import CONTROL, SURROGATE, as_integer, plain_words, quote, trimmed
+
+MAX_SEED_LENGTH = 128
+MAX_SEED_NUMBER = 2**53 - 1
+MAX_NAME_LENGTH = 40
+YES_OR_NO = {"y": True, "yes": True, "n": False, "no": False}
+
+
+def read_whole_number(value: object, low: int, high: int) -> int:
+    number = as_integer(value)
+    if number is None or not low <= number <= high:
+        quoted = " without quotes" if isinstance(value, str) else ""
+        raise InputError(
+            f"Expected a whole number from {low:,} to {high:,}{quoted}, not {quote(value)}."
+        )
+    return number
+
+
+def read_yes_or_no(value: object) -> bool:
+    if isinstance(value, bool):
+        return value
+    answer = YES_OR_NO.get(plain_words(value))
+    if answer is None:
+        raise InputError(f'Expected true, false, "yes", "no", "y" or "n", not {quote(value)}.')
+    return answer
+
+
+def words_of(enumeration: Any) -> tuple[str, ...]:
+    """The choices of a named `Literal`, such as `RulesetName`."""
+    return get_args(enumeration.__value__)
+
+
+def word_reader(enumeration: Any) -> Callable[[object], Any]:
+    choices = words_of(enumeration)
+
+    def read_word(value: object) -> str:
+        word = plain_words(value).replace(" ", "_")
+        if word not in choices:
+            raise InputError(f"Expected one of {', '.join(choices)}, not {quote(value)}.")
+        return word
+
+    return read_word
+
+
+def read_seed(value: object) -> str:
+    if (
+        isinstance(value, str)
+        and 1 <= len(value) <= MAX_SEED_LENGTH
+        and not SURROGATE.search(value)
+    ):
+        return value
+    number = as_integer(value)
+    if number is None or not 0 <= number <= MAX_SEED_NUMBER:
+        raise InputError(
+            f"A seed is text of 1 to {MAX_SEED_LENGTH} characters, "
+            f"or a whole number from 0 to {MAX_SEED_NUMBER}."
+        )
+    return str(number)
+
+
+def read_name(value: object) -> str:
+    if not isinstance(value, str):
+        raise InputError(f"A name is text, not {quote(value)}.")
+    name = trimmed(value)
+    if not 1 <= len(name) <= MAX_NAME_LENGTH:
+        raise InputError(f"A name has 1 to {MAX_NAME_LENGTH} characters, not {len(name)}.")
+    if control := CONTROL.search(name):
+        raise InputError(f"A name cannot hold the control character U+{ord(control[0]):04X}.")
+    return name

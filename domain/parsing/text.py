@@ -1,0 +1,59 @@
+"""What all readers share: tidying typed text, quoting it in a message, and pointing to it."""
+
+import json
+import re
+from collections.abc import Callable, Mapping
+from typing import TypeVar
+
+from domain.errors import InputError
+
+T = TypeVar("T")
+
+CONTROL_CHARACTERS = r"\u0000-\u001f\u007f-\u009f\u2028\u2029"
+# Python's white space plus U+FEFF, which JavaScript and so JSON Schema also count as such.
+SPACE = r"\s\ufeff"
+SURROGATE = re.compile(r"[\ud800-\udfff]")  # JSON refuses these; Python callers can send them.
+CONTROL = re.compile(f"[{CONTROL_CHARACTERS}]|{SURROGATE.pattern}")
+_VISIBLE_SPAN = re.compile(rf"[^{SPACE}](?:.*[^{SPACE}])?", re.DOTALL)
+_WORD_GAP = re.compile(rf"[{SPACE}_-]+")
+
+
+def quote(value: object) -> str:
+    """The value as a message may show it: short, and with no raw control character."""
+    if isinstance(value, list | tuple):
+        return "a list"
+    if isinstance(value, Mapping):
+        return "an object"
+    text = json.dumps(
+        value[:40] if isinstance(value, str) else value, ensure_ascii=False, default=str
+    )
+    text = CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+    return text if len(text) <= 32 else f"{text[:29]}..."
+
+
+def read_field(reader: Callable[[object], T], value: object, *path: str | int) -> T:
+    """Read a value that sits at `path` in something larger, so that an error points to it."""
+    try:
+        return reader(value)
+    except InputError as error:
+        raise InputError(error.detail, *path, *error.path) from None
+
+
+def read_optional(reader: Callable[[object], T], value: object, *path: str | int) -> T | None:
+    return None if value is None else read_field(reader, value, *path)
+
+
+def as_integer(value: object) -> int | None:
+    if isinstance(value, float) and value.is_integer():
+        return int(value)  # JSON does not tell 4.0 from 4.
+    return value if isinstance(value, int) and not isinstance(value, bool) else None
+
+
+def trimmed(text: str) -> str:
+    visible = _VISIBLE_SPAN.search(text)
+    return visible[0] if visible else ""
+
+
+def plain_words(value: object) -> str:
+    """Lower case with single spaces between words, or empty for what is not text."""
+    return _WORD_GAP.sub(" ", trimmed(value)).lower() if isinstance(value, str) else ""

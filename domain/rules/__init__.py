@@ -1,0 +1,1 @@
+"""What dice are worth, and where they may go on a card."""

@@ -1,0 +1,65 @@
+"""Which cards play can lead to. It is worked out from the scoring, which is not repeated here."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
+from itertools import combinations_with_replacement, islice
+
+from domain.errors import InputError
+from domain.rules.categories import Category
+from domain.rules.dice import DICE_COUNT, FACES
+from domain.rules.rulesets import Ruleset
+from domain.rules.scorecard import Scorecard, placements
+
+FIVE_ALIKE = [(face,) * DICE_COUNT for face in FACES]
+"""The only rolls whose legal boxes and points depend on what else is filled."""
+
+
+@cache
+def possible_points(rules: Ruleset) -> Mapping[Category, list[int]]:
+    """What each box can hold, in ascending order."""
+    legal = [placements(rules, (), r) for r in combinations_with_replacement(FACES, DICE_COUNT)]
+    legal += [each for box in rules.boxes for each in _joker_placements(rules, rules.boxes, box)]
+    return {box: sorted({each[box] for each in legal if box in each}) for box in rules.boxes}
+
+
+def check_points(rules: Ruleset, category: Category, points: int, *path: str | int) -> None:
+    possible = possible_points(rules)[category]
+    if points not in possible:
+        listed = ", ".join(map(str, possible))
+        raise InputError(f"The {category.label} category can only hold one of {listed}.", *path)
+
+
+def check_yahtzee_bonus(rules: Ruleset, card: Scorecard) -> None:
+    if not card.yahtzee_bonus:
+        return
+    claimed, rest = divmod(card.yahtzee_bonus, rules.yahtzee_bonus)
+    if claimed < 0 or rest:
+        detail = f"The Yahtzee bonus is 0 or a positive multiple of {rules.yahtzee_bonus}."
+    elif not card.extra_yahtzee_bonus(rules, FIVE_ALIKE[0]):
+        detail = "There is no Yahtzee bonus without a Yahtzee scored in its own category."
+    else:
+        possible = len(list(islice(_joker_boxes(rules, card), min(claimed, len(card.filled)))))
+        if possible == claimed:
+            return
+        detail = f"These scores allow a Yahtzee bonus of {possible * rules.yahtzee_bonus} at most."
+    raise InputError(detail, "yahtzee_bonus")
+
+
+def _joker_boxes(rules: Ruleset, card: Scorecard) -> Iterator[Category]:
+    """The boxes that an extra Yahtzee could have filled, each judged apart from the others."""
+    for box, points in card.filled.items():
+        if any(legal.get(box) == points for legal in _joker_placements(rules, card.filled, box)):
+            yield box
+
+
+def _joker_placements(
+    rules: Ruleset, filled: Iterable[Category], box: Category
+) -> Iterator[dict[Category, int]]:
+    """The placements of five alike, had `box` been filled last or straight after Yahtzee.
+
+    Whatever an extra Yahtzee can score in a box, it can score at one of these two moments.
+    """
+    if box is not Category.YAHTZEE:
+        for before in (set(filled) - {box}, {Category.YAHTZEE}):
+            for roll in FIVE_ALIKE:
+                yield placements(rules, before, roll)

@@ -1,0 +1,1 @@
+"""What works outside any game: rolls, digits and the four-of-a-kind simulation."""
