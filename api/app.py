@@ -1,6 +1,7 @@
 """Putting the application together."""
 
 import asyncio
+import logging
 import signal
 import threading
 from collections.abc import AsyncIterator, Callable
@@ -13,26 +14,63 @@ from fastapi import FastAPI
 from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 
 from api import openapi
+from api.http import error_handlers
 from api.http.cors import Cors
 from api.http.gateway import Gateway
-from api.http.refusing import no_such_route
-from api.routes import ROUTES
+from api.routes import (
+    coach,
+    digits,
+    events,
+    games,
+    health,
+    lobby,
+    pages,
+    rolls,
+    rulesets,
+    simulations,
+    turns,
+)
+from api.routes.short_cut import ShortCut
+from api.schemas.rendering import event_message
+from api.service.services import Services
 from api.settings import Settings
+from api.stores.base import Store
+from api.stores.memory import MemoryStore
+from api.stores.redis import RedisStore
 from api.version import VERSION
-from api.wiring import Services
+
+log = logging.getLogger("yahtzee")
+
+# In the order in which they are tried and documented.
+_ROUTES = (games, turns, lobby, events, coach, rolls, rulesets, digits, simulations, health, pages)
 
 
 class _App(FastAPI):
-    services: Services
-
     def openapi(self) -> dict[str, Any]:
-        self.openapi_schema = self.openapi_schema or openapi.document()
-        return self.openapi_schema
+        cached = self.openapi_schema
+        document = super().openapi()
+        if document is not cached:
+            openapi.complete(document, self.routes)
+        return document
 
 
 def build_app(settings: Settings) -> FastAPI:
+    app = routed_app()
+    app.state.services = services = Services(settings, _open_store(settings), event_message)
+    # The last added is the outermost, so every problem, a 500 too, gets its CORS headers.
+    app.add_middleware(Gateway, services.metrics)
+    app.add_middleware(Cors, settings.cors_origins)
+    if settings.trusted_proxies:
+        app.add_middleware(ProxyHeadersMiddleware, settings.trusted_proxies)
+    return app
+
+
+def routed_app() -> FastAPI:
+    """The routes with no services behind them, which is enough to describe them."""
     app = _App(
         title=openapi.TITLE,
+        description=openapi.DESCRIPTION,
+        openapi_tags=[{"name": name, "description": text} for name, text in openapi.TAGS.items()],
         version=VERSION,
         docs_url=None,
         redoc_url=None,
@@ -40,24 +78,30 @@ def build_app(settings: Settings) -> FastAPI:
         lifespan=_lifespan,
         # OpenTelemetry would export paths, and the id in a path is the key to an ordinary game.
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
-        exception_handlers={404: no_such_route, 405: no_such_route},
+        exception_handlers=error_handlers.HANDLERS,
     )
-    app.services = Services(settings)
-    app.router.routes[:0] = ROUTES
-    # The last added is the outermost, so every problem, a 500 too, gets its CORS headers.
-    app.add_middleware(Gateway, app.services.metrics)
-    app.add_middleware(Cors, settings.cors_origins)
-    if settings.trusted_proxies:
-        app.add_middleware(ProxyHeadersMiddleware, settings.trusted_proxies)
+    for module in _ROUTES:
+        app.include_router(module.router)
+    app.mount("/web", pages.PAGE_FILES)
+    app.mount("/swagger-ui", pages.SWAGGER_FILES)
+    app.router.routes.insert(0, ShortCut(app))
     return app
 
 
+def _open_store(settings: Settings) -> Store:
+    if settings.in_memory:
+        log.info("Games are kept in memory, and forgotten when the server stops.")
+        return MemoryStore(settings.max_records)
+    log.info("Games are kept in Redis.")
+    return RedisStore(settings.store_url.get_secret_value())
+
+
 @asynccontextmanager
-async def _lifespan(app: _App) -> AsyncIterator[None]:
-    # The server waits for open streams before it ends the lifespan, so only the signal is in time.
-    _on_stop_signal(app.services.watching.close)
+async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+    # The server waits for open streams before it ends the lifespan, so the signal must end them.
+    _on_stop_signal(app.state.services.watching.close)
     yield
-    await app.services.store.close()
+    await app.state.services.store.close()
 
 
 def _on_stop_signal(action: Callable[[], None]) -> None:

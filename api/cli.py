@@ -28,11 +28,12 @@ def main() -> None:
     options = parser.parse_args()
 
     # These take a second to import, which --help should not wait for.
-    from api import openapi, server
+    from api import server
+    from api.app import routed_app
     from api.settings import SettingsError
 
     if options.openapi:
-        print(json.dumps(openapi.document(), indent=2))
+        print(json.dumps(routed_app().openapi(), indent=2))
         return
     try:
         server.serve(options.host, options.port, options.workers, access_log=options.access_log)

@@ -1,27 +1,28 @@
-"""The OpenAPI document: FastAPI's, completed with what it cannot see in the routes."""
+"""What FastAPI's OpenAPI document lacks: examples, links, and problems in place of its 422."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from fastapi.openapi.utils import get_openapi
+from fastapi.routing import APIRoute, iter_route_contexts
 from pydantic import TypeAdapter
 from pydantic_core import to_jsonable_python
+from starlette.routing import BaseRoute
 
-from api.http.describing import Json
+from api.http.json_route import body_model
 from api.http.problems import Problem
-from api.http.routing import Operation
-from api.routes import ROUTES
+from api.http.responses import problems
 from api.schemas.rendering import admission_view, game_view
 from api.schemas.views import GameEvent
 from api.service.access import Admission
-from api.service.repository import Snapshot
-from api.version import VERSION
+from api.service.snapshots import Snapshot
 from domain.game import judge
 from domain.game.reducer import apply, opening
 from domain.game.setups import new_setup
 
+Json = dict[str, Any]
+
 TITLE = "Yahtzee Server"
-_DESCRIPTION = """\
+DESCRIPTION = """\
 To play, **create a game**, then **roll**, **reroll** and **score** with its `id`. Every answer
 holds the whole game, with the legal `actions` and scoring `options`, so a client needs no rules.
 
@@ -33,7 +34,7 @@ holds the whole game, with the legal `actions` and scoring `options`, so a clien
 
 Yahtzee is a trademark of Hasbro, which is not connected with this project.
 """
-_TAGS = {
+TAGS = {
     "Games": "Play on one screen or online, with the server's dice or your own.",
     "Online": "Seats and live updates. Create the game with `online: true`.",
     "Coach": "Exact advice, odds and review.",
@@ -41,11 +42,6 @@ _TAGS = {
     "Digits": "Sorting by counting.",
     "Simulations": "How long four of a kind takes.",
     "Operations": "For probes and monitoring.",
-}
-_TOKEN = {
-    "type": "http",
-    "scheme": "bearer",
-    "description": "The `token` from creating or joining an online game. Other games need none.",
 }
 # The operations whose answer has the `id` that these paths take.
 _ID_SOURCES = {
@@ -55,26 +51,21 @@ _ID_SOURCES = {
 }
 
 
-def document() -> Json:
-    spec = get_openapi(
-        title=TITLE,
-        version=VERSION,
-        description=_DESCRIPTION,
-        routes=ROUTES,
-        tags=[{"name": name, "description": text} for name, text in _TAGS.items()],
-    )
-    spec["components"]["securitySchemes"] = {"token": _TOKEN}
-    schemas = spec["components"]["schemas"]
+def complete(document: Json, routes: Sequence[BaseRoute]) -> None:
+    schemas = document["components"]["schemas"]
     for kind in (Problem, GameEvent):
         schemas |= {name: body for name, body in _schemas_of(kind) if name not in schemas}
-    spec["components"]["schemas"] = dict(sorted(schemas.items()))
-    for route in _operations():
-        [method] = route.methods or set()
-        _complete(spec["paths"][route.path][method.lower()], route)
     for name, example in _game_examples().items():
         schemas[name]["examples"] = [example]
-    tidied: Json = _tidy(spec)
-    return tidied
+    for unused in ("HTTPValidationError", "ValidationError"):
+        schemas.pop(unused, None)
+    document["components"]["schemas"] = dict(sorted(schemas.items()))
+    for route in iter_route_contexts(routes):
+        if isinstance(route.original_route, APIRoute) and route.include_in_schema:
+            for method in route.methods or ():
+                operation = document["paths"][route.path_format][method.lower()]
+                _complete_operation(operation, route.original_route, document["paths"])
+    document |= _tidy(document)
 
 
 def _tidy(node: Any) -> Any:
@@ -88,10 +79,6 @@ def _tidy(node: Any) -> Any:
     return {key: _tidy(value) for key, value in node.items()}
 
 
-def _operations() -> Iterator[Operation]:
-    return (route for route in ROUTES if isinstance(route, Operation) and route.include_in_schema)
-
-
 def _schemas_of(kind: type) -> Iterator[tuple[str, Json]]:
     schema = TypeAdapter(kind).json_schema(
         mode="serialization", ref_template="#/components/schemas/{model}"
@@ -100,15 +87,24 @@ def _schemas_of(kind: type) -> Iterator[tuple[str, Json]]:
     yield kind.__name__, schema
 
 
-def _complete(operation: Json, route: Operation) -> None:
-    if model := route.body_model:
+def _complete_operation(operation: Json, route: APIRoute, paths: Json) -> None:
+    responses = operation["responses"]
+    if "HTTPValidationError" in str(responses.get("422")):
+        responses["422"] = problems("invalid_request")[422]
+    for parameter in operation.get("parameters", []):
+        for repeated in ("title", "description"):
+            parameter["schema"].pop(repeated, None)
+    operation["responses"] = dict(sorted(responses.items()))
+    if operation.get("security") == [{"token": []}]:
+        operation["security"].insert(0, {})  # Only an online game needs the token.
+    if examples := getattr(body_model(route), "examples", None):
         body = operation["requestBody"]
-        body["required"] = not _accepts_nothing(model)
+        body["required"] = not _accepts_nothing(body_model(route))
         body["content"]["application/json"]["examples"] = {
-            name: {"value": value} for name, value in model.examples.items()
+            name: {"value": value} for name, value in examples.items()
         }
-    if prefix := _ID_SOURCES.get(route.operation_id or ""):
-        operation["responses"]["201"]["links"] = _links(prefix)
+    if prefix := _ID_SOURCES.get(operation["operationId"]):
+        responses["201"]["links"] = _links(prefix, paths)
 
 
 def _accepts_nothing(model: Any) -> bool:
@@ -119,14 +115,15 @@ def _accepts_nothing(model: Any) -> bool:
     return True
 
 
-def _links(prefix: str) -> Json:
+def _links(prefix: str, paths: Json) -> Json:
     links = {}
-    for route in _operations():
-        if route.path.startswith(prefix):
-            parameters = {"id": "$response.body#/id"}
-            if "{seat}" in route.path:
-                parameters["seat"] = "$response.body#/players/0/seat"
-            links[route.unique_id] = {"operationId": route.unique_id, "parameters": parameters}
+    for path, operations in paths.items():
+        parameters = {"id": "$response.body#/id"}
+        if "{seat}" in path:
+            parameters["seat"] = "$response.body#/players/0/seat"
+        if path.startswith(prefix):
+            for name in (operation["operationId"] for operation in operations.values()):
+                links[name] = {"operationId": name, "parameters": parameters}
     return links
 
 

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from api.errors import ServiceError
-from api.http.problems import invalid
+from domain.errors import InputError
 
 _TAG = r'(?:W/)?"[!#-~\x80-\xff]*"'
 TAGS_PATTERN = rf"^(?:\*|[ \t,]*(?:{_TAG}(?:[ \t]*,[ \t,]*{_TAG})*[ \t,]*)?)$"
@@ -14,11 +14,11 @@ def etag(version: int) -> str:
     return f'"{version}"'
 
 
-def read_tags(name: str, value: str | None) -> list[str] | None:
-    if value is None:
-        return None
+def read_tags(lines: list[str]) -> list[str]:
+    """Repeated header lines count as one list."""
+    value = ", ".join(line.strip() for line in lines)
     if not re.fullmatch(TAGS_PATTERN, value):
-        raise invalid("header", name, 'Expected an ETag with its quotes, such as "3", a list or *.')
+        raise InputError('Expected an ETag with its quotes, such as "3", a list or *.')
     return [value] if value == "*" else re.findall(_TAG, value)
 
 

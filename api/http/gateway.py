@@ -6,7 +6,7 @@ from time import perf_counter
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from api.http.refusing import response_for
+from api.http.error_handlers import response_for
 from api.metrics import Metrics
 
 access_log = logging.getLogger("yahtzee.access")

@@ -1,10 +1,9 @@
 """Every refusal as an RFC 9457 problem."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from pydantic import Field
-from pydantic_core import ErrorDetails
 from starlette.responses import Response
 from typing_extensions import TypeAliasType
 
@@ -14,7 +13,6 @@ from domain.frozen import Frozen
 from domain.parsing.text import quote
 
 MEDIA_TYPE = "application/problem+json"
-MAX_FAULTS = 20
 
 ProblemCode = TypeAliasType("ProblemCode", Literal[RuleCode, ServiceCode])
 Place = Literal["body", "query", "path", "header"]
@@ -110,33 +108,6 @@ class InvalidRequestError(ServiceError):
     def __init__(self, *findings: Finding) -> None:
         super().__init__("invalid_request", " ".join(found.sentence for found in findings[:3]))
         self.faults = [found.fault for found in findings]
-
-
-def invalid(place: Place, name: str, detail: str) -> InvalidRequestError:
-    return InvalidRequestError(Finding(place, [name], detail))
-
-
-def invalid_body(errors: Sequence[ErrorDetails], fields: Iterable[str]) -> InvalidRequestError:
-    """Pydantic's findings in our own words, which never repeat more than a glimpse of the input."""
-    known = f"the fields are {', '.join(fields)}" if fields else "this route takes none"
-    findings = []
-    for error in errors[:MAX_FAULTS]:
-        path = error["loc"]
-        cause = error.get("ctx", {}).get("error")
-        if isinstance(cause, InputError):
-            path, detail = (*path, *cause.path), cause.detail
-        elif error["type"] == "extra_forbidden":
-            detail = f"There is no field {quote(path[-1])}; {known}."
-        elif error["type"] == "missing":
-            detail = f"The field {quote(path[-1])} is required."
-        elif error["type"] == "string_type":
-            detail = f"Expected text, not {quote(error['input'])}."
-        elif not path:
-            detail = f"The body must be a JSON object, not {quote(error['input'])}."
-        else:
-            detail = f"{error['msg']}."
-        findings.append(Finding("body", path, detail))
-    return InvalidRequestError(*findings)
 
 
 def problem_of(error: ServiceError | RuleError | InputError) -> Problem:

@@ -7,11 +7,18 @@ from fastapi.sse import KEEPALIVE_COMMENT, EventSourceResponse
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
-from api.http import describing as spec
-from api.http.call import Call
-from api.http.routing import new_router
+from api.http.parameters import After, GameId, LastEventId
+from api.http.responses import (
+    FINDING,
+    problems,
+)
+from api.http.router import Router
+from api.metrics import Metrics
+from api.routes.dependencies import (
+    AppServices,
+)
 
-router = new_router("/v1/games", "Online")
+router = Router("/v1/games", "Online")
 
 # The second header keeps nginx from holding events back.
 _HEADERS = {"Cache-Control": "no-cache", "X-Accel-Buffering": "no"}
@@ -21,15 +28,16 @@ _RECONNECT_AFTER_A_SECOND = b"retry: 1000\n"
 class _Stream(Response):
     """Reads the first message before it answers, so that a refusal is still a problem."""
 
-    def __init__(self, messages: AsyncGenerator[bytes | None, None]) -> None:
+    def __init__(self, messages: AsyncGenerator[bytes | None, None], metrics: Metrics) -> None:
         super().__init__()
         self._messages = messages
+        self._metrics = metrics
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async with aclosing(self._messages):
             chunks = self._chunks(await anext(self._messages), only_head=scope["method"] == "HEAD")
             async with aclosing(chunks):
-                with scope["app"].services.metrics.open_streams.track_inprogress():
+                with self._metrics.open_streams.track_inprogress():
                     await EventSourceResponse(chunks, headers=_HEADERS)(scope, receive, send)
 
     async def _chunks(
@@ -45,19 +53,17 @@ class _Stream(Response):
 @router.get(
     "/{id}/events",
     response_class=Response,
-    **spec.operation(
-        None,
-        "An endless stream. The schema is that of each event's `data`.",
-        *spec.FINDING,
-        "invalid_request",
-        "busy",
-        parameters=[spec.GAME_ID, spec.AFTER, spec.LAST_EVENT_ID],
-        responses={
-            200: {"content": {"text/event-stream": {"schema": spec.schema_ref("GameEvent")}}}
+    response_description="An endless stream. The schema is that of each event's `data`.",
+    responses={
+        200: {
+            "content": {"text/event-stream": {"schema": {"$ref": "#/components/schemas/GameEvent"}}}
         },
-    ),
+        **problems(*FINDING, "invalid_request", "busy"),
+    },
 )
-async def watch_game(call: Call) -> Response:
+async def watch_game(
+    services: AppServices, id: GameId, after: After = None, last_event_id: LastEventId = None
+) -> Response:
     """Watch a game live.
 
     Server-Sent Events for a plain `EventSource`, with no token needed. Each event has the game's
@@ -68,6 +74,5 @@ async def watch_game(call: Call) -> Response:
 
     Swagger UI cannot show an endless answer: use `curl -N`.
     """
-    after, last_event_id = call.after(), call.last_event_id()
     seen = after if last_event_id is None else last_event_id
-    return _Stream(call.services.watching.follow(call.id, seen))
+    return _Stream(services.watching.follow(id, seen), services.metrics)

@@ -1,40 +1,49 @@
 """Probes and metrics."""
 
+from fastapi import Response
+from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
-from starlette.responses import PlainTextResponse, Response
 
-from api.http import describing as spec
-from api.http.answers import answer
-from api.http.call import Call
-from api.http.routing import new_router
-from api.schemas.views import Health
+from api.http.responses import problems
+from api.http.router import Router
+from api.routes.dependencies import (
+    AppServices,
+)
+from api.schemas import views
 
-router = new_router("", "Operations")
+router = Router("", "Operations")
 
 
-@router.get("/healthz", **spec.operation(Health, "The process is up."))
-async def check_health(call: Call) -> Response:
+@router.get("/healthz", response_description="The process is up.", responses=problems())
+async def check_health() -> views.Health:
     """Check the process.
 
     For a liveness probe. It does not touch the store.
     """
-    return answer(Health(status="ok"))
+    return views.Health(status="ok")
 
 
-@router.get("/readyz", **spec.operation(Health, "The store answers.", "store_unavailable"))
-async def check_readiness(call: Call) -> Response:
+@router.get(
+    "/readyz", response_description="The store answers.", responses=problems("store_unavailable")
+)
+async def check_readiness(services: AppServices) -> views.Health:
     """Check the store.
 
     For a readiness probe.
     """
-    await call.services.store.ping()
-    return answer(Health(status="ok"))
+    await services.store.ping()
+    return views.Health(status="ok")
 
 
-@router.get("/metrics", response_class=PlainTextResponse, **spec.operation(None, "The metrics."))
-async def get_metrics(call: Call) -> Response:
+@router.get(
+    "/metrics",
+    response_class=PlainTextResponse,
+    response_description="The metrics.",
+    responses=problems(),
+)
+async def get_metrics(services: AppServices) -> Response:
     """Read the metrics.
 
     In Prometheus's text format, summed over all workers.
     """
-    return Response(call.services.metrics.exposition(), media_type=CONTENT_TYPE_PLAIN_0_0_4)
+    return Response(services.metrics.exposition(), media_type=CONTENT_TYPE_PLAIN_0_0_4)

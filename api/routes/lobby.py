@@ -1,73 +1,67 @@
 """The seats of an online game."""
 
-from starlette.responses import Response
+from fastapi import Request, Response
 
-from api.http import describing as spec
-from api.http.answers import admission_answer, game_answer
-from api.http.call import Call
-from api.http.problems import ProblemCode
-from api.http.routing import new_router
+from api.http.parameters import Seat
+from api.http.responses import BODY, CHANGING, Codes, game_change, game_created
+from api.http.router import Router
+from api.routes.answers import admission_answer, game_answer
+from api.routes.dependencies import TAKES_TOKEN, AppServices, Change
 from api.schemas import views
-from api.schemas.requests import JoinRequest
+from api.schemas.requests import (
+    JoinRequest,
+)
 from domain.game import judge
 
-router = new_router("/v1/games", "Online")
+router = Router("/v1/games/{id}", "Online")
 
-_WHILE_WAITING: tuple[ProblemCode, ...] = (
-    *spec.BODY,
-    "not_available",
-    "game_started",
-    "game_finished",
-    "move_limit",
-)
+_WHILE_WAITING: Codes = (*BODY, "not_available", "game_started", "game_finished", "move_limit")
 
 
 @router.post(
-    "/{id}/join",
-    **spec.game_change(
-        views.GameWithAccess,
-        "The game, with the joiner's own token and seat.",
-        *_WHILE_WAITING,
-        "bad_invite",
-        "game_full",
-        status=201,
-        headers=spec.ETAG | spec.LOCATION,
-        secured=False,
-    ),
+    "/join",
+    status_code=201,
+    response_description="The game, with the joiner's own token and seat.",
+    responses=game_created(*CHANGING, *_WHILE_WAITING, "bad_invite", "game_full"),
 )
-async def join_game(call: Call, body: JoinRequest) -> Response:
+async def join_game(
+    services: AppServices, change: Change, request: Request, response: Response, body: JoinRequest
+) -> views.GameWithAccess:
     """Join a game.
 
     While an online game is waiting, its invite gets anyone a seat: a vacated one before a new one.
     """
-    admission = await call.services.games.join(call.ask(body), body.invite, body.name)
-    return admission_answer(call, admission)
+    admission = await services.games.join(change, body.invite, body.name)
+    return admission_answer(request, response, admission)
 
 
-@router.post("/{id}/start", **spec.game_change(views.Game, "The game in play.", *_WHILE_WAITING))
-async def start_game(call: Call) -> Response:
+@router.post(
+    "/start",
+    dependencies=[TAKES_TOKEN],
+    response_description="The game in play.",
+    responses=game_change(*_WHILE_WAITING),
+)
+async def start_game(services: AppServices, change: Change, response: Response) -> views.Game:
     """Start play.
 
     Only the host may start. Nobody can join afterwards.
     """
-    return game_answer(await call.services.games.play(call.ask(), "start", judge.start))
+    return game_answer(response, await services.games.play(change, "start", judge.start))
 
 
 @router.delete(
-    "/{id}/players/{seat}",
-    **spec.game_change(
-        views.Game,
-        "The game without that player.",
-        "not_available",
-        "game_finished",
-        parameters=[spec.SEAT],
-    ),
+    "/players/{seat}",
+    dependencies=[TAKES_TOKEN],
+    response_description="The game without that player.",
+    responses=game_change("not_available", "game_finished"),
 )
-async def remove_player(call: Call) -> Response:
+async def remove_player(
+    services: AppServices, change: Change, response: Response, seat: Seat
+) -> views.Game:
     """Leave, or remove a player.
 
     A player may always leave. The host may remove anyone while the game is waiting, and any player
     may remove the one on turn once `turn.deadline` has passed. With no human left, the game is
     abandoned.
     """
-    return game_answer(await call.services.games.remove_player(call.ask(), call.seat()))
+    return game_answer(response, await services.games.remove_player(change, seat))

@@ -3,15 +3,15 @@
 from pathlib import Path
 from typing import Any
 
+from fastapi import Request
 from fastapi.openapi.docs import get_swagger_ui_html
 from starlette.responses import FileResponse, Response
-from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 
-from api.http.call import Call
-from api.http.routing import new_router
+from api.http.router import Router
+from api.routes.answers import public_path
 
-router = new_router("", "Pages")
+router = Router("", "Pages", include_in_schema=False)
 
 _PAGE_HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
@@ -33,26 +33,23 @@ class _PageFiles(StaticFiles):
         return response
 
 
-_page_files = _PageFiles(directory=Path(__file__).parents[1] / "web")
-MOUNTS = [
-    Mount("/web", _page_files),
-    Mount("/swagger-ui", StaticFiles(packages=[("fastapi_swagger", "resources")])),
-]
+PAGE_FILES = _PageFiles(directory=Path(__file__).parents[1] / "web")
+SWAGGER_FILES = StaticFiles(packages=[("fastapi_swagger", "resources")])
 
 
-@router.get("/", include_in_schema=False)
-async def page(call: Call) -> Response:
-    return await _page_files.get_response("index.html", call.scope)
+@router.get("/")
+async def page(request: Request) -> Response:
+    return await PAGE_FILES.get_response("index.html", request.scope)
 
 
-@router.get("/docs", include_in_schema=False)
-async def swagger_ui(call: Call) -> Response:
+@router.get("/docs")
+async def swagger_ui(request: Request) -> Response:
     return get_swagger_ui_html(
-        title=call.app.title,
-        openapi_url=call.path_to("/openapi.json"),
-        swagger_js_url=call.path_to("/swagger-ui/swagger-ui-bundle.js"),
-        swagger_css_url=call.path_to("/swagger-ui/swagger-ui.css"),
-        swagger_favicon_url=call.path_to("/swagger-ui/favicon-32x32.png"),
+        title=request.app.title,
+        openapi_url=public_path(request, "/openapi.json"),
+        swagger_js_url=public_path(request, "/swagger-ui/swagger-ui-bundle.js"),
+        swagger_css_url=public_path(request, "/swagger-ui/swagger-ui.css"),
+        swagger_favicon_url=public_path(request, "/swagger-ui/favicon-32x32.png"),
         swagger_ui_parameters={
             "displayRequestDuration": True,
             "showCommonExtensions": False,

@@ -2,11 +2,11 @@
 
 from datetime import UTC, datetime
 
-from pydantic import TypeAdapter
+from pydantic_core import to_json
 
 from api.schemas import views
 from api.service.access import Admission
-from api.service.repository import Snapshot
+from api.service.snapshots import Snapshot
 from domain.game.legality import actions
 from domain.game.state import Game, Player
 from domain.rules.categories import roll_type
@@ -15,54 +15,49 @@ from domain.rules.rulesets import Ruleset
 from domain.rules.scorecard import upper_bonus
 from domain.rules.seeds import commitment
 
-# Knowing the types makes this four times faster than serialising the same dict by inspection.
-_GAME = TypeAdapter(views.Game).serializer
-
-
-def game_json(snapshot: Snapshot) -> bytes:
-    return _GAME.to_json(game_view(snapshot))
-
 
 def game_view(snapshot: Snapshot) -> views.Game:
     game_id, game, expires_at, deadline = snapshot
     setup, rules, status, ranks = game.setup, game.rules, game.status, game.ranks
     server_seed = None if setup.seeded else setup.seed
-    return {
-        "id": game_id,
-        "version": game.version,
-        "status": status,
-        "ruleset": setup.ruleset,
-        "joker": setup.joker,
-        "dice_source": setup.dice_source,
-        "online": setup.online,
-        "hints": setup.hints,
-        "turn_seconds": setup.turn_seconds,
-        "round": game.round,
-        "turn": _turn_view(game, deadline),
-        "actions": actions(game),
-        "players": [
+    return views.Game(
+        id=game_id,
+        version=game.version,
+        status=status,
+        ruleset=setup.ruleset,
+        joker=setup.joker,
+        dice_source=setup.dice_source,
+        online=setup.online,
+        hints=setup.hints,
+        turn_seconds=setup.turn_seconds,
+        round=game.round,
+        turn=_turn_view(game, deadline),
+        actions=actions(game),
+        players=[
             _player_view(rules, seat, player, ranks[seat])
             for seat, player in enumerate(game.players)
         ],
-        "winners": [seat for seat, rank in enumerate(ranks) if rank == 1],
-        "end_reason": game.end_reason,
-        "host": game.host,
-        "next_game_id": game.next_game_id,
-        "seeded": setup.seeded,
-        "commitment": server_seed and commitment(server_seed),
-        "revealed_seed": server_seed if status == "finished" else None,
-        "expires_at": datetime.fromtimestamp(expires_at // 1000, UTC),
-    }
+        winners=[seat for seat, rank in enumerate(ranks) if rank == 1],
+        end_reason=game.end_reason,
+        host=game.host,
+        next_game_id=game.next_game_id,
+        seeded=setup.seeded,
+        commitment=server_seed and commitment(server_seed),
+        revealed_seed=server_seed if status == "finished" else None,
+        expires_at=datetime.fromtimestamp(expires_at // 1000, UTC),
+    )
 
 
 def admission_view(admission: Admission) -> views.GameWithAccess:
     snapshot, token, invite, seats = admission
-    return {**game_view(snapshot), "token": token, "invite": invite, "your_seats": seats}
+    return views.GameWithAccess(
+        **dict(game_view(snapshot)), token=token, invite=invite, your_seats=seats
+    )
 
 
 def event_message(snapshot: Snapshot, moves_json: bytes) -> bytes:
     """One Server-Sent Event. JSON escapes line breaks, so the data is always a single line."""
-    version, game = snapshot.game.version, game_json(snapshot)
+    version, game = snapshot.game.version, to_json(game_view(snapshot))
     return b'id: %d\ndata: {"game":%b,"moves":%b}\n\n' % (version, game, moves_json)
 
 
@@ -71,31 +66,31 @@ def _turn_view(game: Game, deadline: int | None) -> views.Turn | None:
     if turn is None:
         return None
     dice = turn.dice
-    return {
-        "seat": turn.seat,
-        "rolls_left": turn.rolls_left,
-        "dice": dice,
-        "sorted": dice and in_order(dice),
-        "thrown": turn.thrown,
-        "roll_type": roll_type(dice) if dice else None,
-        "options": game.options,
-        "deadline": None if deadline is None else datetime.fromtimestamp(deadline / 1000, UTC),
-    }
+    return views.Turn(
+        seat=turn.seat,
+        rolls_left=turn.rolls_left,
+        dice=dice,
+        sorted=dice and in_order(dice),
+        thrown=turn.thrown,
+        roll_type=roll_type(dice) if dice else None,
+        options=game.options,
+        deadline=None if deadline is None else datetime.fromtimestamp(deadline / 1000, UTC),
+    )
 
 
 def _player_view(rules: Ruleset, seat: int, player: Player, rank: int | None) -> views.Player:
     card = player.card
     subtotal = card.upper_subtotal
-    return {
-        "seat": seat,
-        "name": player.name,
-        "bot": player.bot,
-        "has_left": player.has_left,
-        "scores": {**dict.fromkeys(rules.boxes), **card.filled},
-        "upper_subtotal": subtotal,
-        "upper_bonus": upper_bonus(rules, subtotal),
-        "yahtzee_bonus": card.yahtzee_bonus,
-        "total": card.total(rules),
-        "roll_types": player.roll_types,
-        "rank": rank,
-    }
+    return views.Player(
+        seat=seat,
+        name=player.name,
+        bot=player.bot,
+        has_left=player.has_left,
+        scores={**dict.fromkeys(rules.boxes), **card.filled},
+        upper_subtotal=subtotal,
+        upper_bonus=upper_bonus(rules, subtotal),
+        yahtzee_bonus=card.yahtzee_bonus,
+        total=card.total(rules),
+        roll_types=player.roll_types,
+        rank=rank,
+    )

@@ -1,5 +1,6 @@
 """Request bodies, each with the examples that Swagger UI offers."""
 
+from itertools import islice
 from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import BaseModel, ConfigDict, model_validator
@@ -20,12 +21,16 @@ from api.schemas.inputs import (
     YesOrNoInput,
     whole_number,
 )
+from domain.errors import InputError
 from domain.game.judge import check_reroll_form
 from domain.game.setups import MAX_TURN_SECONDS
 from domain.parsing.cards import MAX_POINTS
 from domain.parsing.dice import MAX_ROLLS_LEFT
+from domain.parsing.text import quote
 from domain.tools.digits import MAX_GENERATED_DIGITS
 from domain.tools.four_of_a_kind import MAX_TRIALS
+
+MAX_FAULTS = 20
 
 Examples = dict[str, dict[str, Any]]
 RollsLeft = Annotated[int, whole_number(0, MAX_ROLLS_LEFT)]
@@ -36,6 +41,17 @@ class Body(BaseModel):
 
     model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True)
     examples: ClassVar[Examples] = {}
+
+    @model_validator(mode="before")
+    @classmethod
+    def _an_object(cls, content: object) -> object:
+        if not isinstance(content, dict):
+            raise InputError(f"The body must be a JSON object, not {quote(content)}.")
+        if len(content) <= 2 * MAX_FAULTS:
+            return content
+        # Pydantic would spend half a second on a fault for each of 100,000 unknown fields.
+        known = {name: content[name] for name in cls.model_fields if name in content}
+        return dict(islice(content.items(), 2 * MAX_FAULTS)) | known
 
     def given(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if value is not None}

@@ -1,12 +1,13 @@
-"""What answers show. These are typed dicts, which cost less to build than models."""
+"""What answers show."""
 
 from collections.abc import Mapping
 from datetime import datetime
 from typing import Annotated, Any, Literal
 
-from pydantic import ConfigDict, WithJsonSchema, with_config
-from typing_extensions import TypeAliasType, TypedDict
+from pydantic import WithJsonSchema
+from typing_extensions import TypeAliasType
 
+from domain.frozen import Frozen
 from domain.game.legality import GameAction
 from domain.game.moves import Move
 from domain.game.state import Bot, DiceSource, EndReason, GameStatus
@@ -15,8 +16,6 @@ from domain.rules.dice import Dice, Thrown
 from domain.rules.rulesets import Joker, MayScore, RulesetName
 from domain.rules.scorecard import ScoreOption
 from domain.tools.digits import DigitStep
-
-_documented = with_config(ConfigDict(use_attribute_docstrings=True))
 
 
 def _by_category(value: dict[str, Any], description: str) -> WithJsonSchema:
@@ -49,8 +48,7 @@ RollTypeCounts = TypeAliasType(
 )
 
 
-@_documented
-class Turn(TypedDict):
+class Turn(Frozen):
     """The turn in play. Before its first roll the dice are null and there are no options."""
 
     seat: int
@@ -65,8 +63,7 @@ class Turn(TypedDict):
     """Online: from this time any player may remove the one on turn."""
 
 
-@_documented
-class Player(TypedDict):
+class Player(Frozen):
     """A seat and its card."""
 
     seat: int
@@ -84,8 +81,7 @@ class Player(TypedDict):
     """Once the game is over. Equal totals share a rank; a player who left has none."""
 
 
-@_documented
-class Game(TypedDict):
+class Game(Frozen):
     """All that a client needs to draw a game, so that it holds no rules."""
 
     id: str
@@ -122,7 +118,6 @@ class Game(TypedDict):
     """When the game will be forgotten, unless another move is made."""
 
 
-@_documented
 class GameWithAccess(Game):
     """A game, with what its creator or a joiner needs to play online. Otherwise these are null."""
 
@@ -134,14 +129,13 @@ class GameWithAccess(Game):
     """The seats that the token acts for."""
 
 
-class MoveList(TypedDict):
+class MoveList(Frozen):
     """A game's log, oldest move first."""
 
     moves: list[Move]
 
 
-@_documented
-class GameEvent(TypedDict):
+class GameEvent(Frozen):
     """The `data` of one event. The event's `id` is the game's version."""
 
     game: Game
@@ -149,8 +143,7 @@ class GameEvent(TypedDict):
     """The moves since the previous event."""
 
 
-@_documented
-class CategoryInfo(TypedDict):
+class CategoryInfo(Frozen):
     """A box on the scorecard."""
 
     category: Category
@@ -160,14 +153,13 @@ class CategoryInfo(TypedDict):
     description: str
 
 
-class CategoryList(TypedDict):
+class CategoryList(Frozen):
     """The thirteen boxes, in order."""
 
     categories: list[CategoryInfo]
 
 
-@_documented
-class RulesetInfo(TypedDict):
+class RulesetInfo(Frozen):
     """One way to play."""
 
     ruleset: RulesetName
@@ -189,27 +181,27 @@ class RulesetInfo(TypedDict):
     """Whether advice, review and bots are available."""
 
 
-class RulesetList(TypedDict):
+class RulesetList(Frozen):
     """The rule sets, the default first."""
 
     rulesets: list[RulesetInfo]
 
 
-class SortedDigits(TypedDict):
+class SortedDigits(Frozen):
     """Digits in ascending order, parted by single spaces."""
 
     sorted_text: str
     count: int
 
 
-class GeneratedDigits(TypedDict):
+class GeneratedDigits(Frozen):
     """Digits from 0 to 9, with the sorted string after each."""
 
     steps: list[DigitStep]
     sorted_text: str
 
 
-class Health(TypedDict):
+class Health(Frozen):
     """All is well."""
 
     status: Literal["ok"]

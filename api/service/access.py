@@ -7,7 +7,7 @@ import secrets
 from typing import NamedTuple
 
 from api.errors import ServiceError
-from api.service.repository import Snapshot
+from api.service.snapshots import Snapshot
 
 _TOKEN = re.compile(r"([0-9]{1,5})_[A-Za-z0-9_-]+")
 

@@ -2,10 +2,11 @@
 
 import asyncio
 
-from api.service.repository import Repository, Snapshot
+from api.service.move_log import MoveLog
+from api.service.snapshots import Snapshot
 from domain.coach.advice import Advice, advise
 from domain.coach.bots import bot_move, needs_solution
-from domain.coach.position import Position, position_of
+from domain.coach.position import Position
 from domain.coach.review import Review, review
 from domain.coach.solver import is_solved, solution
 from domain.game.history import History
@@ -14,21 +15,18 @@ from domain.rules.rulesets import Ruleset
 
 
 class Coach:
-    def __init__(self, repository: Repository) -> None:
-        self._repository = repository
+    def __init__(self, log: MoveLog) -> None:
+        self._log = log
         self._solving = asyncio.Lock()
 
     async def advise(self, position: Position) -> Advice:
         await self._solve(position.rules)
         return advise(position)
 
-    async def advise_game(self, snapshot: Snapshot) -> Advice:
-        return await self.advise(position_of(snapshot.game))
-
     async def review(self, snapshot: Snapshot) -> Review:
         game = snapshot.game
         await self._solve(game.rules)
-        return await self._repository.from_log(
+        return await self._log.process(
             snapshot.id, game.version, lambda moves: review(game.setup, moves), heavy=True
         )
 
@@ -41,7 +39,7 @@ class Coach:
 
     async def _solve(self, rules: Ruleset) -> None:
         if not is_solved(rules):
-            # Waiting here, and not in a thread each, leaves the thread pool free.
+            # Requests wait on the event loop, so that they do not each take up a thread.
             async with self._solving:
                 if not is_solved(rules):
                     await asyncio.to_thread(solution, rules)

@@ -4,14 +4,16 @@ import asyncio
 from weakref import WeakValueDictionary
 
 from api.clock import now_ms
+from api.records.models import GameRecord
 from api.service import access
 from api.service.coach import Coach
+from api.service.creation_rate import CreationRate
 from api.service.ids import new_id
 from api.service.lifetimes import Lifetimes
-from api.service.limits import CreationRate
-from api.service.receipts import CREATE_KEY_MS, Receipt, RetryKey
-from api.service.records import FORMAT, GameRecord
-from api.service.repository import Loaded, Repository
+from api.service.move_log import MoveLog
+from api.service.receipts import CREATE_KEY_MS, KeyedRequest, Receipt
+from api.service.repository import Repository
+from api.service.snapshots import Loaded
 from api.stores.base import Store
 from domain.game.history import History
 from domain.game.reducer import opening
@@ -23,35 +25,39 @@ class Creator:
         self,
         store: Store,
         repository: Repository,
+        log: MoveLog,
         coach: Coach,
         lifetimes: Lifetimes,
         rate: CreationRate,
     ) -> None:
         self._store = store
         self._repository = repository
+        self._log = log
         self._coach = coach
         self._lifetimes = lifetimes
         self._rate = rate
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
-    async def create(self, setup: Setup, retry: RetryKey | None, client: str) -> access.Admission:
+    async def create(
+        self, setup: Setup, keyed: KeyedRequest | None, client: str
+    ) -> access.Admission:
         secret = access.new_secret() if setup.online else None
-        if retry is None:
+        if keyed is None:
             new = await self.store_new(setup, secret, client)
             return access.admit(new.snapshot, secret, CREATOR)
-        async with self.alone(retry.key):
+        async with self.lock_for(keyed.key):
             while True:
-                claimant = await self._store.claimant(retry.key)
-                if claimant and (first := await self._first_answer(claimant, retry)):
+                claimant = await self._store.claimant(keyed.key)
+                if claimant and (first := await self._first_answer(claimant, keyed)):
                     return first
                 # The game is stored before it is claimed, so a crash between the two leaves only
                 # a game that nobody knows of, which expires.
-                new = await self.store_new(setup, secret, client, retry)
-                if await self._store.claim(retry.key, new.id, claimant, now_ms() + CREATE_KEY_MS):
+                new = await self.store_new(setup, secret, client, keyed)
+                if await self._store.claim(keyed.key, new.id, claimant, now_ms() + CREATE_KEY_MS):
                     return access.admit(new.snapshot, secret, CREATOR)
                 await self._repository.delete(new)
 
-    def alone(self, name: str) -> asyncio.Lock:
+    def lock_for(self, name: str) -> asyncio.Lock:
         """Queues copies of one creation, so that they don't each use up room and allowance.
 
         Between processes it is the store that picks one winner.
@@ -59,29 +65,28 @@ class Creator:
         return self._locks.setdefault(name, asyncio.Lock())
 
     async def store_new(
-        self, setup: Setup, secret: str | None, client: str, retry: RetryKey | None = None
+        self, setup: Setup, secret: str | None, client: str, keyed: KeyedRequest | None = None
     ) -> Loaded:
         with self._rate.charge(client):
             history = History(opening(setup))
             await self._coach.play_bots(history)
             snapshot = self._lifetimes.stamp(new_id(), history.game)
             record = GameRecord(
-                format=FORMAT,
                 game=snapshot.game,
                 secret=secret,
                 expires_at=snapshot.expires_at,
                 deadline=snapshot.deadline,
-                creation_receipt=snapshot.receipt(retry.request, created=True) if retry else None,
+                creation_receipt=snapshot.receipt(keyed.request, created=True) if keyed else None,
                 receipts={},
             )
             saved = await self._repository.save(Loaded(snapshot.id, 0, record), history)
             assert saved, "128 random bits do not collide"
         return Loaded(snapshot.id, 1, record)
 
-    async def _first_answer(self, game_id: str, retry: RetryKey) -> access.Admission | None:
+    async def _first_answer(self, game_id: str, keyed: KeyedRequest) -> access.Admission | None:
         loaded = await self._repository.find(game_id)
         if loaded is None or loaded.record.creation_receipt is None:
             return None
-        receipt = Receipt.matching(loaded.record.creation_receipt, retry)
-        snapshot = await self._repository.as_it_was(loaded, receipt)
+        receipt = Receipt.matching(loaded.record.creation_receipt, keyed)
+        snapshot = await self._log.as_it_was(loaded, receipt)
         return access.admit(snapshot, loaded.record.secret, CREATOR)

@@ -10,8 +10,10 @@ from api.service import access
 from api.service.coach import Coach
 from api.service.creation import Creator
 from api.service.lifetimes import Lifetimes
-from api.service.receipts import Receipt, RetryKey, with_receipt
-from api.service.repository import Loaded, Repository, Snapshot
+from api.service.move_log import MoveLog
+from api.service.receipts import IdempotencyKey, KeyedRequest, Receipt, with_receipt
+from api.service.repository import Repository
+from api.service.snapshots import Loaded, Snapshot
 from domain.game import judge
 from domain.game.history import History
 from domain.game.legality import Change, GameAction, require, require_open
@@ -22,12 +24,12 @@ from domain.game.state import Game
 from domain.rules import seeds
 
 
-class Ask(NamedTuple):
+class ChangeRequest(NamedTuple):
     """Who asks for a change to which game, and on what terms."""
 
     game_id: str
     token: str | None
-    retry: RetryKey | None
+    key: IdempotencyKey | None
     check_version: Callable[[int], None]
 
 
@@ -42,6 +44,7 @@ class _Attempt:
     history: History
     party: int | None
     """None where no token is asked for."""
+    keyed: KeyedRequest | None
     receipt: Receipt | None
     """Set if this very request has succeeded before."""
 
@@ -52,9 +55,15 @@ class _Attempt:
 
 class Games:
     def __init__(
-        self, repository: Repository, creator: Creator, coach: Coach, lifetimes: Lifetimes
+        self,
+        repository: Repository,
+        log: MoveLog,
+        creator: Creator,
+        coach: Coach,
+        lifetimes: Lifetimes,
     ) -> None:
         self._repository = repository
+        self._log = log
         self._creator = creator
         self._coach = coach
         self._lifetimes = lifetimes
@@ -62,31 +71,39 @@ class Games:
     async def read(self, game_id: str) -> Snapshot:
         return (await self._repository.load(game_id)).snapshot
 
-    async def play(self, ask: Ask, action: GameAction, judge: Callable[[Game], Move]) -> Snapshot:
+    async def play(
+        self,
+        request: ChangeRequest,
+        action: GameAction,
+        make_move: Callable[..., Move],
+        **fields: object,
+    ) -> Snapshot:
+        """`make_move` is a function of `judge`, and takes the game and the body's `fields`."""
+
         async def decide(attempt: _Attempt) -> Move:
             attempt.authorise(action)
-            return judge(attempt.history.game)
+            return make_move(attempt.history.game, **fields)
 
-        return (await self._change(ask, action, decide))[0]
+        return (await self._change(request, action, decide, **fields))[0]
 
-    async def undo(self, ask: Ask) -> Snapshot:
+    async def undo(self, request: ChangeRequest) -> Snapshot:
         async def decide(attempt: _Attempt) -> Move:
             attempt.authorise("undo")
-            await self._repository.restore_checkpoint(ask.game_id, attempt.history)
+            await self._log.restore_checkpoint(request.game_id, attempt.history)
             return judge.undo(attempt.history.game, attempt.history.undo_checkpoint)
 
-        return (await self._change(ask, "undo", decide))[0]
+        return (await self._change(request, "undo", decide))[0]
 
-    async def join(self, ask: Ask, invite: str, name: str) -> access.Admission:
+    async def join(self, request: ChangeRequest, invite: str, name: str) -> access.Admission:
         async def decide(attempt: _Attempt) -> Move:
             assert attempt.loaded.record.secret is not None
             access.require_invite(attempt.loaded.record.secret, invite)
             return judge.join(attempt.history.game, name)
 
-        snapshot, secret = await self._change(ask, "join", decide)
+        snapshot, secret = await self._change(request, "join", decide, invite=invite, name=name)
         return access.admit(snapshot, secret, party=snapshot.game.version)
 
-    async def remove_player(self, ask: Ask, seat: int) -> Snapshot:
+    async def remove_player(self, request: ChangeRequest, seat: int) -> Snapshot:
         async def decide(attempt: _Attempt) -> Move:
             game, deadline = attempt.history.game, attempt.loaded.record.deadline
             assert attempt.party is not None
@@ -98,53 +115,57 @@ class Games:
                 raise ServiceError("not_found", f"The player in seat {seat} has already left.")
             return judge.leave(game, seat)
 
-        return (await self._change(ask, "leave", decide))[0]
+        return (await self._change(request, "leave", decide))[0]
 
-    async def rematch(self, ask: Ask, client: str) -> Rematch:
-        async with self._creator.alone(ask.game_id):
-            while (rematch := await self._try_rematch(ask, client)) is None:
+    async def rematch(self, request: ChangeRequest, client: str) -> Rematch:
+        async with self._creator.lock_for(request.game_id):
+            while (rematch := await self._try_rematch(request, client)) is None:
                 pass
             return rematch
 
-    async def delete(self, ask: Ask) -> None:
+    async def delete(self, request: ChangeRequest) -> None:
         while True:
-            attempt = await self._begin(ask, None)
+            attempt = await self._begin(request, None)
             attempt.authorise("delete")
             if await self._repository.delete(attempt.loaded):
                 return
 
     async def _change(
-        self, ask: Ask, change: Change, decide: Callable[[_Attempt], Awaitable[Move]]
+        self,
+        request: ChangeRequest,
+        change: Change,
+        decide: Callable[[_Attempt], Awaitable[Move]],
+        **fields: object,
     ) -> tuple[Snapshot, str | None]:
         """The game as this request left it, and its secret."""
         while True:
-            attempt = await self._begin(ask, change)
+            attempt = await self._begin(request, change, **fields)
             secret = attempt.loaded.record.secret
             if attempt.receipt:
-                return await self._repository.as_it_was(attempt.loaded, attempt.receipt), secret
+                return await self._log.as_it_was(attempt.loaded, attempt.receipt), secret
             attempt.history.add(await decide(attempt))
             await self._coach.play_bots(attempt.history)
-            if snapshot := await self._commit(attempt, ask.retry):
+            if snapshot := await self._commit(attempt):
                 return snapshot, secret
 
-    async def _try_rematch(self, ask: Ask, client: str) -> Rematch | None:
-        attempt = await self._begin(ask, "rematch")
+    async def _try_rematch(self, request: ChangeRequest, client: str) -> Rematch | None:
+        attempt = await self._begin(request, "rematch")
         game, party, receipt = attempt.history.game, attempt.party, attempt.receipt
         if receipt:
-            earlier = await self._repository.as_it_was(await self._next_game(game), receipt)
+            earlier = await self._log.as_it_was(await self._next_game(game), receipt)
             return Rematch(earlier, receipt.created)
         attempt.authorise("rematch")
         require(game, "rematch")
         if game.next_game_id:
             again = (await self._next_game(game)).snapshot
-            done = ask.retry is None or await self._commit(attempt, ask.retry, again)
+            done = attempt.keyed is None or await self._commit(attempt, again)
             return Rematch(again, created=False) if done else None
         # The new game is stored first, so that no game ever names a rematch that was never made.
         setup = rematch_setup(game, seeds.new_seed())
         new = await self._creator.store_new(setup, attempt.loaded.record.secret, client)
         seat = 0 if party is None else game.seats_of(party)[0]
         attempt.history.add(judge.rematch(game, seat, new.id))
-        if await self._commit(attempt, ask.retry, new.snapshot, created=True):
+        if await self._commit(attempt, new.snapshot, created=True):
             return Rematch(new.snapshot, created=True)
         await self._repository.delete(new)
         return None
@@ -156,39 +177,41 @@ class Games:
             raise ServiceError("not_found", "This game's rematch has expired or been deleted.")
         return loaded
 
-    async def _begin(self, ask: Ask, change: Change | None) -> _Attempt:
+    async def _begin(
+        self, request: ChangeRequest, change: Change | None, **fields: object
+    ) -> _Attempt:
         """Makes the checks that every change shares, in the order that the API promises."""
-        loaded = await self._repository.load(ask.game_id)
-        record, retry = loaded.record, ask.retry
+        loaded = await self._repository.load(request.game_id)
+        record = loaded.record
+        keyed = request.key.with_body(fields) if request.key else None
         party = receipt = None
         if record.secret is not None and change != "join":
-            party = access.party_of(record.secret, ask.token)
-        if retry and (packed := record.receipts.get(retry.key)):
-            receipt = Receipt.matching(packed, retry)
+            party = access.party_of(record.secret, request.token)
+        if keyed and (packed := record.receipts.get(keyed.key)):
+            receipt = Receipt.matching(packed, keyed)
         else:
-            ask.check_version(record.game.version)
+            request.check_version(record.game.version)
             if change:
                 require_open(record.game, change)
-        return _Attempt(loaded, History(record.game), party, receipt)
+        return _Attempt(loaded, History(record.game), party, keyed, receipt)
 
     async def _commit(
         self,
         attempt: _Attempt,
-        retry: RetryKey | None,
         answer: Snapshot | None = None,
         *,
         created: bool = False,
     ) -> Snapshot | None:
-        """None if another change came first. `answer` is for a retry, if not the game itself."""
+        """None if another change came first. `answer` is what a retry gets, if not this game."""
         (game_id, revision, record), history = attempt.loaded, attempt.history
         snapshot = attempt.loaded.snapshot
         if history.moves:
             snapshot = self._lifetimes.stamp(game_id, history.game, snapshot)
         receipts = record.receipts
-        if retry:
-            packed = (answer or snapshot).receipt(retry.request, created=created)
-            receipts = with_receipt(receipts, retry.key, packed)
-        changed = record.replace(
+        if keyed := attempt.keyed:
+            packed = (answer or snapshot).receipt(keyed.request, created=created)
+            receipts = with_receipt(receipts, keyed.key, packed)
+        changed = record._replace(
             game=snapshot.game,
             expires_at=snapshot.expires_at,
             deadline=snapshot.deadline,

@@ -1,7 +1,7 @@
 """When games expire and turns become overdue. The domain knows no clock, so time is added here."""
 
 from api.clock import now_ms
-from api.service.repository import Snapshot
+from api.service.snapshots import Snapshot
 from domain.game.state import Game
 
 

@@ -13,17 +13,25 @@ KEPT_PER_GAME = 64
 CREATE_KEY_MS = 24 * 60 * 60 * 1000
 
 
-class RetryKey(NamedTuple):
+class KeyedRequest(NamedTuple):
     """Digests only, so that the store holds neither keys nor tokens."""
 
     key: str
     request: str
 
-    @classmethod
-    def of(cls, key: str, token: str | None, route: str, fields: Mapping[str, object]) -> Self:
+
+class IdempotencyKey(NamedTuple):
+    """A key as it was sent, with the token and the path that it came with."""
+
+    text: str
+    token: str | None
+    path: str
+
+    def with_body(self, fields: Mapping[str, object]) -> KeyedRequest:
         """`fields` are the body's canonical values, so respelling a body does not change it."""
-        request = to_json([route, sorted(fields.items())])
-        return cls(_digest(f"{key}\n{token or ''}".encode(), 15), _digest(request, 9))
+        key = f"{self.text}\n{self.token or ''}".encode()
+        request = to_json([self.path, sorted(fields.items())])
+        return KeyedRequest(_digest(key, 15), _digest(request, 9))
 
 
 class Receipt(NamedTuple):
@@ -39,9 +47,9 @@ class Receipt(NamedTuple):
         return f"{request} {version} {expires_at} {deadline or 0} {created:d}"
 
     @classmethod
-    def matching(cls, packed: str, retry: RetryKey) -> Self:
+    def matching(cls, packed: str, keyed: KeyedRequest) -> Self:
         request, version, expires_at, deadline, created = packed.split()
-        if request != retry.request:
+        if request != keyed.request:
             raise ServiceError(
                 "idempotency_key_reused",
                 "This Idempotency-Key was already used for a different request. Use a new key.",

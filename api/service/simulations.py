@@ -3,11 +3,11 @@
 import time
 
 from api.errors import ServiceError
-from api.service import records
+from api.records import codec
+from api.service.creation_rate import CreationRate
 from api.service.ids import could_be_id, new_id
 from api.service.lifetimes import Lifetimes
-from api.service.limits import CreationRate, Lane
-from api.service.records import FORMAT, SimulationRecord
+from api.service.work_queue import WorkQueue
 from api.stores.base import Store
 from domain.tools.four_of_a_kind import Simulation, simulate
 
@@ -20,16 +20,16 @@ class Simulations:
         self._store = store
         self._lifetimes = lifetimes
         self._rate = rate
-        self._lane = Lane()
+        self._queue = WorkQueue()
 
     async def run(self, seed: str, trials: int, client: str) -> Simulation:
         with self._rate.charge(client):
             if trials <= _RUN_IN_PLACE:
                 result = simulate(seed, trials)
             else:
-                result = await self._lane.run(lambda: simulate(seed, trials, _give_way))
+                result = await self._queue.run(lambda: simulate(seed, trials, _give_way))
             simulation = Simulation(id=new_id(), **dict(result))
-            record = records.encode(SimulationRecord(format=FORMAT, simulation=simulation))
+            record = codec.encode_simulation(simulation)
             await self._store.save_simulation(simulation.id, record, self._lifetimes.expiry())
         return simulation
 
@@ -37,10 +37,10 @@ class Simulations:
         if could_be_id(simulation_id) and (
             data := await self._store.load_simulation(simulation_id)
         ):
-            return records.decode(SimulationRecord, data).simulation
+            return codec.decode_simulation(data)
         raise ServiceError("not_found", "There is no such simulation. It may have expired.")
 
 
 def _give_way() -> None:
-    """A request waiting for this core would otherwise wait out a time slice of milliseconds."""
+    """Lets a request that is waiting for this core run now, not milliseconds from now."""
     time.sleep(0.000_01)

@@ -8,7 +8,9 @@ from functools import cached_property
 
 from api.clock import now_ms
 from api.errors import ServiceError
-from api.service.repository import Repository, Snapshot
+from api.service.move_log import MoveLog
+from api.service.repository import Repository
+from api.service.snapshots import Snapshot
 from api.stores.base import Store
 
 MAX_STREAMS_PER_GAME = 200
@@ -48,9 +50,10 @@ class _Audience:
 
 
 class Watching:
-    def __init__(self, store: Store, repository: Repository, render: Render) -> None:
+    def __init__(self, store: Store, repository: Repository, log: MoveLog, render: Render) -> None:
         self._store = store
         self._repository = repository
+        self._log = log
         self._render = render
         self._audiences: dict[str, _Audience] = {}
         self._streams = 0
@@ -58,13 +61,13 @@ class Watching:
 
     async def follow(self, game_id: str, after: int | None) -> AsyncGenerator[bytes | None, None]:
         """Yields each message, and None when a heartbeat is due. Only the first step can refuse."""
-        with self._seat(game_id) as (audience, wake):
+        with self._registered(game_id) as (audience, wake):
             update = await self._update(audience, game_id, after)
             if isinstance(update, ServiceError):
                 raise update
             version = update.version
             yield update.message
-            while await self._time_to_look(wake, update):
+            while await self._wait_for_change(wake, update):
                 woken = wake.is_set()
                 wake.clear()
                 update = await self._update(audience, game_id, version)
@@ -86,10 +89,10 @@ class Watching:
         for audience in self._audiences.values():
             audience.wake()
 
-    async def _time_to_look(self, wake: asyncio.Event, last: Update | ServiceError) -> bool:
+    async def _wait_for_change(self, wake: asyncio.Event, last: Update | ServiceError) -> bool:
         """False once the server is stopping.
 
-        A watcher also looks unwoken, at each heartbeat, in case a notification was lost.
+        A watcher also reads the game at each heartbeat, in case a notification was lost.
         """
         due = 0 if isinstance(last, ServiceError) else (last.snapshot.expires_at - now_ms()) / 1000
         if not self._closing:
@@ -99,7 +102,7 @@ class Watching:
         return not self._closing
 
     @contextmanager
-    def _seat(self, game_id: str) -> Iterator[tuple[_Audience, asyncio.Event]]:
+    def _registered(self, game_id: str) -> Iterator[tuple[_Audience, asyncio.Event]]:
         audience = self._audiences.get(game_id) or _Audience()
         if self._streams >= MAX_STREAMS or len(audience.wakes) >= MAX_STREAMS_PER_GAME:
             raise ServiceError("busy", "Too many event streams are open.", retry_after=5)
@@ -132,7 +135,7 @@ class Watching:
         try:
             snapshot = (await self._repository.load(game_id)).snapshot
             version = snapshot.game.version
-            moves = await self._repository.moves_json(snapshot, version if after is None else after)
+            moves = await self._log.moves_json(snapshot, version if after is None else after)
         except ServiceError as error:
             return error  # Not raised, as every watcher may have gone by now.
         return Update(snapshot, moves, self._render)

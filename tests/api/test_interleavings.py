@@ -6,6 +6,8 @@ import pytest
 
 from api import create_app
 from api.service import repository, watching
+from api.service.games import ChangeRequest
+from domain.game import judge
 from domain.game.setups import new_setup
 from tests.support.client import refused
 
@@ -32,21 +34,21 @@ async def rewrite(store, game_id, record=None):
 
 
 def test_a_deletion_that_loses_a_race_is_tried_again(app, serve):
-    game, store = serve(app).new_game(), app.services.store
+    game, store = serve(app).new_game(), app.state.services.store
     once_before(store, "delete", lambda game_id: rewrite(store, game_id))
     assert game.send("DELETE").status_code == 204
     refused(game.send("GET"), 404, "not_found")
 
 
 def test_a_game_deleted_while_its_log_is_read_is_not_found(app, serve):
-    game, store = serve(app).new_game(), app.services.store
+    game, store = serve(app).new_game(), app.state.services.store
     game.do("roll")
     once_before(store, "entries", lambda game_id: store.delete(game_id, 2))
     refused(game.send("GET", "moves"), 404, "not_found")
 
 
 def test_a_stream_closes_if_the_store_goes_back_in_time(app, serve):
-    game, store = serve(app).new_game(), app.services.store
+    game, store = serve(app).new_game(), app.state.services.store
     _, earlier = asyncio.run(store.load(game.id))
     game.do("roll")
     with game.watch() as events:
@@ -58,7 +60,7 @@ def test_a_stream_closes_if_the_store_goes_back_in_time(app, serve):
 
 def test_a_watcher_finds_a_move_whose_notification_was_lost(app, serve, monkeypatch):
     monkeypatch.setattr(watching, "HEARTBEAT_SECONDS", 0.05)
-    monkeypatch.setattr(app.services.store, "_notify", lambda game_id: None)
+    monkeypatch.setattr(app.state.services.store, "_notify", lambda game_id: None)
     game = serve(app).new_game()
     with game.watch() as events:
         next(events)
@@ -67,7 +69,7 @@ def test_a_watcher_finds_a_move_whose_notification_was_lost(app, serve, monkeypa
 
 @pytest.mark.anyio
 async def test_a_watcher_who_leaves_does_not_cancel_a_read_shared_with_another(app):
-    services, reading, may_read = app.services, asyncio.Event(), asyncio.Event()
+    services, reading, may_read = app.state.services, asyncio.Event(), asyncio.Event()
     game_id = (await services.creator.create(new_setup("seed"), None, "")).snapshot.id
 
     async def hold(_):
@@ -88,5 +90,32 @@ def test_only_the_latest_writes_are_remembered(app, serve, monkeypatch):
     monkeypatch.setattr(repository, "_REMEMBERED_WRITES", 2)
     api = serve(app)
     games = [api.new_game() for _ in range(3)]
-    assert list(app.services.repository._written) == [game.id for game in games[1:]]
+    assert list(app.state.services.repository._written) == [game.id for game in games[1:]]
     assert games[0].do("roll")["version"] == 1
+
+
+@pytest.mark.anyio
+async def test_a_woken_watcher_does_not_share_a_read_that_began_before_the_change(app):
+    services, has_read, may_return = app.state.services, asyncio.Event(), asyncio.Event()
+    game_id = (await services.creator.create(new_setup("seed"), None, "")).snapshot.id
+    watcher, newcomer = (services.watching.follow(game_id, 0) for _ in range(2))
+    await anext(watcher)
+    load = services.store.load
+
+    async def slow_load(game_id):
+        services.store.load = load
+        stored = await load(game_id)
+        has_read.set()
+        await may_return.wait()
+        return stored
+
+    services.store.load = slow_load
+    stale = asyncio.ensure_future(anext(newcomer))
+    await has_read.wait()
+    await services.games.play(ChangeRequest(game_id, None, None, int), "roll", judge.roll)
+    async with asyncio.timeout(10):
+        assert (await anext(watcher)).startswith(b"id: 1")
+    may_return.set()
+    assert [(await stale)[:5], (await anext(newcomer))[:5]] == [b"id: 0", b"id: 1"]
+    for stream in (watcher, newcomer):
+        await stream.aclose()

@@ -5,10 +5,11 @@ import time
 import pytest
 
 from api.errors import ServiceError
-from api.service import coach, limits, simulations
-from api.service.limits import CreationRate, Lane
+from api.service import coach, move_log, simulations, work_queue
+from api.service.creation_rate import CreationRate
+from api.service.work_queue import WorkQueue
 from domain.game import legality
-from tests.support.client import Seat, new_key, ok, refused
+from tests.support.client import Seat, at_once, new_key, ok, refused
 from tests.support.processes import wait_until
 
 SIMULATE = "/v1/simulations/four-of-a-kind"
@@ -117,7 +118,7 @@ def test_a_long_simulation_holds_up_nothing_but_other_long_ones(serve, monkeypat
         return simulate(seed, trials)
 
     monkeypatch.setattr(simulations, "simulate", held)
-    monkeypatch.setattr(limits, "MAX_WAIT_SECONDS", 0.05)
+    monkeypatch.setattr(work_queue, "MAX_WAIT_SECONDS", 0.05)
     api = serve()
     first = threading.Thread(target=api.post, args=[SIMULATE], kwargs={"json": {"trials": 9999}})
     first.start()
@@ -131,8 +132,8 @@ def test_a_long_simulation_holds_up_nothing_but_other_long_ones(serve, monkeypat
 
 
 @pytest.mark.anyio
-async def test_a_lane_runs_one_job_at_a_time_and_survives_a_failed_one():
-    lane, events = Lane(), []
+async def test_a_work_queue_runs_one_job_at_a_time_and_survives_a_failed_one():
+    queue, events = WorkQueue(), []
 
     def job():
         events.append("begin")
@@ -140,6 +141,31 @@ async def test_a_lane_runs_one_job_at_a_time_and_survives_a_failed_one():
         events.append("end")
 
     with pytest.raises(ZeroDivisionError):
-        await lane.run(lambda: 1 / 0)
-    await asyncio.gather(lane.run(job), lane.run(job))
+        await queue.run(lambda: 1 / 0)
+    await asyncio.gather(queue.run(job), queue.run(job))
     assert events == ["begin", "end"] * 2
+
+
+@pytest.mark.parametrize(("module", "work"), [(coach, "review"), (move_log, "replay")])
+def test_work_on_a_long_log_holds_up_no_other_request(serve, monkeypatch, module, work):
+    api, key = serve(), new_key()
+    game = api.new_game(players=["Ada", *[{"bot": "casual"}] * 11])
+    while game.play_turn()["version"] <= 100:
+        pass
+    game.do("roll", key)
+    game.do("finish")
+    running, may_end, original = threading.Event(), threading.Event(), getattr(module, work)
+
+    def held(*arguments):
+        running.set()
+        assert may_end.wait(10)
+        return original(*arguments)
+
+    def play_meanwhile():
+        assert running.wait(30)
+        api.new_game().play_turn()
+        may_end.set()
+
+    monkeypatch.setattr(module, work, held)
+    request = ("GET", "review") if work == "review" else ("POST", "roll", key)
+    ok(at_once(lambda: game.send(*request), play_meanwhile)[0])

@@ -1,7 +1,10 @@
 from datetime import UTC, datetime, timedelta
+from hashlib import sha256
 
 import pytest
 
+from api.clock import now_ms
+from api.service import lifetimes
 from tests.support.client import Seat, at_once, invalid, ok, refused
 from tests.support.processes import wait_until
 
@@ -108,3 +111,44 @@ def test_only_an_occupied_seat_can_be_emptied(api):
         refused(host.remove(seat), 404, "not_found")
     for seat in ("-1", "x", "1.0"):
         invalid(host.remove(seat), "/seat", "path")
+
+
+@pytest.mark.parametrize("asker", [0, 1, 2])
+def test_a_rematch_is_logged_for_the_seat_that_asked(api, asker):
+    seats = api.online_game("Second", "Third")
+    seats[0].do("finish")
+    ok(seats[asker].post("rematch"), 201)
+    assert seats[0].moves()[-1]["seat"] == asker
+
+
+def test_the_start_is_logged_for_the_seat_of_the_host(api):
+    [host] = api.online_game(players=[{"bot": "casual"}, "Host"])
+    assert (host.moves()[0]["action"], host.moves()[0]["seat"]) == ("start", 1)
+
+
+@pytest.mark.parametrize("settings", [{"online": True}, {}, {"seed": "demo"}], ids=str)
+def test_a_rematch_has_a_seed_that_nobody_has_seen(api, settings):
+    game, seeds = api.new_game(**settings), {"demo"}
+    if game.token:
+        game.do("start")
+    for _ in range(3):
+        seeds.add(game.do("finish")["revealed_seed"] or "demo")
+        game = Seat(api, ok(game.post("rematch"), 201)).holding(game.token)
+        seen = {sha256(seed.encode()).hexdigest() for seed in seeds}
+        assert game.created["commitment"] not in {None, *seen}
+        assert game.created["revealed_seed"] is None
+
+
+def test_each_turn_has_a_deadline_of_its_own_even_if_the_same_seat_plays_again(api, monkeypatch):
+    [host] = api.online_game(players=["Host", {"bot": "casual"}])
+    first = datetime.fromisoformat(host.read()["turn"]["deadline"])
+    monkeypatch.setattr(lifetimes, "now_ms", lambda: now_ms() + 60_000)
+    turn = host.play_turn()["turn"]
+    assert turn["seat"] == 0
+    assert datetime.fromisoformat(turn["deadline"]) >= first + timedelta(seconds=60)
+
+
+def test_an_abandoned_game_has_nothing_to_undo(api):
+    [host] = api.online_game(dice_source="manual")
+    assert "undo" in host.do("roll", dice="12345")["actions"]
+    assert ok(host.remove(0))["actions"] == []

@@ -1,13 +1,12 @@
 import json
 import re
-from pathlib import Path
 
 import jsonschema_rs
 import pytest
 
 from tests.support.client import ok
+from tests.support.contract import SPEC
 
-SPEC = json.loads((Path(__file__).parents[2] / "openapi.json").read_text())
 OPERATIONS = [
     (path, operation) for path, methods in SPEC["paths"].items() for operation in methods.values()
 ]
@@ -97,3 +96,9 @@ def test_events_with_every_kind_of_move_match_their_schema(memory_api):
 @pytest.mark.parametrize("name", ["Game", "GameWithAccess"])
 def test_the_example_games_match_their_schemas(name):
     assert conforms(SPEC["components"]["schemas"][name]["examples"][0], name)
+
+
+def test_a_problem_that_its_route_does_not_document_fails_any_test(memory_api, monkeypatch):
+    monkeypatch.delitem(SPEC["paths"]["/v1/games/{id}/roll"]["post"]["responses"], "404")
+    with pytest.raises(AssertionError, match="rollDice does not document not_found"):
+        memory_api.post("/v1/games/missing/roll")

@@ -5,13 +5,14 @@ from itertools import product
 
 import pytest
 
+from api.records.codec import decode_game, encode_game
+from api.records.models import GameRecord
 from domain import RuleError
 from domain.game import judge
 from domain.game.history import History, replay
 from domain.game.legality import GameAction, actions
 from domain.game.reducer import opening
 from domain.game.setups import Entrant, new_setup
-from domain.game.state import Game
 from domain.parsing.scalars import words_of
 from domain.rules.categories import CATEGORIES
 from domain.rules.dice import ALL_THROWN
@@ -112,6 +113,7 @@ def test_a_random_game(variant, dice_source, online, seed):
         if move.action == "undo" and move.undone > last_leave:
             assert after == states[move.undone - 1].replace(version=move.number)
         states.append(after)
-    assert Game.model_validate_json(history.game.model_dump_json()) == history.game
+    record = GameRecord(history.game, None, 0, None, None, {})
+    assert decode_game(encode_game(record)) == record
     for version in (rng.randrange(len(states)), len(states) - 1):
         assert replay(setup, history.moves[:version]) == states[version]

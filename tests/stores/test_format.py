@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from api.service.records import FORMAT
+from api.records.models import FORMAT
 from tests.support.client import refused
 
 SAMPLES = Path(__file__).with_name("samples")

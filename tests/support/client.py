@@ -11,6 +11,7 @@ from threading import Barrier
 import httpx
 
 from api.http.problems import MEDIA_TYPE
+from tests.support.contract import check_problem_is_documented
 
 # No test speaks TLS through this client, and loading the usual certificates is slow.
 _NO_CERTIFICATES = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
@@ -57,10 +58,17 @@ def at_once(*calls):
 
 
 class Client(httpx.Client):
+    """Fails on a problem code that its route does not document."""
+
     def __init__(self, url):
         limits = httpx.Limits(max_connections=None)
         super().__init__(
-            base_url=url, timeout=30, limits=limits, trust_env=False, verify=_NO_CERTIFICATES
+            base_url=url,
+            timeout=30,
+            limits=limits,
+            trust_env=False,
+            verify=_NO_CERTIFICATES,
+            event_hooks={"response": [check_problem_is_documented]},
         )
 
     def new_game(self, **body):

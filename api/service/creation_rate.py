@@ -1,20 +1,15 @@
-"""Keeping one client, or one kind of work, from crowding out the rest."""
+"""Keeping one client from filling the store."""
 
-import asyncio
 import math
 import time
 from collections import OrderedDict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import TypeVar
 
 from api.errors import ServiceError
 
-T = TypeVar("T")
-
 WINDOW_SECONDS = 60
-MAX_WAIT_SECONDS = 3
 
 
 @dataclass(slots=True)
@@ -51,23 +46,3 @@ class CreationRate:
         except ServiceError:
             window.used -= 1
             raise
-
-
-class Lane:
-    """Runs heavy work off the event loop, one job at a time, and turns away a long queue."""
-
-    def __init__(self) -> None:
-        self._lock = asyncio.Lock()
-
-    async def run(self, job: Callable[[], T]) -> T:
-        try:
-            async with asyncio.timeout(MAX_WAIT_SECONDS):
-                await self._lock.acquire()
-        except TimeoutError:
-            raise ServiceError(
-                "busy", "The server is busy with other heavy work.", retry_after=3
-            ) from None
-        try:
-            return await asyncio.to_thread(job)
-        finally:
-            self._lock.release()

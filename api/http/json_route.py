@@ -1,0 +1,98 @@
+"""Reading a body as JSON, whatever its Content-Type says."""
+
+import json
+from collections.abc import Callable, Coroutine
+from typing import Any, TypeVar
+
+from fastapi import Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.routing import APIRoute
+from pydantic import ValidationError
+from pydantic_core import from_json
+from starlette.requests import ClientDisconnect
+
+from api.errors import ServiceError
+from api.schemas.requests import Body
+
+MAX_BODY_BYTES = 2**20
+
+B = TypeVar("B", bound=Body)
+
+
+class JsonRoute(APIRoute):
+    """Hands FastAPI every body as JSON. No body means `{}`."""
+
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handler = super().get_route_handler()
+
+        async def handle(request: Request) -> Response:
+            if self.body_field:
+                request = _JsonRequest(request, await read_body(request))
+            elif request.method == "POST":
+                validated(
+                    Body, parse_json(await read_body(request))
+                )  # A stray field is still refused.
+            return await handler(request)
+
+        return handle
+
+
+class _JsonRequest(Request):
+    def __init__(self, request: Request, raw: bytes) -> None:
+        others = [header for header in request.headers.raw if header[0] != b"content-type"]
+        request.scope["headers"] = [*others, (b"content-type", b"application/json")]
+        super().__init__(request.scope, request.receive)
+        self._raw = raw or b"{}"
+        self._content = parse_json(raw)  # Now, since FastAPI would hide the cause of a refusal.
+
+    async def body(self) -> bytes:
+        return self._raw
+
+    async def json(self) -> object:
+        return self._content
+
+
+def body_model(route: APIRoute) -> Any:
+    """The type of the route's body, or None."""
+    return route.body_field and route.body_field.field_info.annotation
+
+
+async def read_body(request: Request) -> bytes:
+    announced = float(request.headers.get("content-length", 0))  # `int` refuses endless zeros.
+    if announced > MAX_BODY_BYTES:
+        raise _too_large()
+    raw = bytearray()
+    async for chunk in request.stream():
+        raw += chunk
+        if len(raw) > MAX_BODY_BYTES:
+            raise _too_large()
+    if len(raw) < announced:
+        raise ClientDisconnect  # Some servers drop a body, which must not be taken for `{}`.
+    return bytes(raw)
+
+
+def validated(model: type[B], content: object) -> B:
+    """The body, or the error that FastAPI would raise for it."""
+    try:
+        return model.model_validate(content)
+    except ValidationError as error:
+        faults = [{**fault, "loc": ("body", *fault["loc"])} for fault in error.errors()]
+        raise RequestValidationError(faults) from None
+
+
+def parse_json(raw: bytes) -> object:
+    try:
+        text = raw.decode(json.detect_encoding(raw))
+    except UnicodeDecodeError:
+        raise ServiceError("malformed_json", "The body is not text in UTF-8 or UTF-16.") from None
+    if not text.strip(" \t\r\n"):
+        return {}
+    try:
+        # Unlike the standard parser, this one refuses lone surrogates and runaway nesting.
+        return from_json(text, allow_inf_nan=False)
+    except ValueError as error:
+        raise ServiceError("malformed_json", f"The body is not valid JSON: {error}.") from None
+
+
+def _too_large() -> ServiceError:
+    return ServiceError("body_too_large", f"A body may hold at most {MAX_BODY_BYTES:,} bytes.")

@@ -1,0 +1,78 @@
+"""The path, query and header parameters that routes share."""
+
+import re
+from typing import Annotated
+
+from fastapi import Header, Path, Query
+from pydantic import AfterValidator, BeforeValidator, WithJsonSchema
+
+from api.http.conditions import TAGS_PATTERN, read_tags
+from domain.errors import InputError
+from domain.parsing.text import quote
+
+_MAX_COUNT = 2**53 - 1
+_KEY_PATTERN = '^(?:[!#-~][ !#-~]{14,253}[!#-~]|"[ !#-~]{16,255}")$'
+
+
+def read_count(text: str) -> int:
+    if not (re.fullmatch("[0-9]{1,16}", text) and int(text) <= _MAX_COUNT):
+        raise InputError(f"Expected a whole number from 0 up, not {quote(text)}.")
+    return int(text)
+
+
+def read_key(text: str) -> str:
+    if not re.fullmatch(_KEY_PATTERN, text.strip()):
+        raise InputError("Expected 16 to 255 printable ASCII characters, such as a UUID.")
+    return text.strip().strip('"')
+
+
+# A parameter is left out, never null, and Python's client generator fails on a nullable header.
+_COUNT = WithJsonSchema({"type": "integer", "minimum": 0, "maximum": _MAX_COUNT})
+OptionalCount = Annotated[int | None, BeforeValidator(read_count), _COUNT]
+EntityTags = Annotated[
+    list[str] | None,
+    AfterValidator(read_tags),
+    WithJsonSchema({"type": "string", "pattern": TAGS_PATTERN}),
+]
+
+GameId = Annotated[str, Path(description="The game's `id`.")]
+Seat = Annotated[int, BeforeValidator(read_count), _COUNT, Path(description="The player's `seat`.")]
+After = Annotated[OptionalCount, Query(description="Only the moves after this number.")]
+LastEventId = Annotated[
+    int | None,
+    BeforeValidator(lambda text: read_count(text.strip()) if text.strip() else None),
+    _COUNT,
+    Header(
+        alias="Last-Event-ID",
+        description="Sent by `EventSource` when it reconnects. It takes the place of `after`.",
+    ),
+]
+IfMatch = Annotated[
+    EntityTags,
+    Header(
+        alias="If-Match",
+        description="Refuse with 412 unless the game is at this version: "
+        'an `ETag` with its quotes, such as `"3"`.',
+    ),
+]
+IfNoneMatch = Annotated[
+    EntityTags,
+    Header(
+        alias="If-None-Match",
+        description="Answer 304 if the game is still at this version: "
+        'an `ETag` with its quotes, such as `"3"`.',
+    ),
+]
+# RFC 9110 has both conditions apply to every method, but these two uses are too rare to list.
+UnlistedIfMatch = Annotated[EntityTags, Header(alias="If-Match", include_in_schema=False)]
+UnlistedIfNoneMatch = Annotated[EntityTags, Header(alias="If-None-Match", include_in_schema=False)]
+KeyHeader = Annotated[
+    str | None,
+    AfterValidator(read_key),
+    WithJsonSchema({"type": "string", "pattern": _KEY_PATTERN}),
+    Header(
+        alias="Idempotency-Key",
+        description="A new UUID for each request, and the same one for its retries, "
+        "which get the first answer.",
+    ),
+]

@@ -1,0 +1,25 @@
+"""Bringing a record of an earlier format up to the present one, as it is read."""
+
+from collections.abc import Callable
+from typing import Any
+
+from api.records.models import FORMAT
+
+Json = dict[str, Any]
+
+# Each step takes a record of its format to the next. It works on plain JSON, since the models
+# know only the present format.
+_STEPS: dict[int, Callable[[Json], Json]] = {}
+
+
+class UnknownFormatError(Exception):
+    """The record is from a later release."""
+
+
+def migrated(record: Json) -> Json:
+    found = record["format"]
+    if isinstance(found, int) and found != FORMAT and found not in _STEPS:
+        raise UnknownFormatError(found)
+    for version in range(found, FORMAT):
+        record = _STEPS[version](record) | {"format": version + 1}
+    return record

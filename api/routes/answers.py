@@ -1,0 +1,35 @@
+"""Answers about a game, with the headers that go with them."""
+
+from fastapi import Request, Response
+
+from api.http.conditions import etag
+from api.schemas import views
+from api.schemas.rendering import admission_view, game_view
+from api.service.access import Admission
+from api.service.snapshots import Snapshot
+
+
+def game_answer(response: Response, snapshot: Snapshot) -> views.Game:
+    response.headers.update(version_headers(snapshot))
+    return game_view(snapshot)
+
+
+def admission_answer(
+    request: Request, response: Response, admission: Admission
+) -> views.GameWithAccess:
+    response.headers.update(version_headers(admission.snapshot))
+    set_location(request, response, f"/v1/games/{admission.snapshot.id}")
+    return admission_view(admission)
+
+
+def version_headers(snapshot: Snapshot) -> dict[str, str]:
+    return {"etag": etag(snapshot.game.version), "cache-control": "no-cache"}
+
+
+def set_location(request: Request, response: Response, path: str) -> None:
+    response.headers["location"] = public_path(request, path)
+
+
+def public_path(request: Request, path: str) -> str:
+    """The path as a client must send it, with any prefix that the app is mounted under."""
+    return f"{request.scope.get('root_path', '').rstrip('/')}{path}"

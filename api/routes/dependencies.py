@@ -1,0 +1,117 @@
+"""What routes ask FastAPI for."""
+
+from collections.abc import Callable
+from typing import Annotated
+
+from fastapi import Depends, HTTPException, Request, Response, Security
+from fastapi.security import HTTPBearer
+from fastapi.security.utils import get_authorization_scheme_param
+
+from api.http.conditions import Conditions
+from api.http.parameters import (
+    GameId,
+    IfMatch,
+    IfNoneMatch,
+    KeyHeader,
+    UnlistedIfMatch,
+    UnlistedIfNoneMatch,
+)
+from api.routes.answers import version_headers
+from api.service.games import ChangeRequest
+from api.service.receipts import IdempotencyKey
+from api.service.services import Services
+from api.service.snapshots import Snapshot
+from domain.game.state import Game
+
+# Only says that a route takes a token: whether one is needed depends on the game.
+TAKES_TOKEN = Security(
+    HTTPBearer(
+        scheme_name="token",
+        description="The `token` from creating or joining an online game. Other games need none.",
+        auto_error=False,
+    )
+)
+
+
+async def get_services(request: Request) -> Services:
+    services: Services = request.app.state.services
+    return services
+
+
+async def get_client(request: Request) -> str:
+    return request.client.host if request.client else ""
+
+
+async def get_key(request: Request, key: KeyHeader = None) -> IdempotencyKey | None:
+    if key is None:
+        return None
+    path = request.scope["route"].path.format_map(request.path_params)
+    return IdempotencyKey(key, _token(request), path)
+
+
+AppServices = Annotated[Services, Depends(get_services)]
+ClientAddress = Annotated[str, Depends(get_client)]
+Key = Annotated[IdempotencyKey | None, Depends(get_key)]
+
+
+async def get_change(
+    request: Request,
+    id: GameId,
+    key: Key,
+    if_match: IfMatch = None,
+    if_none_match: UnlistedIfNoneMatch = None,
+) -> ChangeRequest:
+    return ChangeRequest(id, _token(request), key, Conditions(if_match, if_none_match).check_change)
+
+
+async def get_deletion(
+    request: Request,
+    id: GameId,
+    if_match: IfMatch = None,
+    if_none_match: UnlistedIfNoneMatch = None,
+) -> ChangeRequest:
+    """A change with no `Idempotency-Key`, since its receipt would be deleted with the game."""
+    return await get_change(request, id, None, if_match, if_none_match)
+
+
+class GameReader:
+    """Loads only when asked, so that a malformed request is refused before a missing game."""
+
+    def __init__(
+        self, services: Services, game_id: str, conditions: Conditions, response: Response
+    ) -> None:
+        self._games = services.games
+        self._game_id = game_id
+        self._conditions = conditions
+        self._response = response
+
+    async def read(self, require: Callable[[Game], object] = lambda _: None) -> Snapshot:
+        """Answers 304 if the client has this version. `require` may refuse before that."""
+        snapshot = await self._games.read(self._game_id)
+        self._conditions.require_match(snapshot.game.version)
+        require(snapshot.game)
+        if self._conditions.client_has(snapshot.game.version):
+            raise HTTPException(304, headers=version_headers(snapshot))
+        self._response.headers.update(version_headers(snapshot))
+        return snapshot
+
+
+async def get_reader(
+    services: AppServices,
+    response: Response,
+    id: GameId,
+    if_match: UnlistedIfMatch = None,
+    if_none_match: IfNoneMatch = None,
+) -> GameReader:
+    return GameReader(services, id, Conditions(if_match, if_none_match), response)
+
+
+Change = Annotated[ChangeRequest, Depends(get_change)]
+Deletion = Annotated[ChangeRequest, Depends(get_deletion)]
+Reader = Annotated[GameReader, Depends(get_reader)]
+
+
+def _token(request: Request) -> str | None:
+    """None too for another scheme, which a proxy in front may use for its own purposes."""
+    scheme, token = get_authorization_scheme_param(request.headers.get("authorization"))
+    return token.strip() if scheme.lower() == "bearer" else None

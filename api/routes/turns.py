@@ -1,0 +1,115 @@
+"""Playing a turn."""
+
+from fastapi import Response
+
+from api.http.responses import BODY, Codes, game_change
+from api.http.router import Router
+from api.routes.answers import game_answer
+from api.routes.dependencies import TAKES_TOKEN, AppServices, Change
+from api.schemas import views
+from api.schemas.requests import (
+    RerollRequest,
+    RollRequest,
+    ScoreRequest,
+)
+from domain.game import judge
+
+router = Router("/v1/games/{id}", "Games", dependencies=[TAKES_TOKEN])
+
+_ON_TURN: Codes = (*BODY, "game_not_started", "game_finished", "not_your_turn", "move_limit")
+
+
+@router.post(
+    "/roll",
+    response_description="The game after the roll.",
+    responses=game_change(*_ON_TURN, "already_rolled", "dice_required", "dice_not_accepted"),
+)
+async def roll_dice(
+    services: AppServices, change: Change, response: Response, body: RollRequest
+) -> views.Game:
+    """Roll the dice.
+
+    The first roll of a turn. The answer's `turn.options` lists what each legal box would score.
+    """
+    snapshot = await services.games.play(change, "roll", judge.roll, **body.given())
+    return game_answer(response, snapshot)
+
+
+@router.post(
+    "/reroll",
+    response_description="The game after the reroll.",
+    responses=game_change(
+        *_ON_TURN,
+        "must_roll_first",
+        "no_rolls_left",
+        "nothing_to_reroll",
+        "faces_not_held",
+        "dice_required",
+        "dice_not_accepted",
+        "not_available",
+    ),
+)
+async def reroll_dice(
+    services: AppServices, change: Change, response: Response, body: RerollRequest
+) -> views.Game:
+    """Throw some dice again.
+
+    Say which by position with `reroll`, or name the faces to keep with `keep_faces`. Kept dice stay
+    in place.
+    """
+    snapshot = await services.games.play(change, "reroll", judge.reroll, **body.given())
+    return game_answer(response, snapshot)
+
+
+@router.post(
+    "/score",
+    response_description="The game after the move, and after the turns of any bots that follow.",
+    responses=game_change(
+        *_ON_TURN,
+        "must_roll_first",
+        "no_rolls_left",
+        "category_filled",
+        "category_not_legal",
+        "joker_forced",
+        "dice_not_accepted",
+    ),
+)
+async def score_turn(
+    services: AppServices, change: Change, response: Response, body: ScoreRequest
+) -> views.Game:
+    """Score a box.
+
+    Fills one of the boxes in `turn.options` and ends the turn.
+    """
+    snapshot = await services.games.play(change, "score", judge.score, **body.given())
+    return game_answer(response, snapshot)
+
+
+@router.post(
+    "/pass",
+    response_description="The game after the pass.",
+    responses=game_change(*_ON_TURN, "must_roll_first", "not_available"),
+)
+async def pass_turn(services: AppServices, change: Change, response: Response) -> views.Game:
+    """Pass.
+
+    Ends a rolled turn without scoring. Only the `simple` rules allow it.
+    """
+    return game_answer(response, await services.games.play(change, "pass", judge.pass_turn))
+
+
+@router.post(
+    "/undo",
+    response_description="The game as it was before the move taken back.",
+    responses=game_change(
+        *BODY, "game_not_started", "nothing_to_undo", "move_limit", "not_available"
+    ),
+)
+async def undo_move(services: AppServices, change: Change, response: Response) -> views.Game:
+    """Take back a move.
+
+    In a game with hand-entered dice, takes back the last roll, reroll, score, pass or finish that
+    still stands. It works across turns and after the end, until a rematch. Online, only the host
+    may undo.
+    """
+    return game_answer(response, await services.games.undo(change))

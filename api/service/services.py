@@ -1,0 +1,29 @@
+"""The services of one app, wired to each other and to its store."""
+
+from api.metrics import Metrics
+from api.service.coach import Coach
+from api.service.creation import Creator
+from api.service.creation_rate import CreationRate
+from api.service.games import Games
+from api.service.lifetimes import Lifetimes
+from api.service.move_log import MoveLog
+from api.service.repository import Repository
+from api.service.simulations import Simulations
+from api.service.watching import Render, Watching
+from api.settings import Settings
+from api.stores.base import Store
+
+
+class Services:
+    def __init__(self, settings: Settings, store: Store, render_event: Render) -> None:
+        self.metrics = Metrics()
+        self.store = store
+        lifetimes = Lifetimes(settings.ttl_seconds)
+        rate = CreationRate(settings.create_rate)
+        self.repository = repository = Repository(store)
+        self.log = log = MoveLog(store)
+        self.coach = Coach(log)
+        self.creator = Creator(store, repository, log, self.coach, lifetimes, rate)
+        self.games = Games(repository, log, self.creator, self.coach, lifetimes)
+        self.simulations = Simulations(store, lifetimes, rate)
+        self.watching = Watching(store, repository, log, render_event)

@@ -1,0 +1,105 @@
+"""The app is ordinary FastAPI: what a developer adds to it works as FastAPI's manual says."""
+
+import pytest
+from fastapi import Depends, FastAPI, HTTPException
+from pydantic import BaseModel
+
+from api import create_app
+from api.http.responses import problems
+from api.http.router import Router
+from api.routes import short_cut, turns
+from api.routes.dependencies import AppServices, get_change, get_client
+from tests.support.client import invalid, new_key, ok, refused
+
+MOVES = {"roll": {}, "reroll": {"keep_faces": []}, "score": {"category": "chance"}}
+
+
+class Note(BaseModel):
+    text: str
+
+
+async def deny():
+    raise HTTPException(418)
+
+
+@pytest.mark.parametrize("ours", [False, True], ids=["FastAPI's router", "our router"])
+def test_an_added_route_gets_its_arguments_and_is_documented(serve, ours):
+    app = create_app()
+    app.openapi()
+    router = Router("", "Notes") if ours else app.router
+
+    @router.put("/notes/{id}", responses=problems("not_found"))
+    async def put_note(services: AppServices, id: str, note: Note, limit: int = 1) -> Note:
+        game = (await services.games.read(id)).game
+        return Note(text=note.text * limit + game.status)
+
+    @router.get("/denied", dependencies=[Depends(deny)])
+    async def denied() -> None: ...
+
+    if ours:
+        app.include_router(router)
+    api = serve(app)
+    path = f"/notes/{api.new_game().id}"
+    assert ok(api.put(path, params={"limit": 3}, json={"text": "a"})) == {"text": "aaaplaying"}
+    invalid(api.put(path, params={"limit": "x"}, json={"text": "a"}), "/limit", "query")
+    refused(api.put("/notes/missing", json={"text": "a"}), 404, "not_found")
+    assert api.get("/denied").status_code == 418
+    operation = ok(api.get("/openapi.json"))["paths"]["/notes/{id}"]["put"]
+    assert [parameter["name"] for parameter in operation["parameters"]] == ["id", "limit"]
+    assert list(operation["responses"]["422"]["content"]) == ["application/problem+json"]
+
+
+def statuses_of_moves(api):
+    game = api.new_game()
+    return [game.post(route, **body).status_code for route, body in MOVES.items()]
+
+
+def test_an_override_reaches_the_moves_at_any_time(serve):
+    app = create_app()
+    api = serve(app)
+    assert statuses_of_moves(api) == [200] * 3
+    app.dependency_overrides[get_change] = deny
+    assert statuses_of_moves(api) == [418] * 3
+
+
+def test_a_dependency_on_the_routes_reaches_the_moves(serve, monkeypatch):
+    for route in turns.router.routes:
+        monkeypatch.setattr(route, "dependencies", [*route.dependencies, Depends(deny)])
+    assert statuses_of_moves(serve()) == [418] * 3
+
+
+def test_a_dependency_of_an_app_that_includes_ours_reaches_the_moves(serve):
+    ours, outer = create_app(), FastAPI()
+    outer.state.services = ours.state.services
+    outer.include_router(ours.router, dependencies=[Depends(deny)])
+    assert serve(outer).post("/v1/games/any/roll").status_code == 418
+
+
+def test_moves_take_the_short_cut_and_it_changes_no_answer(serve, monkeypatch):
+    taken, handle = [], short_cut.ShortCut.handle
+
+    async def counted(self, scope, *rest):
+        taken.append(scope["path"])
+        await handle(self, scope, *rest)
+
+    def answers(app):
+        game, key = serve(app).new_game(seed="demo"), new_key()
+        requests = [
+            ("roll", key, {}),
+            ("roll", key, {}),
+            ("roll", key, {"dice": "12345"}),
+            ("reroll", {"If-Match": '"0"'}, {"keep_faces": []}),
+            ("reroll", {"If-Match": '"1"'}, {"keep_faces": []}),
+            ("score", {}, {"category": "chance", "extra": 1, "dice": 7}),
+            ("score", {}, {"category": "chance"}),
+        ]
+        for route, headers, body in requests:
+            response = game.post(route, headers, **body)
+            content = response.json() | {"id": None, "expires_at": None}
+            yield response.status_code, {**response.headers, "date": None}, content
+
+    monkeypatch.setattr(short_cut.ShortCut, "handle", counted)
+    ordinary = create_app()
+    ordinary.dependency_overrides[get_client] = get_client
+    assert list(answers(ordinary)) == list(answers(create_app()))
+    assert len(taken) == 7

@@ -1,0 +1,20 @@
+"""Holding the answers that tests get to what `openapi.json` says of their route."""
+
+import json
+import re
+from pathlib import Path
+
+from api.http.problems import MEDIA_TYPE
+
+SPEC = json.loads((Path(__file__).parents[2] / "openapi.json").read_text(encoding="utf-8"))
+_TEMPLATES = {re.sub(r"{\w+}", "[^/]+", path) + "/?": path for path in SPEC["paths"]}
+
+
+def check_problem_is_documented(response):
+    request = response.request
+    path = next((p for form, p in _TEMPLATES.items() if re.fullmatch(form, request.url.path)), None)
+    operation = SPEC["paths"].get(path, {}).get(request.method.lower())
+    if operation and response.headers.get("content-type") == MEDIA_TYPE:
+        code = json.loads(response.read())["code"]
+        listed = operation["responses"].get(str(response.status_code), {}).get("description", "")
+        assert f"`{code}`" in listed, f"{operation['operationId']} does not document {code}"
