@@ -1,0 +1,96 @@
+"""Every change, in every state of a game, with several faults at once: the same one is named."""
+
+import pytest
+
+from tests.support.client import Seat, new_key
+
+CHANGES = [
+    ("POST", "roll", {}),
+    ("POST", "roll", {"dice": "12345"}),
+    ("POST", "reroll", {"keep_faces": [4, 4, 4, 4]}),
+    ("POST", "reroll", {"reroll": "nnnnn"}),
+    ("POST", "reroll", {"keep_faces": [2], "dice": "11111"}),
+    ("POST", "score", {"category": "yahtzee"}),
+    ("POST", "score", {"category": "ones"}),
+    ("POST", "join", {"invite": "not this game's", "name": "Cy"}),
+    *(("POST", route, {}) for route in ("pass", "undo", "finish", "rematch", "start")),
+    *(("DELETE", route, None) for route in ("players/0", "players/1", "players/9", "")),
+]
+STALE = {"If-Match": '"999"'}
+ROLL, REROLL, FINISH = ("roll", {}), ("reroll", {"keep_faces": []}), ("finish", {})
+SIXES = {"dice": "66666"}
+
+
+def local(*moves, **settings):
+    def make(api):
+        game = api.new_game(**settings)
+        for route, body in moves:
+            game.do(route, **body)
+        return [game]
+
+    return make
+
+
+def online(*moves, guests=("Guest",), start=True, leaver=False):
+    def make(api):
+        host, *_, guest = api.online_game(*guests, start=start)
+        for route, body in moves:
+            host.do(route, **body)
+        if leaver:
+            guest.remove(len(guests))
+        return [host.holding(None), host.holding("0_forged"), guest, host]
+
+    return make
+
+
+def missing(api):
+    return [Seat(api, {"id": "A" * 22})]
+
+
+STATES = {
+    "missing": missing,
+    "before_a_roll": local(seed="demo"),
+    "out_of_rolls": local(ROLL, REROLL, REROLL, seed="demo"),
+    "finished": local(FINISH, seed="demo"),
+    "simple": local(ROLL, ruleset="simple", seed="demo"),
+    "one_roll": local(ROLL, ruleset="one_roll", seed="demo"),
+    "manual": local(dice_source="manual"),
+    "joker": local(
+        ("score", {"category": "yahtzee", **SIXES}), ("roll", SIXES), dice_source="manual"
+    ),
+    "lobby": online(start=False),
+    "online": online(ROLL),
+    "online_with_a_leaver": online(guests=("Stays", "Leaves"), leaver=True),
+    "online_finished": online(FINISH),
+}
+
+
+@pytest.mark.parametrize("state", STATES)
+def test_the_first_fault_is_the_same(twins, state):
+    callers = None
+    for method, route, body in CHANGES:
+        if callers is None:
+            with twins.release_alone():
+                callers = STATES[state](twins)
+        # If the last change was this caller's, its key is now one that is used for another request.
+        used = {"Idempotency-Key": last_key(twins)}
+        for caller in callers:
+            caller.send(method, route, used | STALE, json={**(body or {}), "colour": "red"})
+            caller.send(method, route, used | STALE, json=body)
+            caller.send(method, route, STALE, json=body)
+            if caller.send(method, route, json=body).is_success:
+                callers = None
+                break
+
+
+def last_key(twins):
+    if not twins.receipts:
+        return new_key()["Idempotency-Key"]
+    (_, _, headers, _), _ = twins.receipts[-1]
+    return headers["Idempotency-Key"]
+
+
+def test_a_full_lobby_judges_the_invite_first(twins):
+    (host,) = twins.online_game(start=False, players=["Ada"] * 12)
+    assert host.post("join", invite="wrong", name="Bo").json()["code"] == "bad_invite"
+    assert host.post("join", invite=host.created["invite"], name="Bo").json()["code"] == "game_full"
