@@ -7,7 +7,8 @@ from urllib.parse import urlsplit
 
 from redis import exceptions
 from redis.asyncio import ConnectionPool, Redis
-from redis.asyncio.connection import AbstractConnection, parse_url
+from redis.asyncio.client import PubSub
+from redis.asyncio.connection import parse_url
 
 from api.errors import ServiceError
 
@@ -80,6 +81,7 @@ class OutageLog:
 
 class RedisLink:
     def __init__(self, url: str) -> None:
+        self._url = url
         self._pool = _pool(url)
         self._client = Redis.from_pool(self._pool)
         # Waits as the library's blocking pool would, at a fifth less cost for each command.
@@ -105,10 +107,9 @@ class RedisLink:
         # the caller make its move a second time.
         raise _unavailable()
 
-    def own_connection(self) -> AbstractConnection:
-        """A connection outside the pool, for a subscriber."""
-        connection: AbstractConnection = self._pool.make_connection()  # type: ignore[no-untyped-call]
-        return connection
+    def pubsub(self) -> PubSub:
+        """A `PubSub` with its own pool, so that it takes no connection away from commands."""
+        return PubSub(_pool(self._url))
 
     async def close(self) -> None:
         await self._client.aclose()

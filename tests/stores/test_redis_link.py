@@ -103,3 +103,18 @@ async def test_the_subscriber_closes_even_as_a_watcher_leaves(redis):
     assert await store.commit(Commit("game", 0, b"", [], 1))
     await heard.wait()
     await store.close()
+
+
+@pytest.mark.anyio
+async def test_the_subscriber_closes_even_as_its_connection_is_cut(own_redis, admin):
+    store, heard = RedisStore(own_redis.url), asyncio.Event()
+    for ticks in range(20):
+        heard.clear()
+        store.listen("game", heard.set)
+        await heard.wait()
+        admin.client_kill_filter(_type="pubsub")
+        store.stop_listening("game")
+        for _ in range(ticks):
+            await asyncio.sleep(0)
+        async with asyncio.timeout(10):
+            await store.close()
