@@ -84,7 +84,8 @@ class RedisLink:
         self._url = url
         self._pool = _pool(url)
         self._client = Redis.from_pool(self._pool)
-        # Waits as the library's blocking pool would, at a fifth less cost for each command.
+        # The library's BlockingConnectionPool cannot tell a busy Redis from a hung one. With a
+        # timeout it fails a long queue that is moving; without, a hung queue takes long to fail.
         self._free_connections = asyncio.Semaphore(MAX_CONNECTIONS)
         self._reads = OutageLog("Reading from")
         self._writes = OutageLog("Writing to")

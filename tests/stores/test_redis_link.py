@@ -2,11 +2,13 @@
 
 import asyncio
 import re
+import signal
 import time
 from pathlib import Path
 
 import pytest
 
+from api.errors import ServiceError
 from api.service import watching
 from api.stores import redis_link
 from api.stores.base import Commit
@@ -83,6 +85,30 @@ async def test_neither_a_long_queue_nor_a_stall_here_is_an_outage(redis, monkeyp
     time.sleep(1.1 * redis_link.TIMEOUT_SECONDS)  # noqa: ASYNC251
     assert await queue == [None] * 50
     await store.close()
+
+
+@pytest.mark.anyio
+async def test_a_queue_may_take_longer_than_the_time_limit(redis):
+    link = redis_link.RedisLink(redis.url)
+    slow_command = ("BLPOP", "none", str(redis_link.TIMEOUT_SECONDS / 10))
+    queue = [link.read(*slow_command) for _ in range(12 * redis_link.MAX_CONNECTIONS)]
+    assert await asyncio.gather(*queue) == [None] * len(queue)
+    await link.close()
+
+
+@pytest.mark.anyio
+async def test_a_hung_redis_fails_a_whole_queue_at_once(own_redis, monkeypatch):
+    monkeypatch.setattr(redis_link, "TIMEOUT_SECONDS", 0.2)
+    store = RedisStore(own_redis.url)
+    own_redis.child.send_signal(signal.SIGSTOP)
+    queue = [store.ping() for _ in range(50 * redis_link.MAX_CONNECTIONS)]
+    try:
+        async with asyncio.timeout(25 * redis_link.TIMEOUT_SECONDS):
+            failures = await asyncio.gather(*queue, return_exceptions=True)
+    finally:
+        own_redis.child.send_signal(signal.SIGCONT)
+        await store.close()
+    assert {type(failure) for failure in failures} == {ServiceError}
 
 
 @pytest.mark.anyio
