@@ -6,7 +6,7 @@ from api.stores.base import Commit, Listener, Stored
 from api.stores.redis_link import RedisLink
 from api.stores.redis_subscriber import Subscriber
 
-# Every script can be run twice to the same effect, since a lost reply leads to a second try.
+# A write is sent again if its reply is lost, so each script must be safe to run twice.
 _COMMIT = """
 local game, log = KEYS[1], KEYS[2]
 local revision, operation, record, expires_at = unpack(ARGV, 1, 4)
@@ -37,7 +37,7 @@ return 1
 
 
 def _game_key(game_id: str) -> str:
-    """Also the name of the game's channel. The braces are Redis Cluster's hash tag."""
+    """The game's key and channel. The braces keep a game's keys in one Redis Cluster slot."""
     return f"yahtzee:game:{{{game_id}}}"
 
 

@@ -1,4 +1,4 @@
-"""The connection to Redis: its URL, its time limit, its one retry and what a failure becomes."""
+"""Sends commands to Redis within a time limit, and turns failures into a `ServiceError`."""
 
 import asyncio
 import logging
@@ -15,7 +15,8 @@ from api.errors import ServiceError
 TIMEOUT_SECONDS = 1.0
 MAX_CONNECTIONS = 32
 
-# Whatever the URL says: replies are read as RESP2 bytes, and timing and retrying are done here.
+# These override the URL's options, because the store expects replies as RESP2 bytes and this
+# module does its own timeouts and retries.
 _OWN_OPTIONS: dict[str, object] = {
     "protocol": 2,
     "decode_responses": False,
@@ -36,7 +37,7 @@ def _pool(url: str) -> ConnectionPool:
 
 
 def check_url(url: str) -> None:
-    """Raises a `ValueError` that, unlike the library's, quotes no part of a password."""
+    """Raises `ValueError` for a bad URL. The library's own message could quote the password."""
     try:
         _pool(url).make_connection()  # type: ignore[no-untyped-call]
         parts = urlsplit(url)
@@ -67,7 +68,7 @@ class OutageLog:
         self._cause: str | None = None
 
     def failed(self, error: BaseException) -> None:
-        # An error reply can quote the command's arguments, and those hold secrets.
+        # Redis may quote the command's arguments in an error. They can hold secrets, so cut them.
         cause = f"{type(error).__name__}: {str(error).partition('with args')[0] or 'no reply'}"
         if cause != self._cause:
             self._cause = cause
@@ -90,13 +91,13 @@ class RedisLink:
         self._reads = OutageLog("Reading from")
         self._writes = OutageLog("Writing to")
         self._unanswered = 0
-        """Commands that have timed out since Redis last answered one."""
+        """How many commands have timed out since Redis last answered one."""
 
     async def read(self, *command: Argument) -> Any:
         return await self._send(command, self._reads)
 
     async def write(self, *command: Argument) -> bool:
-        """Whether a write took effect. It is sent twice if need be, so that must do no harm."""
+        """Returns whether the write took effect. It may be sent twice, so it must be idempotent."""
         try:
             return bool(await self._send(command, self._writes))
         except ServiceError as error:
@@ -104,8 +105,8 @@ class RedisLink:
                 raise
         if await self._send(command, self._writes):
             return True
-        # The first try may have been applied and then overtaken. Reporting a conflict would have
-        # the caller make its move a second time.
+        # The retry was refused, but the first try may have worked before another write followed it.
+        # Returning False would make the caller repeat its move, so report an outage instead.
         raise _unavailable()
 
     def pubsub(self) -> PubSub:
@@ -118,7 +119,8 @@ class RedisLink:
     async def _send(self, command: tuple[Argument, ...], outage: OutageLog) -> Any:
         unanswered = self._unanswered
         async with self._free_connections:
-            # A queue for a Redis that answers is no outage. One behind a hung Redis fails as one.
+            # If a command timed out while this one waited and Redis has answered none since, Redis
+            # is probably hung. Fail now instead of waiting for another timeout.
             if self._unanswered > unanswered:
                 raise _unavailable()
             try:
@@ -133,7 +135,8 @@ class RedisLink:
     async def _in_time(self, command: tuple[Argument, ...]) -> Any:
         loop = asyncio.get_running_loop()
         async with asyncio.timeout(None) as limit:
-            # In two steps, so that after a stall in this process a waiting reply is read first.
+            # The last fifth of the time limit starts only when this timer fires. If this process
+            # stalls past the limit, it still has time to read a reply that arrived meanwhile.
             timer = loop.call_later(
                 0.8 * TIMEOUT_SECONDS, lambda: limit.reschedule(loop.time() + 0.2 * TIMEOUT_SECONDS)
             )
@@ -147,7 +150,7 @@ class RedisLink:
             case exceptions.OutOfMemoryError():
                 return ServiceError("store_full", "The store is full.", retry_after=60)
             case exceptions.ReadOnlyError():
-                # After a failover, only new connections reach the new primary.
+                # A failover has made this server a replica. Reconnect to reach the new primary.
                 await self._pool.disconnect(inuse_connections=False)
             case TimeoutError():
                 self._unanswered += 1

@@ -23,7 +23,7 @@ def proxy(own_redis):
 
 
 def first_writes(count, meanwhile=lambda: None):
-    """Picks the next scripts as those whose replies are lost."""
+    """Makes the proxy lose the replies to `count` scripts. `meanwhile` runs before the second."""
     seen = []
 
     def lose(request):
@@ -113,7 +113,8 @@ def test_the_first_request_after_a_restart_succeeds(serve, own_redis):
 def test_watchers_catch_up_after_a_lost_subscription(
     serve, own_redis, admin, proxy, loss, monkeypatch
 ):
-    monkeypatch.setattr(watching, "HEARTBEAT_SECONDS", 26)  # Too late to be what catches up.
+    # A heartbeat also finds missed moves. Delay it, so that only the subscriber can find this one.
+    monkeypatch.setattr(watching, "HEARTBEAT_SECONDS", 26)
     monkeypatch.setattr(redis_subscriber, "PING_SECONDS", 0.1)
     monkeypatch.setattr(redis_subscriber, "SILENCE_SECONDS", 0.5)
     game = serve(store_url=own_redis.url).new_game()

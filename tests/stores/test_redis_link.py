@@ -30,7 +30,8 @@ def hears_a_move(api, admin):
 
 
 @pytest.fixture(autouse=True)
-def no_heartbeat_in_time_to_help(monkeypatch):
+def late_heartbeat(monkeypatch):
+    """A heartbeat also finds missed moves, which would hide a broken subscriber."""
     monkeypatch.setattr(watching, "HEARTBEAT_SECONDS", 26)
 
 
