@@ -76,3 +76,6 @@ KeyHeader = Annotated[
         "which get the first answer.",
     ),
 ]
+UnlistedKey = Annotated[
+    str | None, AfterValidator(read_key), Header(alias="Idempotency-Key", include_in_schema=False)
+]

@@ -14,10 +14,11 @@ _PLACES: tuple[Place, ...] = ("body", "query", "header", "path")
 
 
 def invalid_request(errors: Sequence[ErrorDetails], fields: Collection[str]) -> InvalidRequestError:
-    """Reports the faults in the first of `_PLACES` that has any. `fields` are the body's."""
+    """Reports the body's faults, or else the first faulty parameter. `fields` are the body's."""
     findings = [_finding(error, fields) for error in errors]
-    first = min((finding.place for finding in findings), key=_PLACES.index)
-    return InvalidRequestError(*[found for found in findings if found.place == first][:MAX_FAULTS])
+    in_body = [finding for finding in findings if finding.place == "body"][:MAX_FAULTS]
+    first = min(findings, key=lambda finding: _PLACES.index(finding.place))
+    return InvalidRequestError(*(in_body or [first]))
 
 
 def _finding(error: ErrorDetails, fields: Collection[str]) -> Finding:

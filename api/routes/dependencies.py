@@ -15,6 +15,7 @@ from api.http.parameters import (
     KeyHeader,
     UnlistedIfMatch,
     UnlistedIfNoneMatch,
+    UnlistedKey,
 )
 from api.routes.answers import version_headers
 from api.service.games import ChangeRequest
@@ -67,11 +68,12 @@ async def get_change(
 async def get_deletion(
     request: Request,
     id: GameId,
+    key: UnlistedKey = None,
     if_match: IfMatch = None,
     if_none_match: UnlistedIfNoneMatch = None,
 ) -> ChangeRequest:
-    """A change with no `Idempotency-Key`, since its receipt would be deleted with the game."""
-    return await get_change(request, id, None, if_match, if_none_match)
+    """A key is checked as on any change, but not offered: its receipt would go with the game."""
+    return await get_change(request, id, await get_key(request, key), if_match, if_none_match)
 
 
 class GameReader:
@@ -113,5 +115,7 @@ Reader = Annotated[GameReader, Depends(get_reader)]
 
 def _token(request: Request) -> str | None:
     """None too for another scheme, which a proxy in front may use for its own purposes."""
-    scheme, token = get_authorization_scheme_param(request.headers.get("authorization"))
+    scheme, token = get_authorization_scheme_param(
+        ", ".join(request.headers.getlist("authorization"))
+    )
     return token.strip() if scheme.lower() == "bearer" else None

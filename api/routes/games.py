@@ -140,7 +140,7 @@ async def create_rematch(
     status_code=204,
     response_class=Response,
     response_description="The game is gone.",
-    responses=problems(*CONDITIONAL, *TOKEN),
+    responses=problems(*CONDITIONAL, *TOKEN, "idempotency_key_reused"),
 )
 async def delete_game(services: AppServices, deletion: Deletion) -> None:
     """Delete a game.
