@@ -8,15 +8,12 @@ from collections.abc import Callable
 
 from api.version import VERSION
 
-_SETTINGS_HELP = """\
-settings, from the environment:
-  YAHTZEE_STORE_URL        memory:// (default), or redis://, rediss:// or unix://
-  YAHTZEE_TTL_SECONDS      how long an idle game lives (604800)
-  YAHTZEE_MAX_RECORDS      games that the memory store holds (100000)
-  YAHTZEE_CREATE_RATE      creations a minute for each client address; 0 is off (1200)
-  YAHTZEE_CORS_ORIGINS     comma-separated origins that browsers may call from (*)
-  YAHTZEE_TRUSTED_PROXIES  comma-separated addresses or networks whose X-Forwarded-For counts
-"""
+
+class _Parser(argparse.ArgumentParser):
+    def format_help(self) -> str:
+        from api.settings import settings_help  # Slow to import, and only the help needs it.
+
+        return f"{super().format_help()}\nsettings, from the environment:\n{settings_help()}"
 
 
 def main() -> None:
@@ -27,7 +24,7 @@ def main() -> None:
     parser = _parser()
     options = parser.parse_args()
 
-    # These take a second to import, which --help should not wait for.
+    # These take a second to import, which a mistyped flag should not wait for.
     from api import server
     from api.app import routed_app
     from api.settings import SettingsError
@@ -42,11 +39,9 @@ def main() -> None:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog="yahtzee-server",
         description="Serve Yahtzee: a page to play on at /, and the API's reference at /docs.",
-        epilog=_SETTINGS_HELP,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
     add = parser.add_argument

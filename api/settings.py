@@ -21,14 +21,22 @@ class SettingsError(ValueError):
 
 
 class Settings(BaseSettings):
-    model_config = SettingsConfigDict(env_prefix=_PREFIX, frozen=True)
+    model_config = SettingsConfigDict(
+        env_prefix=_PREFIX, frozen=True, use_attribute_docstrings=True
+    )
 
     store_url: SecretStr = SecretStr(MEMORY_URL)
+    """where games are kept; or redis://, rediss:// or unix://"""
     ttl_seconds: int = Field(604_800, ge=1, le=_TEN_YEARS)
+    """how long an idle game lives"""
     max_records: int = Field(100_000, ge=1)
+    """games that the memory store holds"""
     create_rate: int = Field(1200, ge=0)
+    """creations a minute for each client address; 0 is off"""
     cors_origins: Annotated[list[str], NoDecode] = ["*"]
+    """comma-separated origins that browsers may call from"""
     trusted_proxies: Annotated[list[str], NoDecode] = []
+    """comma-separated addresses or networks whose X-Forwarded-For counts"""
 
     @property
     def in_memory(self) -> bool:
@@ -77,3 +85,20 @@ def load_settings(**overrides: Any) -> Settings:
             for fault in error.errors()
         )
         raise SettingsError("; ".join(faults)) from None
+
+
+def settings_help() -> str:
+    """A line for each variable, with its default."""
+    return "".join(
+        f"  {_PREFIX}{name.upper():<19} {field.description} ({_as_typed(field.default)})\n"
+        for name, field in Settings.model_fields.items()
+    )
+
+
+def _as_typed(default: object) -> str:
+    match default:
+        case SecretStr():
+            return default.get_secret_value() or "none"
+        case list():
+            return ",".join(default) or "none"
+    return str(default).lower()

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from api.http.problems import KINDS
-from api.settings import Settings
+from api.settings import settings_help
 from tests.support.programs import require
 
 ROOT = Path(__file__).parents[1]
@@ -57,11 +57,13 @@ def test_the_python_examples_run():
 
 
 def test_every_error_code_and_setting_is_listed():
-    rows = re.findall(r"^\| (\d{3}) \| ([^|]+)", text("docs/requests.md"), re.MULTILINE)
+    rows = re.findall(r"^\| (\d{3}) \| ([^|]+)", text("docs/api.md"), re.MULTILINE)
     listed = {code: int(status) for status, cell in rows for code in re.findall(r"\w+", cell)}
     assert listed == {code: kind.status for code, kind in KINDS.items()}
-    settings = re.findall(r"^\| `YAHTZEE_(\w+)`", text("docs/running.md"), re.MULTILINE)
-    assert settings == [name.upper() for name in Settings.model_fields]
+    settings = re.findall(
+        r"^\| `(YAHTZEE_\w+)` \| `?([^ `]+)", text("docs/running.md"), re.MULTILINE
+    )
+    assert settings == re.findall(r"(YAHTZEE_\w+).*\((.*)\)", settings_help())
 
 
 def test_every_link_leads_somewhere_and_the_readme_lists_every_page():

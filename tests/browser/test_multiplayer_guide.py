@@ -6,7 +6,7 @@ from pathlib import Path
 from tests.browser.mishaps import Once, lose_reply
 from tests.support.serving import serving
 
-GUIDE = Path(__file__).parents[2] / "docs/multiplayer.md"
+GUIDE = Path(__file__).parents[2] / "docs/clients.md"
 FINDINGS = """
 const seed = (await ended).revealed_seed;
 const forged = log.with(3, { ...log[3], dice: log[3].dice.map((face) => (face % 6) + 1) });

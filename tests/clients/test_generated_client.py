@@ -73,7 +73,7 @@ def test_the_compiler_refuses_a_misuse_of_the_api(compiled):
 
 
 def test_the_docs_show_the_example_that_is_compiled():
-    page = (HERE.parents[1] / "docs/generated-clients.md").read_text(encoding="utf-8")
+    page = (HERE.parents[1] / "docs/clients.md").read_text(encoding="utf-8")
     assert f"```ts\n{EXAMPLE}```" in page
 
 
