@@ -1,7 +1,6 @@
 """The solver against a peer, and perfect play against the published figures."""
 
 import statistics
-import time
 import tracemalloc
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -9,48 +8,71 @@ from importlib import import_module
 from math import sqrt
 from random import Random
 
+from benchmarks.load import cpu_seconds_of
 from benchmarks.report import Result
 from domain.coach.bots import bot_move
 from domain.coach.solver import solution, solve
 from domain.game.reducer import apply, opening
 from domain.game.setups import new_setup
 from domain.game.state import Player
-from domain.rules.rulesets import OFFICIAL, OFFICIAL_FREE_JOKER, Ruleset
+from domain.rules.categories import CATEGORIES
+from domain.rules.house_rules import BoxRule, HouseRules, rules_for
+from domain.rules.named_rulesets import OFFICIAL, YATZY
+from domain.rules.ruleset import Ruleset
 from domain.rules.scorecard import Scorecard, upper_bonus
 
 REPEATS = 3
 GAMES = 3000
 RESAMPLES = 200
+# Every box, every roll, a joker and both bonuses. This threshold leaves the most states to solve.
+DEAREST = rules_for(house_rules=HouseRules(5, 35, 53, 100, tuple(map(BoxRule, CATEGORIES))))
 
 
 def measure() -> Iterator[Result]:
-    yield from _speed()
-    yield from _memory()
+    yield from _speed(OFFICIAL, "american+forced-joker", bar=8)
+    yield from _speed(YATZY, "yatzy-scandinavian", bar=5)
+    yield from _dearest()
+    yield from _memory("official", OFFICIAL, most_kept=10)
+    yield from _memory("yatzy", YATZY, most_kept=20)
+    yield from _memory("the dearest house rules", DEAREST, most_kept=None)
     yield from _mean_total(OFFICIAL, _perfect_cards(OFFICIAL))
-    cards = _perfect_cards(OFFICIAL_FREE_JOKER)
-    yield from _mean_total(OFFICIAL_FREE_JOKER, cards)
-    yield from _spread(OFFICIAL_FREE_JOKER, cards)
+    cards = _perfect_cards(rules_for(joker="free"))
+    yield from _mean_total(rules_for(joker="free"), cards)
+    yield from _spread(rules_for(joker="free"), cards)
 
 
-def _speed() -> Iterator[Result]:
+def _speed(rules: Ruleset, peer_variant: str, bar: int) -> Iterator[Result]:
     peer = import_module("yatzy_solver")
-    peer_solve = partial(peer.Solver.build, peer.Variant("american+forced-joker"))
+    peer_solve = partial(peer.Solver.build, peer.Variant(peer_variant))
     # Taking turns exposes both to the same noise from the machine.
-    runs = [(_cpu(partial(solve, OFFICIAL)), _cpu(peer_solve)) for _ in range(REPEATS)]
+    runs = [
+        (cpu_seconds_of(partial(solve, rules)), cpu_seconds_of(peer_solve)) for _ in range(REPEATS)
+    ]
     ours, theirs = map(statistics.median, zip(*runs, strict=True))
-    yield Result("Full solve", ours, "CPU-s", note=f"median of {REPEATS}")
-    yield Result("Full solve by yatzy-solver", theirs, "CPU-s", note=f"median of {REPEATS}")
-    yield Result("Full solve, speed against yatzy-solver", theirs / ours, "times", at_least=5)
+    yield Result(
+        f"Solving {rules.name}, speed against yatzy-solver",
+        theirs / ours,
+        "times",
+        at_least=bar,
+        note=f"{ours:.2f} against {theirs:.2f} CPU-s",
+    )
 
 
-def _memory() -> Iterator[Result]:
+def _dearest() -> Iterator[Result]:
+    seconds = cpu_seconds_of(partial(solve, DEAREST))
+    ratio = seconds / cpu_seconds_of(partial(solve, OFFICIAL))
+    note = f"{seconds:.1f} CPU-s"
+    yield Result("Solving the dearest house rules, against official", ratio, "times", note=note)
+
+
+def _memory(name: str, rules: Ruleset, most_kept: int | None) -> Iterator[Result]:
     tracemalloc.start()
-    solved = solve(OFFICIAL)
+    solved = solve(rules)
     kept, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     del solved
-    yield Result("Full solve, extra memory at the peak", peak / 1e6, "MB", at_most=100)
-    yield Result("Full solve, memory kept", kept / 1e6, "MB", at_most=10)
+    yield Result(f"Solving {name}, extra memory at the peak", peak / 1e6, "MB", at_most=100)
+    yield Result(f"Solving {name}, memory kept", kept / 1e6, "MB", at_most=most_kept)
 
 
 def _mean_total(rules: Ruleset, cards: list[Scorecard]) -> Iterator[Result]:
@@ -98,10 +120,3 @@ def _perfect_cards(rules: Ruleset) -> list[Scorecard]:
             game = apply(game, bot_move(game))
         cards.append(game.players[0].card)
     return cards
-
-
-def _cpu(work: Callable[[], object]) -> float:
-    """Seconds on all of the process's threads."""
-    start = time.process_time()
-    work()
-    return time.process_time() - start

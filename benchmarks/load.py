@@ -132,3 +132,10 @@ def interleaved(
     """The median of each, run in turn so that all meet the same noise. The first round warms up."""
     samples = [{name: trial() for name, trial in trials.items()} for _ in range(rounds + 1)][1:]
     return {name: statistics.median(sample[name] for sample in samples) for name in trials}
+
+
+def cpu_seconds_of(work: Callable[[], object]) -> float:
+    """In this process, on all of its threads."""
+    start = time.process_time()
+    work()
+    return time.process_time() - start

@@ -13,7 +13,7 @@ from benchmarks.load import (
     run_clients,
 )
 from benchmarks.report import Result
-from domain.rules.rulesets import SIMPLE
+from domain.rules.named_rulesets import SIMPLE
 from tests.support.processes import Redis, Server
 
 BAR = 1.2

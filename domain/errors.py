@@ -34,6 +34,10 @@ class InputError(ValueError):
         self.detail = detail
         self.path = path
 
+    def inside(self, *path: str | int) -> "InputError":
+        """The same error, seen from something that holds the value at `path`."""
+        return InputError(self.detail, *path, *self.path)
+
 
 class RuleError(Exception):
     """The rules forbid this now. `code` is stable; `detail` is a sentence for a player."""

@@ -7,9 +7,16 @@ from api.records.models import FORMAT
 
 Json = dict[str, Any]
 
+
+def _from_1(record: Json) -> Json:
+    if game := record.get("game"):
+        game["setup"] |= {"house_rules": None}
+    return record
+
+
 # Each step takes a record of its format to the next. It works on plain JSON, since the models
 # know only the present format.
-_STEPS: dict[int, Callable[[Json], Json]] = {}
+_STEPS: dict[int, Callable[[Json], Json]] = {1: _from_1}
 
 
 class UnknownFormatError(Exception):

@@ -8,16 +8,17 @@ from typing import Literal, NamedTuple, Self
 
 from pydantic import Field
 
+from api.records.house_rules import StoredHouseRules, restored_rules, stored_house_rules
 from domain.frozen import Frozen
 from domain.game.history import Checkpoint
 from domain.game.state import Bot, EndReason, Game, Player, Setup, Turn
 from domain.rules.categories import Category
 from domain.rules.dice import Dice, Thrown
-from domain.rules.rulesets import Joker, RulesetName
+from domain.rules.ruleset import Joker, RulesetName
 from domain.rules.scorecard import Scorecard
 from domain.tools.four_of_a_kind import Simulation
 
-FORMAT: Literal[1] = 1
+FORMAT: Literal[2] = 2
 
 
 class GameRecord(NamedTuple):
@@ -72,6 +73,7 @@ class StoredPlayer(Frozen):
 class StoredSetup(Frozen):
     ruleset: RulesetName
     joker: Joker | None
+    house_rules: StoredHouseRules | None
     seed: str | None = Field(repr=False)
     seeded: bool
     hints: bool
@@ -82,8 +84,9 @@ class StoredSetup(Frozen):
     @classmethod
     def of(cls, setup: Setup) -> Self:
         return cls(
-            ruleset=setup.ruleset,
-            joker=setup.joker,
+            ruleset=setup.rules.name,
+            joker=setup.rules.joker,
+            house_rules=stored_house_rules(setup.rules),
             seed=setup.seed,
             seeded=setup.seeded,
             hints=setup.hints,
@@ -94,8 +97,7 @@ class StoredSetup(Frozen):
 
     def restored(self) -> Setup:
         return Setup(
-            ruleset=self.ruleset,
-            joker=self.joker,
+            rules=restored_rules(self.ruleset, self.joker, self.house_rules),
             seed=self.seed,
             seeded=self.seeded,
             hints=self.hints,
@@ -180,7 +182,7 @@ class StoredCheckpoint(Frozen):
 
 
 class StoredGameRecord(Frozen):
-    format: Literal[1]
+    format: Literal[2]
     game: StoredGame
     secret: str | None = Field(repr=False)
     expires_at: int
@@ -212,5 +214,5 @@ class StoredGameRecord(Frozen):
 
 
 class StoredSimulation(Frozen):
-    format: Literal[1]
+    format: Literal[2]
     simulation: Simulation

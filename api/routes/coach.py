@@ -1,68 +1,64 @@
 """Advice, odds and review."""
 
-from api.http.responses import BODY, game_read, problems
+from api.http.responses import BODY, Codes, game_read, problems
 from api.http.router import Router
-from api.routes.dependencies import AppServices, Reader
+from api.routes.dependencies import AppServices, ClientAddress, Reader
 from api.schemas.requests import AdviceRequest, OddsRequest
 from domain.coach.advice import Advice
 from domain.coach.odds import Odds, odds
-from domain.coach.position import checked_position, position_of
+from domain.coach.position import position_of
 from domain.coach.review import Review
 from domain.game.legality import require_advice, require_review
-from domain.parsing.cards import read_card
-from domain.rules.rulesets import OFFICIAL, VARIANTS
+from domain.library.positions import described_position
 
 router = Router("/v1", "Coach")
 
+_SOLVING: Codes = ("busy", "rate_limited")
 _CHOICES = "Every legal choice, best first; none before the roll."
 
 
-@router.post("/advice", response_description=_CHOICES, responses=problems(*BODY))
-async def get_advice(services: AppServices, body: AdviceRequest) -> Advice:
+@router.post("/advice", response_description=_CHOICES, responses=problems(*BODY, *_SOLVING))
+async def get_advice(services: AppServices, client: ClientAddress, body: AdviceRequest) -> Advice:
     """Advise on any position.
 
-    The best choice is the one with the highest expected final total. A process solves each joker
-    rule when it is first needed, so that first answer takes about a second.
+    The best choice is the one with the highest expected final total. A process solves each set
+    of rules when it is first needed, so that first answer takes a second or more.
     """
-    rules = VARIANTS[OFFICIAL.name, body.joker or OFFICIAL.joker]
-    card = read_card(rules, body.scores, body.yahtzee_bonus)
-    return await services.coach.advise(checked_position(rules, card, body.dice, body.rolls_left))
+    return await services.coach.advise(described_position(**body.given()), client)
 
 
 @router.get(
     "/games/{id}/advice",
     response_description=_CHOICES,
-    responses=game_read("not_available", "game_not_started", "game_finished"),
+    responses=game_read("not_available", "game_not_started", "game_finished", *_SOLVING),
 )
-async def get_game_advice(services: AppServices, reader: Reader) -> Advice:
+async def get_game_advice(services: AppServices, client: ClientAddress, reader: Reader) -> Advice:
     """Advise the player on turn.
 
-    For `official` games with `hints` on. The coach never sees the seed.
+    For rules with a coach, and with `hints` on. The coach never sees the seed.
     """
     snapshot = await reader.read(require_advice)
-    return await services.coach.advise(position_of(snapshot.game))
+    return await services.coach.advise(position_of(snapshot.game), client)
 
 
-@router.post(
-    "/odds", response_description="The odds of the six patterns.", responses=problems(*BODY)
-)
+@router.post("/odds", response_description="The odds of each pattern.", responses=problems(*BODY))
 async def get_odds(body: OddsRequest) -> Odds:
     """Work out exact odds.
 
     For each patterned lower box, the chance of qualifying when playing for that box alone.
     """
-    return odds(body.dice, body.rolls_left)
+    return odds(body.rules, body.dice, body.rolls_left)
 
 
 @router.get(
     "/games/{id}/review",
     response_description="Each player's luck and loss.",
-    responses=game_read("not_available", "game_not_finished", "busy"),
+    responses=game_read("not_available", "game_not_finished", *_SOLVING),
 )
-async def review_game(services: AppServices, reader: Reader) -> Review:
+async def review_game(services: AppServices, client: ClientAddress, reader: Reader) -> Review:
     """Review a finished game.
 
     Splits each total into par, luck and loss, and sets each decision beside the best one. For
-    `official` games.
+    rules with a coach.
     """
-    return await services.coach.review(await reader.read(require_review))
+    return await services.coach.review(await reader.read(require_review), client)

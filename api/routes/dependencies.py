@@ -62,7 +62,8 @@ async def get_change(
     if_match: IfMatch = None,
     if_none_match: UnlistedIfNoneMatch = None,
 ) -> ChangeRequest:
-    return ChangeRequest(id, _token(request), key, Conditions(if_match, if_none_match).check_change)
+    check_version = Conditions(if_match, if_none_match).check_change
+    return ChangeRequest(id, await get_client(request), _token(request), key, check_version)
 
 
 async def get_deletion(

@@ -118,7 +118,6 @@ async def finish_game(services: AppServices, change: Change, response: Response)
 async def create_rematch(
     services: AppServices,
     change: Change,
-    client: ClientAddress,
     request: Request,
     response: Response,
 ) -> views.Game:
@@ -128,7 +127,7 @@ async def create_rematch(
     sets this game's `next_game_id`. Online, any remaining player may ask, and play starts at once.
     A game has only one rematch: if that has been deleted, the answer is 404.
     """
-    snapshot, created = await services.games.rematch(change, client)
+    snapshot, created = await services.games.rematch(change)
     response.status_code = 201 if created else 200
     set_location(request, response, f"/v1/games/{snapshot.id}")
     return game_answer(response, snapshot)

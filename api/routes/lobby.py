@@ -39,7 +39,7 @@ async def join_game(
     "/start",
     dependencies=[TAKES_TOKEN],
     response_description="The game in play.",
-    responses=game_change(*_WHILE_WAITING),
+    responses=game_change(*_WHILE_WAITING, "rate_limited"),
 )
 async def start_game(services: AppServices, change: Change, response: Response) -> views.Game:
     """Start play.
@@ -53,7 +53,7 @@ async def start_game(services: AppServices, change: Change, response: Response) 
     "/players/{seat}",
     dependencies=[TAKES_TOKEN],
     response_description="The game without that player.",
-    responses=game_change("not_available", "game_finished"),
+    responses=game_change("not_available", "game_finished", "rate_limited"),
 )
 async def remove_player(
     services: AppServices, change: Change, response: Response, seat: Seat

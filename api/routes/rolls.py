@@ -3,6 +3,8 @@
 from api.http.responses import BODY, problems
 from api.http.router import Router
 from api.schemas.requests import ClassifyRollRequest, CreateRollRequest, ScoreRollRequest
+from domain.parsing.categories import category_on_card
+from domain.parsing.text import pointing_to
 from domain.rules import seeds
 from domain.rules.dice import throw
 from domain.tools.rolls import CategoryScore, ClassifiedRoll, category_score, classified
@@ -16,16 +18,16 @@ async def create_roll(body: CreateRollRequest) -> ClassifiedRoll:
 
     Nothing is stored.
     """
-    return classified(throw(body.seed or seeds.new_seed(), seat=0, round=1, roll=1))
+    return classified(body.rules, throw(body.seed or seeds.new_seed(), seat=0, round=1, roll=1))
 
 
 @router.post("/classify", response_description="The dice, classified.", responses=problems(*BODY))
 async def classify_roll(body: ClassifyRollRequest) -> ClassifiedRoll:
     """Classify five dice.
 
-    Puts them in order, names their roll type and scores them in all thirteen boxes.
+    Puts them in order, names their roll type and scores them in every box of the card.
     """
-    return classified(body.dice)
+    return classified(body.rules, body.dice)
 
 
 @router.post("/score", response_description="The box's points.", responses=problems(*BODY))
@@ -34,4 +36,6 @@ async def score_roll(body: ScoreRollRequest) -> CategoryScore:
 
     Dice that do not qualify score 0. No joker applies.
     """
-    return category_score(body.dice, body.category)
+    rules = body.rules
+    with pointing_to("category"):
+        return category_score(rules, body.dice, category_on_card(rules, body.category))

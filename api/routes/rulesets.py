@@ -1,56 +1,52 @@
 """What a client needs to draw a card."""
 
-from api.http.responses import problems
+from typing import Annotated
+
+from fastapi import Query
+
+from api.http.responses import game_read, problems
 from api.http.router import Router
-from api.schemas import views
-from domain.rules.categories import CATEGORIES, UPPER_FACE
-from domain.rules.rulesets import DEFAULTS, VARIANTS, Ruleset
+from api.routes.dependencies import Reader
+from api.schemas.ruleset_views import CategoryInfo, CategoryList, RulesetInfo, RulesetList
+from domain.rules.categories import CATEGORIES
+from domain.rules.named_rulesets import OFFICIAL, ONE_ROLL, RULESETS, SIMPLE, YATZY
 
 router = Router("/v1", "Rolls")
 
+# A generated client fails on a word that it does not know, so these lists grow only on request.
+All = Annotated[bool, Query(description="Also list those that were added after the first release.")]
 
-@router.get("/categories", response_description="The categories.", responses=problems())
-async def list_categories() -> views.CategoryList:
+
+@router.get(
+    "/categories", response_description="The categories.", responses=problems("invalid_request")
+)
+async def list_categories(all: All = False) -> CategoryList:
     """List the categories.
 
-    With their numbers, labels and how each is scored.
+    As `official` numbers, labels and scores them. With `all`, the two pairs of `yatzy` follow. For
+    any other card, read its rule set's `boxes`.
     """
-    return views.CategoryList(
-        categories=[
-            views.CategoryInfo(
-                category=box,
-                number=box.number,
-                label=box.label,
-                section="upper" if box in UPPER_FACE else "lower",
-                description=box.description,
-            )
-            for box in CATEGORIES
-        ]
-    )
+    boxes = {**YATZY.box, **OFFICIAL.box}
+    listed = enumerate(CATEGORIES if all else OFFICIAL.categories, start=1)
+    return CategoryList(categories=[CategoryInfo.of(boxes[box], number) for number, box in listed])
 
 
-@router.get("/rulesets", response_description="The rule sets.", responses=problems())
-async def list_rulesets() -> views.RulesetList:
+@router.get(
+    "/rulesets", response_description="The rule sets.", responses=problems("invalid_request")
+)
+async def list_rulesets(all: All = False) -> RulesetList:
     """List the rule sets.
 
-    With the boxes, rolls and bonuses of each.
+    With the boxes, rolls and bonuses of each. `yatzy` and `yacht` are listed only with `all`.
     """
-    return views.RulesetList(rulesets=[_info(rules) for rules in DEFAULTS.values()])
+    listed = RULESETS.values() if all else (OFFICIAL, SIMPLE, ONE_ROLL)
+    return RulesetList(rulesets=[RulesetInfo.of(rules) for rules in listed])
 
 
-def _info(rules: Ruleset) -> views.RulesetInfo:
-    return views.RulesetInfo(
-        ruleset=rules.name,
-        label=rules.name.replace("_", " ").capitalize(),
-        description=rules.description,
-        categories=list(rules.boxes),
-        rolls_per_turn=rules.rolls_per_turn,
-        max_rounds=rules.max_rounds,
-        may_score=rules.may_score,
-        may_pass=rules.may_pass,
-        upper_bonus=rules.upper_bonus or None,
-        upper_bonus_threshold=rules.upper_bonus_threshold or None,
-        yahtzee_bonus=rules.yahtzee_bonus or None,
-        jokers=[joker for name, joker in VARIANTS if name == rules.name and joker],
-        has_coach=rules.has_coach,
-    )
+@router.get("/games/{id}/ruleset", response_description="The rule set.", responses=game_read())
+async def get_game_ruleset(reader: Reader) -> RulesetInfo:
+    """Read a game's rules.
+
+    Its rule set, with any house rules applied. They never change during the game.
+    """
+    return RulesetInfo.of((await reader.read()).game.rules)

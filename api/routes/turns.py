@@ -71,6 +71,7 @@ async def reroll_dice(
         "category_filled",
         "category_not_legal",
         "joker_forced",
+        "rate_limited",
         "dice_not_accepted",
     ),
 )
@@ -81,7 +82,9 @@ async def score_turn(
 
     Fills one of the boxes in `turn.options` and ends the turn.
     """
-    snapshot = await services.games.play(change, "score", judge.score, **body.given())
+    category = await services.games.category_named(change.game_id, body.category)
+    fields = body.given() | {"category": category}
+    snapshot = await services.games.play(change, "score", judge.score, **fields)
     return game_answer(response, snapshot)
 
 

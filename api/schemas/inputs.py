@@ -1,17 +1,28 @@
 """The types of request fields: each pairs a reader with a schema of all that it accepts."""
 
-from collections.abc import Callable, Iterable
-from functools import partial
 from typing import Annotated, Any
 
-from pydantic import Field, GetPydanticSchema, PlainValidator
-from pydantic_core.core_schema import no_info_plain_validator_function
+from pydantic import Field, PlainValidator
 from typing_extensions import TypeAliasType
 
+from api.schemas.json_schema import (
+    Schema,
+    any_case,
+    array,
+    closed_object,
+    either_case,
+    integer,
+    or_null,
+    read_by,
+    word,
+    words,
+)
 from domain.game.setups import Entrant
 from domain.game.state import MAX_PLAYERS, Bot, DiceSource
-from domain.parsing.cards import CATEGORY_SPELLINGS, MAX_POINTS, read_category, read_scores
+from domain.parsing.cards import MAX_POINTS, read_scores
+from domain.parsing.categories import MAX_BOX_NAME_LENGTH, read_box_name
 from domain.parsing.dice import read_dice, read_digits, read_kept_faces, read_thrown
+from domain.parsing.house_rules import RANGES, read_house_rules
 from domain.parsing.players import read_entrant, read_players
 from domain.parsing.scalars import (
     MAX_NAME_LENGTH,
@@ -20,79 +31,29 @@ from domain.parsing.scalars import (
     YES_OR_NO,
     read_name,
     read_seed,
-    read_whole_number,
     read_yes_or_no,
-    word_reader,
-    words_of,
 )
 from domain.parsing.text import CONTROL_CHARACTERS
-from domain.rules.categories import CATEGORIES, Category
+from domain.rules.boxes import DiceSum, Run
+from domain.rules.categories import CATEGORIES
 from domain.rules.dice import DICE_COUNT, SIDES
-from domain.rules.rulesets import Joker, RulesetName
-
-Schema = dict[str, Any]
+from domain.rules.house_rules import MAX_PAYMENT, HouseRules, JokerChoice
+from domain.rules.ruleset import RulesetName
 
 _GAP = r"[\s,;]"
 _FACE = f"[1-{SIDES}]"
 
 
-def _read(reader: Callable[[object], object], **schema: Any) -> GetPydanticSchema:
-    return GetPydanticSchema(
-        lambda _type, _handler: no_info_plain_validator_function(reader),
-        lambda _core_schema, _handler: dict(schema),
-    )
-
-
-def _either_case(spellings: Iterable[str]) -> str:
-    """JSON Schema patterns have no flag for letter case, so each letter names both."""
-
-    def spelt(character: str) -> str:
-        if character in " _":
-            return r"[\s_-]+"
-        return f"[{character.upper()}{character}]" if character.isalpha() else character
-
-    return f"({'|'.join(''.join(map(spelt, spelling)) for spelling in spellings)})"
-
-
-def _any_case(spellings: Iterable[str]) -> Schema:
-    return {"type": "string", "pattern": rf"^\s*{_either_case(spellings)}\s*$"}
-
-
-def _words(enumeration: Any) -> Schema:
-    words = words_of(enumeration)
-    return {"anyOf": [{"type": "string", "enum": list(words)}, _any_case(words)]}
-
-
-def _word(enumeration: Any) -> GetPydanticSchema:
-    return _read(word_reader(enumeration), description="In any letter case.", **_words(enumeration))
-
-
-def _integer(low: int, high: int) -> Schema:
-    return {"type": "integer", "minimum": low, "maximum": high}
-
-
-def _or_null(schema: Schema) -> Schema:
-    return {"anyOf": [schema, {"type": "null"}]}
-
-
-def _array(items: Schema, fewest: int, most: int) -> Schema:
-    return {"type": "array", "items": items, "minItems": fewest, "maxItems": most}
-
-
 def _faces(fewest: int) -> list[Schema]:
-    face = {"anyOf": [_integer(1, SIDES), {"type": "string", "pattern": rf"^\s*{_FACE}\s*$"}]}
+    face = {"anyOf": [integer(1, SIDES), {"type": "string", "pattern": rf"^\s*{_FACE}\s*$"}]}
     run = f"{_FACE}{{{fewest},{DICE_COUNT}}}"
     parted = f"{_FACE}({_GAP}+{_FACE}){{{max(fewest - 1, 0)},{DICE_COUNT - 1}}}"
     text = {"type": "string", "pattern": f"^{_GAP}*({run}|{parted}){_GAP}*$"}
-    return [_array(face, fewest, DICE_COUNT), text]
+    return [array(face, fewest, DICE_COUNT), text]
 
 
-def whole_number(low: int, high: int) -> GetPydanticSchema:
-    return _read(partial(read_whole_number, low=low, high=high), **_integer(low, high))
-
-
-_YES_OR_NO = {"anyOf": [{"type": "boolean"}, _any_case(YES_OR_NO)]}
-_ANSWER = _either_case(YES_OR_NO)
+_YES_OR_NO = {"anyOf": [{"type": "boolean"}, any_case(YES_OR_NO)]}
+_ANSWER = either_case(YES_OR_NO)
 _NAME_EDGE = rf"[^\s{CONTROL_CHARACTERS}]"
 _NAME_MIDDLE = f"[^{CONTROL_CHARACTERS}]{{0,{MAX_NAME_LENGTH - 2}}}"
 _NAME = {
@@ -100,13 +61,15 @@ _NAME = {
     "pattern": rf"^\s*{_NAME_EDGE}({_NAME_MIDDLE}{_NAME_EDGE})?\s*$",
     "description": f"1 to {MAX_NAME_LENGTH} characters after trimming, in any script.",
 }
-_POINTS = _or_null(_integer(0, MAX_POINTS))
+_CATEGORY = {"type": "string", "enum": list(CATEGORIES)}
+_BOX_NAME = {"type": "string", "pattern": rf"^\s*\S([\s\S]{{0,{MAX_BOX_NAME_LENGTH - 2}}}\S)?\s*$"}
+_POINTS = or_null(integer(0, MAX_POINTS))
 
 DiceInput = TypeAliasType(
     "DiceInput",
     Annotated[
         tuple[int, ...],
-        _read(
+        read_by(
             read_dice,
             description='Five faces, as a list or as text: `[4, 2, 6, 1, 1]`, `"4 2 6 1 1"`, '
             '`"4,2,6,1,1"` or `"42611"`.',
@@ -118,7 +81,7 @@ FacesInput = TypeAliasType(
     "FacesInput",
     Annotated[
         tuple[int, ...],
-        _read(
+        read_by(
             read_kept_faces,
             description='Up to five faces, as a list or as text: `[6, 6]` or `"6 6"`.',
             anyOf=_faces(0),
@@ -128,16 +91,12 @@ FacesInput = TypeAliasType(
 CategoryInput = TypeAliasType(
     "CategoryInput",
     Annotated[
-        Category,
-        _read(
-            read_category,
-            description="A category's name or label, in any case and with spaces, `-` or `_`; "
-            "or its number from 1 to 13.",
-            anyOf=[
-                {"type": "string", "enum": list(CATEGORIES)},
-                _any_case(CATEGORY_SPELLINGS),
-                _integer(1, len(CATEGORIES)),
-            ],
+        str,
+        read_by(
+            read_box_name,
+            description="A category's name, or the label or number that it has on this card. "
+            "Case, spaces, `-` and `_` make no difference.",
+            anyOf=[_CATEGORY, _BOX_NAME, integer(1, len(CATEGORIES))],
         ),
     ],
 )
@@ -145,12 +104,12 @@ SeedInput = TypeAliasType(
     "SeedInput",
     Annotated[
         str,
-        _read(
+        read_by(
             read_seed,
             description="Makes chance repeatable. A number means its decimal text.",
             anyOf=[
                 {"type": "string", "minLength": 1, "maxLength": MAX_SEED_LENGTH},
-                _integer(0, MAX_SEED_NUMBER),
+                integer(0, MAX_SEED_NUMBER),
             ],
         ),
     ],
@@ -159,44 +118,76 @@ YesOrNoInput = TypeAliasType(
     "YesOrNoInput",
     Annotated[
         bool,
-        _read(
+        read_by(
             read_yes_or_no,
             description="`true` or `false`; or `y`, `n`, `yes` or `no` in any case.",
             **_YES_OR_NO,
         ),
     ],
 )
-RulesetInput = TypeAliasType("RulesetInput", Annotated[RulesetName, _word(RulesetName)])
-JokerInput = TypeAliasType("JokerInput", Annotated[Joker, _word(Joker)])
-DiceSourceInput = TypeAliasType("DiceSourceInput", Annotated[DiceSource, _word(DiceSource)])
+RulesetInput = TypeAliasType("RulesetInput", Annotated[RulesetName, word(RulesetName)])
+JokerInput = TypeAliasType("JokerInput", Annotated[JokerChoice, word(JokerChoice)])
+DiceSourceInput = TypeAliasType("DiceSourceInput", Annotated[DiceSource, word(DiceSource)])
 PlayerInput = TypeAliasType(
     "PlayerInput",
     Annotated[
         Entrant,
-        _read(
+        read_by(
             read_entrant,
             description="A seat, with a `bot` if the computer plays it. The name has a default.",
-            type="object",
-            properties={"name": _or_null(_NAME), "bot": _or_null(_words(Bot))},
-            additionalProperties=False,
+            **closed_object({"name": _NAME, "bot": words(Bot)}),
+        ),
+    ],
+)
+_BOX_CATEGORY = {"anyOf": [_CATEGORY, {"type": "string", "description": "Another of its names."}]}
+_BOX = closed_object(
+    {
+        "category": _BOX_CATEGORY,
+        "label": _NAME,
+        "pays": {
+            "description": "For lower boxes but `chance`. `matched_dice` is for pairs and kinds.",
+            "anyOf": [integer(1, MAX_PAYMENT), words(DiceSum)],
+        },
+        "run": {
+            "description": "For straights: any in a row, or exactly 1-5 and 2-6.",
+            **words(Run),
+        },
+        "five_alike": {"description": "For `full_house`: whether five alike count.", **_YES_OR_NO},
+    },
+    required=["category"],
+)
+HouseRulesInput = TypeAliasType(
+    "HouseRulesInput",
+    Annotated[
+        HouseRules,
+        read_by(
+            read_house_rules,
+            description="Changes to `official`, `yatzy` or `yacht`. What is left out stays. "
+            "`boxes` is the whole card, in order. `yahtzee_bonus` is for `official` only.",
+            **closed_object(
+                {
+                    **{name: integer(low, high) for name, (low, high) in RANGES.items()},
+                    "boxes": array({"anyOf": [_BOX_CATEGORY, _BOX]}, 1, len(CATEGORIES)),
+                }
+            ),
         ),
     ],
 )
 
-NameInput = Annotated[str, _read(read_name, **_NAME)]
+NameInput = Annotated[str, read_by(read_name, **_NAME)]
 ThrownInput = Annotated[
     tuple[bool, ...],
-    _read(
+    read_by(
         read_thrown,
         anyOf=[
-            _array(_YES_OR_NO, DICE_COUNT, DICE_COUNT),
+            array(_YES_OR_NO, DICE_COUNT, DICE_COUNT),
             {"type": "string", "pattern": f"^{_GAP}*({_ANSWER}{_GAP}*){{{DICE_COUNT}}}$"},
         ],
     ),
 ]
 DigitText = Annotated[
     str,
-    _read(
+    read_by(
         read_digits,
         type="string",
         pattern=f"^{_GAP}*([0-9]*|[0-9]({_GAP}+[0-9])*){_GAP}*$",
@@ -213,11 +204,11 @@ PlayersInput = Annotated[
 ]
 ScoresInput = Annotated[
     dict[str, int | None],
-    _read(
+    read_by(
         read_scores,
         type="object",
         properties=dict.fromkeys(CATEGORIES, _POINTS),
-        propertyNames=_any_case(CATEGORY_SPELLINGS),
+        propertyNames=_BOX_NAME,
         additionalProperties=_POINTS,
     ),
 ]

@@ -9,9 +9,8 @@ from api.service.access import Admission
 from api.service.snapshots import Snapshot
 from domain.game.legality import actions
 from domain.game.state import Game, Player
-from domain.rules.categories import roll_type
 from domain.rules.dice import in_order
-from domain.rules.rulesets import Ruleset
+from domain.rules.ruleset import Ruleset
 from domain.rules.scorecard import upper_bonus
 from domain.rules.seeds import commitment
 
@@ -24,8 +23,9 @@ def game_view(snapshot: Snapshot) -> views.Game:
         id=game_id,
         version=game.version,
         status=status,
-        ruleset=setup.ruleset,
-        joker=setup.joker,
+        ruleset=rules.name,
+        joker=rules.joker,
+        has_house_rules=rules.has_house_rules,
         dice_source=setup.dice_source,
         online=setup.online,
         hints=setup.hints,
@@ -72,7 +72,7 @@ def _turn_view(game: Game, deadline: int | None) -> views.Turn | None:
         dice=dice,
         sorted=dice and in_order(dice),
         thrown=turn.thrown,
-        roll_type=roll_type(dice) if dice else None,
+        roll_type=game.rules.scored(dice).roll_type if dice else None,
         options=game.options,
         deadline=None if deadline is None else datetime.fromtimestamp(deadline / 1000, UTC),
     )
@@ -86,7 +86,7 @@ def _player_view(rules: Ruleset, seat: int, player: Player, rank: int | None) ->
         name=player.name,
         bot=player.bot,
         has_left=player.has_left,
-        scores={**dict.fromkeys(rules.boxes), **card.filled},
+        scores={**dict.fromkeys(rules.categories), **card.filled},
         upper_subtotal=subtotal,
         upper_bonus=upper_bonus(rules, subtotal),
         yahtzee_bonus=card.yahtzee_bonus,

@@ -11,6 +11,7 @@ from api.schemas.inputs import (
     DiceSourceInput,
     DigitText,
     FacesInput,
+    HouseRulesInput,
     JokerInput,
     NameInput,
     PlayersInput,
@@ -19,14 +20,16 @@ from api.schemas.inputs import (
     SeedInput,
     ThrownInput,
     YesOrNoInput,
-    whole_number,
 )
+from api.schemas.json_schema import whole_number
 from domain.errors import InputError
 from domain.game.judge import check_reroll_form
 from domain.game.setups import MAX_TURN_SECONDS
 from domain.parsing.cards import MAX_POINTS
 from domain.parsing.dice import MAX_ROLLS_LEFT
 from domain.parsing.text import quote
+from domain.rules.house_rules import rules_for
+from domain.rules.ruleset import Ruleset
 from domain.tools.digits import MAX_GENERATED_DIGITS
 from domain.tools.four_of_a_kind import MAX_TRIALS
 
@@ -57,19 +60,30 @@ class Body(BaseModel):
         return {name: value for name, value in vars(self).items() if value is not None}
 
 
-class CreateGameRequest(Body):
-    """Every field is optional. A combination that the descriptions rule out is a 422."""
-
+class UnderRules(Body):
     ruleset: RulesetInput | None = None
     """Default `official`."""
+    house_rules: HouseRulesInput | None = None
+
+    @property
+    def rules(self) -> Ruleset:
+        return rules_for(self.ruleset, None, self.house_rules)
+
+
+class UnderRulesWithJoker(UnderRules):
     joker: JokerInput | None = None
-    """For `official` only. Default `forced`."""
+    """For `official` only. Default `forced`, or `none` on a card that lacks a joker's boxes."""
+
+
+class CreateGameRequest(UnderRulesWithJoker):
+    """Every field is optional. A combination that the descriptions rule out is a 422."""
+
     dice_source: DiceSourceInput | None = None
     """Default `server`. With `manual`, players enter their own dice and may undo."""
     seed: SeedInput | None = None
     """For server dice only, and never online."""
     players: PlayersInput | None = None
-    """Default one player. Bots need `official`, server dice and at least one human."""
+    """Default one player. Bots need rules with a coach, server dice and at least one human."""
     hints: YesOrNoInput | None = None
     """Whether the coach gives advice during the game. Default true."""
     online: YesOrNoInput | None = None
@@ -82,6 +96,18 @@ class CreateGameRequest(Body):
         "Two players": {"players": ["Ada", "Bo"]},
         "Against a bot": {"players": ["Ada", {"name": "Hal", "bot": "perfect"}]},
         "Simple rules, repeatable dice": {"ruleset": "simple", "seed": "demo"},
+        "Yatzy": {"ruleset": "yatzy"},
+        "House rules": {
+            "house_rules": {
+                "rolls_per_turn": 4,
+                "upper_bonus": 0,
+                "boxes": [
+                    "sixes",
+                    "two_pairs",
+                    {"category": "yahtzee", "label": "Hooray", "pays": 100},
+                ],
+            }
+        },
         "One roll": {"ruleset": "one_roll"},
         "Your own dice": {"dice_source": "manual"},
         "Online": {"online": True, "players": ["Ada"]},
@@ -144,7 +170,7 @@ class JoinRequest(Body):
     examples = {"Join": {"invite": "paste the game's invite here", "name": "Bo"}}
 
 
-class CreateRollRequest(Body):
+class CreateRollRequest(UnderRules):
     """Empty for random dice."""
 
     seed: SeedInput | None = None
@@ -153,7 +179,7 @@ class CreateRollRequest(Body):
     examples = {"Random": {}, "Repeatable": {"seed": "demo"}}
 
 
-class ClassifyRollRequest(Body):
+class ClassifyRollRequest(UnderRules):
     """The dice to classify."""
 
     dice: DiceInput
@@ -161,7 +187,7 @@ class ClassifyRollRequest(Body):
     examples = {"A list": {"dice": [5, 5, 5, 4, 4]}, "Text": {"dice": "4 2 6 1 1"}}
 
 
-class ScoreRollRequest(Body):
+class ScoreRollRequest(UnderRules):
     """The dice, and the box to score them in."""
 
     dice: DiceInput
@@ -204,7 +230,7 @@ class SimulationRequest(Body):
     }
 
 
-class OddsRequest(Body):
+class OddsRequest(UnderRules):
     """`dice` with `rolls_left`, or neither for a whole turn."""
 
     dice: DiceInput | None = None
@@ -213,15 +239,13 @@ class OddsRequest(Body):
     examples = {"A whole turn": {}, "Mid-turn": {"dice": [2, 3, 4, 4, 6], "rolls_left": 2}}
 
 
-class AdviceRequest(OddsRequest):
-    """A position under the official rules: a card, and `dice` with `rolls_left` or neither."""
+class AdviceRequest(OddsRequest, UnderRulesWithJoker):
+    """A position: a card, and `dice` with `rolls_left` or neither."""
 
     scores: ScoresInput | None = None
     """As in a player. A box that is null or left out is open. Each value must be possible."""
     yahtzee_bonus: Annotated[int, whole_number(0, MAX_POINTS)] | None = None
     """As in a player. Default 0."""
-    joker: JokerInput | None = None
-    """Default `forced`."""
 
     examples = {
         "An opening roll": {"dice": [1, 1, 6, 6, 6], "rolls_left": 2},

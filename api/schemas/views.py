@@ -13,7 +13,7 @@ from domain.game.moves import Move
 from domain.game.state import Bot, DiceSource, EndReason, GameStatus
 from domain.rules.categories import CATEGORIES, Category
 from domain.rules.dice import Dice, Thrown
-from domain.rules.rulesets import Joker, MayScore, RulesetName
+from domain.rules.ruleset import Joker, RulesetName
 from domain.rules.scorecard import ScoreOption
 from domain.tools.digits import DigitStep
 
@@ -90,6 +90,8 @@ class Game(Frozen):
     status: GameStatus
     ruleset: RulesetName
     joker: Joker | None
+    has_house_rules: bool
+    """Whether its `/ruleset` differs from the rule set of that name."""
     dice_source: DiceSource
     online: bool
     hints: bool
@@ -141,50 +143,6 @@ class GameEvent(Frozen):
     game: Game
     moves: list[Move]
     """The moves since the previous event."""
-
-
-class CategoryInfo(Frozen):
-    """A box on the scorecard."""
-
-    category: Category
-    number: int
-    label: str
-    section: Literal["upper", "lower"]
-    description: str
-
-
-class CategoryList(Frozen):
-    """The thirteen boxes, in order."""
-
-    categories: list[CategoryInfo]
-
-
-class RulesetInfo(Frozen):
-    """One way to play."""
-
-    ruleset: RulesetName
-    label: str
-    description: str
-    categories: list[Category]
-    """The card's boxes, in order."""
-    rolls_per_turn: int
-    max_rounds: int
-    may_score: MayScore
-    may_pass: bool
-    upper_bonus: int | None
-    upper_bonus_threshold: int | None
-    yahtzee_bonus: int | None
-    """For each extra Yahtzee."""
-    jokers: list[Joker]
-    """The joker rules to choose from, the default first."""
-    has_coach: bool
-    """Whether advice, review and bots are available."""
-
-
-class RulesetList(Frozen):
-    """The rule sets, the default first."""
-
-    rulesets: list[RulesetInfo]
 
 
 class SortedDigits(Frozen):

@@ -4,42 +4,33 @@ import asyncio
 
 from api.service.move_log import MoveLog
 from api.service.snapshots import Snapshot
+from api.service.solutions import Solutions
 from domain.coach.advice import Advice, advise
 from domain.coach.bots import bot_move, needs_solution
 from domain.coach.position import Position
 from domain.coach.review import Review, review
-from domain.coach.solver import is_solved, solution
 from domain.game.history import History
 from domain.game.state import MAX_MOVES
-from domain.rules.rulesets import Ruleset
 
 
 class Coach:
-    def __init__(self, log: MoveLog) -> None:
+    def __init__(self, log: MoveLog, solutions: Solutions) -> None:
         self._log = log
-        self._solving = asyncio.Lock()
+        self._solutions = solutions
 
-    async def advise(self, position: Position) -> Advice:
-        await self._solve(position.rules)
-        return advise(position)
+    async def advise(self, position: Position, client: str) -> Advice:
+        return advise(position, await self._solutions.of(position.rules, client))
 
-    async def review(self, snapshot: Snapshot) -> Review:
+    async def review(self, snapshot: Snapshot, client: str) -> Review:
         game = snapshot.game
-        await self._solve(game.rules)
+        await self._solutions.of(game.rules, client)
         return await self._log.process(
             snapshot.id, game.version, lambda moves: review(game.setup, moves), heavy=True
         )
 
-    async def play_bots(self, history: History) -> None:
+    async def play_bots(self, history: History, client: str) -> None:
         while (bot := history.game.bot_on_turn) and history.game.version < MAX_MOVES:
-            if needs_solution(bot):
-                await self._solve(history.game.rules)
-            history.add(bot_move(history.game))
+            rules = history.game.rules
+            solved = await self._solutions.of(rules, client) if needs_solution(bot) else None
+            history.add(bot_move(history.game, solved))
             await asyncio.sleep(0)  # Other requests get their turn between a bot's moves.
-
-    async def _solve(self, rules: Ruleset) -> None:
-        if not is_solved(rules):
-            # Requests wait on the event loop, so that they do not each take up a thread.
-            async with self._solving:
-                if not is_solved(rules):
-                    await asyncio.to_thread(solution, rules)

@@ -69,7 +69,7 @@ class Creator:
     ) -> Loaded:
         with self._rate.charge(client):
             history = History(opening(setup))
-            await self._coach.play_bots(history)
+            await self._coach.play_bots(history, client)
             snapshot = self._lifetimes.stamp(new_id(), history.game)
             record = GameRecord(
                 game=snapshot.game,

@@ -37,7 +37,7 @@ class CreationRate:
         if 0 < self._per_minute <= window.used:
             raise ServiceError(
                 "rate_limited",
-                f"One address may start {self._per_minute} games and simulations a minute.",
+                f"One address may start {self._per_minute} games, simulations and solves a minute.",
                 retry_after=math.ceil(window.ends_at - now),
             )
         window.used += 1

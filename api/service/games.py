@@ -21,13 +21,17 @@ from domain.game.moves import Move
 from domain.game.rights import require_right, require_right_to_remove
 from domain.game.setups import rematch_setup
 from domain.game.state import Game
+from domain.parsing.categories import category_named, common_category
+from domain.parsing.text import pointing_to
 from domain.rules import seeds
+from domain.rules.categories import Category
 
 
 class ChangeRequest(NamedTuple):
     """Who asks for a change to which game, and on what terms."""
 
     game_id: str
+    client: str
     token: str | None
     key: IdempotencyKey | None
     check_version: Callable[[int], None]
@@ -70,6 +74,14 @@ class Games:
 
     async def read(self, game_id: str) -> Snapshot:
         return (await self._repository.load(game_id)).snapshot
+
+    async def category_named(self, game_id: str, name: str) -> Category:
+        """Reads the game only for a number or a label, which its card must explain."""
+        if category := common_category(name):
+            return category
+        rules = (await self.read(game_id)).game.rules
+        with pointing_to("category"):
+            return category_named(rules, name)
 
     async def play(
         self,
@@ -117,9 +129,9 @@ class Games:
 
         return (await self._change(request, "leave", decide))[0]
 
-    async def rematch(self, request: ChangeRequest, client: str) -> Rematch:
+    async def rematch(self, request: ChangeRequest) -> Rematch:
         async with self._creator.lock_for(request.game_id):
-            while (rematch := await self._try_rematch(request, client)) is None:
+            while (rematch := await self._try_rematch(request)) is None:
                 pass
             return rematch
 
@@ -144,11 +156,11 @@ class Games:
             if attempt.receipt:
                 return await self._log.as_it_was(attempt.loaded, attempt.receipt), secret
             attempt.history.add(await decide(attempt))
-            await self._coach.play_bots(attempt.history)
+            await self._coach.play_bots(attempt.history, request.client)
             if snapshot := await self._commit(attempt):
                 return snapshot, secret
 
-    async def _try_rematch(self, request: ChangeRequest, client: str) -> Rematch | None:
+    async def _try_rematch(self, request: ChangeRequest) -> Rematch | None:
         attempt = await self._begin(request, "rematch")
         game, party, receipt = attempt.history.game, attempt.party, attempt.receipt
         if receipt:
@@ -162,7 +174,7 @@ class Games:
             return Rematch(again, created=False) if done else None
         # The new game is stored first, so that no game ever names a rematch that was never made.
         setup = rematch_setup(game, seeds.new_seed())
-        new = await self._creator.store_new(setup, attempt.loaded.record.secret, client)
+        new = await self._creator.store_new(setup, attempt.loaded.record.secret, request.client)
         seat = 0 if party is None else game.seats_of(party)[0]
         attempt.history.add(judge.rematch(game, seat, new.id))
         if await self._commit(attempt, new.snapshot, created=True):

@@ -9,7 +9,9 @@ from api.service.lifetimes import Lifetimes
 from api.service.move_log import MoveLog
 from api.service.repository import Repository
 from api.service.simulations import Simulations
+from api.service.solutions import Solutions
 from api.service.watching import Render, Watching
+from api.service.work_queue import WorkQueue
 from api.settings import Settings
 from api.stores.base import Store
 
@@ -22,7 +24,7 @@ class Services:
         rate = CreationRate(settings.create_rate)
         self.repository = repository = Repository(store)
         self.log = log = MoveLog(store)
-        self.coach = Coach(log)
+        self.coach = Coach(log, Solutions(rate, WorkQueue()))
         self.creator = Creator(store, repository, log, self.coach, lifetimes, rate)
         self.games = Games(repository, log, self.creator, self.coach, lifetimes)
         self.simulations = Simulations(store, lifetimes, rate)

@@ -88,13 +88,14 @@ def _choices(
 ) -> tuple[list[dict[str, Any]], Values]:
     """As plain fields, since validating them all at once is faster than a model at a time."""
     rules, card, _, rolls_left = position
-    after_score, after_roll = values.expected_totals(card)
+    box_scores = values.box_scores
+    state = np.array(box_scores.state(card))[:, None]
+    after_score = values.score_values(state) + state[3]
     legal = placements(rules, card.filled, dice).items()
     choices: list[dict[str, Any]] = [
         {"action": "score", "category": box, "points": points} for box, points in legal
     ]
-    totals = after_score.take([values.box_scores.row[score] for score in legal])
-    totals += card.extra_yahtzee_bonus(rules, dice)
+    totals = after_score.take([box_scores.row_of(card, dice, *score) for score in legal])
     if not rolls_left:
         return choices, totals
     roll = in_order(dice)
@@ -104,6 +105,7 @@ def _choices(
         {"action": "reroll", "keep_faces": keep, "reroll": thrown}
         for keep, thrown in zip(keeps, _thrown_for_each_keep(ranks), strict=True)
     ]
+    after_roll = box_scores.roll_values(state[0], after_score)[:, 0]
     after_keep = keep_values(after_roll, rolls_left).take([ROW[keep] for keep in keeps])
     return choices, np.concatenate([totals, after_keep])
 

@@ -2,7 +2,7 @@
 
 from domain.coach.advice import advise
 from domain.coach.position import position_of
-from domain.coach.solver import solution
+from domain.coach.solver import Solution, solution
 from domain.coach.values import StateValues
 from domain.game import judge
 from domain.game.moves import Move
@@ -14,14 +14,14 @@ def needs_solution(bot: Bot) -> bool:
     return bot == "perfect"
 
 
-def bot_move(game: Game) -> Move:
-    """The next move of the bot on turn."""
+def bot_move(game: Game, solved: Solution | None = None) -> Move:
+    """The next move of the bot on turn. Without `solved`, it may have to wait for the solve."""
     bot = game.bot_on_turn
     assert bot is not None
     position = position_of(game)
     if position.dice is None:
         return judge.roll(game)
-    values = solution(game.rules) if needs_solution(bot) else StateValues(game.rules)
+    values = (solved or solution(game.rules)) if needs_solution(bot) else StateValues(game.rules)
     best = advise(position, values).choices[0]
     if best.action == "reroll":
         return judge.reroll(game, reroll=best.reroll)

@@ -1,23 +1,28 @@
-"""Every way a turn can end, read off the engine into arrays. No rule is stated here."""
+"""Every way a turn can end, read off the engine into arrays. No scoring is stated here.
 
-from collections.abc import Container, Iterable
-from functools import cache
+An array of `states` has a row for each field of `State`, and a column for each state.
+"""
+
+from collections.abc import Iterable
+from functools import lru_cache, reduce
 from typing import NamedTuple
 
 import numpy as np
 
-from domain.coach.keeps import ROLLS, Indices
-from domain.rules.categories import Category
-from domain.rules.possible_cards import FIVE_ALIKE, possible_points
-from domain.rules.rulesets import Ruleset
+from domain.coach.keeps import ROLLS, ROW, Indices, Values
+from domain.rules.categories import UPPER_BOX, UPPER_FACE, Category
+from domain.rules.dice import Dice
+from domain.rules.possible_cards import FIVE_ALIKE
+from domain.rules.ruleset import Ruleset
 from domain.rules.scorecard import Scorecard, is_extra_yahtzee, placements
 
+_FIVE_ALIKE_ROWS = np.array([ROW[roll] for roll in FIVE_ALIKE])
 # Any split of the card gives the same answers. Within these parts most rolls score alike.
 _PARTS_OF_CARD = (slice(0, 3), slice(3, 6), slice(6, None))
 
 
 class State(NamedTuple):
-    """All that matters about a card for the rest of the game."""
+    """A card between turns. Its total makes no difference to the points still to come."""
 
     filled: int
     """One bit for each box."""
@@ -25,6 +30,14 @@ class State(NamedTuple):
     """1 if an extra Yahtzee would earn its bonus, else 0."""
     upper_subtotal: int
     """Counted no further than the threshold of the bonus."""
+    total: int
+    """Without the upper bonus, which counts as paid at the end."""
+
+
+class BoxScore(NamedTuple):
+    category: Category
+    points: int
+    extra_yahtzee: bool
 
 
 class Distinct(NamedTuple):
@@ -35,61 +48,101 @@ class Distinct(NamedTuple):
     """For each of the original columns, its place in `columns`."""
 
     @classmethod
-    def among(cls, columns: Iterable[tuple[int, ...]]) -> "Distinct":
-        place: dict[tuple[int, ...], int] = {}
-        places = [place.setdefault(column, len(place)) for column in columns]
-        return cls(np.array(list(zip(*place, strict=True))), np.array(places))
+    def among(cls, table: Indices) -> "Distinct":
+        columns, places = np.unique(table, axis=1, return_inverse=True)
+        return cls(columns, places.ravel())
 
 
 class BoxScores:
-    """A box score is a box with the points written in it. Each has a row in the arrays."""
+    """Each box score has a row in the arrays. A last row stands for a box that is not legal."""
 
     def __init__(self, rules: Ruleset) -> None:
         if not rules.has_coach:
             raise ValueError("The coach needs rules under which every turn fills a box.")
         self.rules = rules
-        self._bit = {box: 1 << place for place, box in enumerate(rules.boxes)}
-        ordinary = [placements(rules, (), roll) for roll in ROLLS]
-        found = [(box, points) for box, held in possible_points(rules).items() for points in held]
+        self.bit = {box: 1 << place for place, box in enumerate(rules.categories)}
+        self.upper_bits = self.bits(UPPER_FACE)
+        self.has_extra_yahtzees = bool(rules.joker or rules.yahtzee_bonus)
+        self.row: dict[BoxScore, int] = {}
 
-        self.row = {score: row for row, score in enumerate(found)}
-        self.points = np.array([[points] for _, points in found], np.float32)
-        self.effects = Distinct.among(
-            self.state(Scorecard(filled={box: points})) for box, points in found
-        )
-        """For each box score, the state of a card that holds nothing else."""
-        self.of_rolls = [
-            Distinct.among(
-                tuple(self.row[box, legal[box]] for box in rules.boxes[part]) for legal in ordinary
-            )
-            for part in _PARTS_OF_CARD
-        ]
-        """For each part of the card and each roll, its box scores when no joker applies."""
+        ordinary = np.array([self._number((), roll) for roll in ROLLS])
+        ordinary_count = len(self.row)
+        self._legal = np.stack([ordinary] * 4)
+        """By `_situation`, roll and box: the row of its score."""
+        if self.has_extra_yahtzees:
+            for roll in FIVE_ALIKE:
+                for situation, filled in enumerate(_situations(rules, roll), start=1):
+                    self._legal[situation, ROW[roll]] = self._number(filled, roll)
+        self._own_bits = np.array([self.bit.get(UPPER_BOX[roll[0]], 0) for roll in ROLLS])
+        self._lower_bits = self.bits(rules.categories) - self.upper_bits
+
+        effects = [self.state(Scorecard(filled={box: points})) for box, points, _ in self.row]
+        self.effects = np.array([*effects, State(self.bits(rules.categories), 0, 0, 0)]).T
+        """For each row, the state of a card that holds nothing else."""
+        self.distinct_effects = Distinct.among(self.effects[:3])
+        self.extra_rows = slice(ordinary_count, len(self.row))
+        self.of_rolls = [Distinct.among(p) for part in _PARTS_OF_CARD if len(p := ordinary.T[part])]
+        """For each part of the card and each roll, its rows when no joker applies."""
+
+    def bits(self, boxes: Iterable[Category]) -> int:
+        return sum([self.bit.get(box, 0) for box in boxes])
 
     def state(self, card: Scorecard) -> State:
         return State(
             self.bits(card.filled),
             int(card.extra_yahtzee_bonus(self.rules, FIVE_ALIKE[0]) > 0),
             min(card.upper_subtotal, self.rules.upper_bonus_threshold),
+            sum(card.filled.values()) + card.yahtzee_bonus,
         )
 
-    def bits(self, boxes: Iterable[Category]) -> int:
-        return sum([self._bit[box] for box in boxes])
+    def row_of(self, card: Scorecard, dice: Dice, category: Category, points: int) -> int:
+        extra = self.has_extra_yahtzees and is_extra_yahtzee(card.filled, dice)
+        return self.row[BoxScore(category, points, extra)]
 
-    def of_jokers(self, filled: Container[Category]) -> list[int]:
-        """The legal box scores of each five alike, repeated to give one for each open box."""
-        width = sum([box not in filled for box in self.rules.boxes])
-        rows: list[int] = []
-        for roll in FIVE_ALIKE:
-            legal = [self.row[score] for score in placements(self.rules, filled, roll).items()]
-            rows += (legal * width)[:width]
-        return rows
+    def legal_rows(self, filled: Indices, rolls: Indices) -> Indices:
+        """For each card with its roll, a row for each box. Filled boxes are not left out."""
+        return self._legal[self._situation(filled, rolls), rolls]
+
+    def roll_values(self, filled: Indices, after: Values) -> Values:
+        """What each roll is worth in its best box, given what each row is worth to each state."""
+        best_by_part = [
+            np.maximum.reduce(after.take(rows, axis=0)).take(places, axis=0)
+            for rows, places in self.of_rolls
+        ]
+        values: Values = reduce(lambda best, part: np.maximum(best, part, out=best), best_by_part)
+        if self.has_extra_yahtzees and (filled & self.bit[Category.YAHTZEE]).any():
+            by_situation = after.take(self._legal[:, _FIVE_ALIKE_ROWS], axis=0).max(axis=2)
+            situation = self._situation(filled, _FIVE_ALIKE_ROWS[:, None])
+            values[_FIVE_ALIKE_ROWS] = np.take_along_axis(by_situation, situation[None], axis=0)[0]
+        return values
+
+    def _situation(self, filled: Indices, rolls: Indices) -> Indices:
+        """0 with the Yahtzee box open, and then 1 to 3 as `_situations` lists them."""
+        extra = filled & self.bit.get(Category.YAHTZEE, 0) > 0
+        own_filled = filled & self._own_bits[rolls] > 0
+        lower_filled = filled & self._lower_bits == self._lower_bits
+        situation: Indices = extra * (1 + own_filled * (1 + lower_filled))
+        return situation
+
+    def _number(self, filled: Iterable[Category], roll: Dice) -> list[int]:
+        """The row of the roll's score in each box. A score that is new gets the next row."""
+        filled = set(filled)
+        extra, legal = is_extra_yahtzee(filled, roll), placements(self.rules, filled, roll)
+        return [
+            self.row.setdefault(BoxScore(box, legal[box], extra), len(self.row))
+            if box in legal
+            else -1
+            for box in self.rules.categories
+        ]
 
 
-def has_jokers(filled: Container[Category]) -> bool:
-    return is_extra_yahtzee(filled, FIVE_ALIKE[0])
+def _situations(rules: Ruleset, roll: Dice) -> list[set[Category]]:
+    """The emptiest card for each way that a joker rule can treat an extra Yahtzee."""
+    own_box = UPPER_BOX[roll[0]]
+    lower = rules.box.keys() - UPPER_FACE.keys()
+    return [{Category.YAHTZEE}, {Category.YAHTZEE, own_box}, {*lower, own_box}]
 
 
-@cache
-def box_scores(rules: Ruleset) -> BoxScores:
-    return BoxScores(rules)
+@lru_cache(64)
+def box_scores(essentials: Ruleset) -> BoxScores:
+    return BoxScores(essentials)

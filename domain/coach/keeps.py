@@ -17,6 +17,9 @@ from domain.rules.dice import DICE_COUNT, FACES, SIDES, Dice, Faces
 Values = NDArray[np.floating]
 Indices = NDArray[np.intp]
 
+BATCH = 384
+"""The columns to work on at once. More fall out of the CPU's cache, and fewer cost more calls."""
+
 # Within a size, the most varied come first: those with an n-th smaller neighbour are one slice.
 _BY_SIZE = [
     sorted(combinations_with_replacement(FACES, size), key=lambda keep: -len(set(keep)))
@@ -64,8 +67,10 @@ def turn_values(final: Values, throws: int) -> Values:
 
 def _average_over_throws(values: Values) -> None:
     """A keep is worth the mean of the six keeps that one more die makes of it."""
+    # Python's whole numbers stay exact, and whoever uses them has seen to it that they divide.
+    divide = np.floor_divide if values.dtype == object else np.divide
     for rows, larger in _larger_neighbours():
-        np.divide(np.add.reduce(values.take(larger, axis=0)), SIDES, out=values[rows])
+        divide(np.add.reduce(values.take(larger, axis=0)), SIDES, out=values[rows])
 
 
 def _choose_best_keeps(values: Values) -> None:

@@ -1,20 +1,21 @@
 """The exact chance of each pattern, for a player who goes for that box alone."""
 
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
-from domain.coach.keeps import ROLLS, ROW, Values, keep_values, keeps_of
+from domain.coach.keeps import ROLLS, ROW, keep_values, keeps_of
 from domain.coach.position import checked_rolls_left
 from domain.frozen import Frozen
-from domain.rules.categories import CATEGORIES, Category, qualifies
+from domain.rules.boxes import Box
+from domain.rules.categories import Category
 from domain.rules.dice import DICE_COUNT, SIDES, Dice, Faces, in_order
-from domain.rules.rulesets import OFFICIAL
+from domain.rules.house_rules import MAX_ROLLS_PER_TURN
+from domain.rules.ruleset import Ruleset
 
-# Chances are counted out of every way that a turn's dice can fall. That makes each a whole number
-# below 2**53, which a double holds exactly.
-_CERTAIN = SIDES ** (DICE_COUNT * OFFICIAL.rolls_per_turn)
+# Chances are counted out of every way that the longest turn can fall, so each is a whole number.
+_CERTAIN = SIDES ** (DICE_COUNT * MAX_ROLLS_PER_TURN)
 
 
 class BoxOdds(Frozen):
@@ -37,37 +38,30 @@ class Odds(Frozen):
     """In the card's order."""
 
 
-def odds(dice: Dice | None = None, rolls_left: int | None = None) -> Odds:
+def odds(rules: Ruleset, dice: Dice | None = None, rolls_left: int | None = None) -> Odds:
     """From these dice with so many rolls left or, given neither, over a whole turn."""
-    throws = checked_rolls_left(OFFICIAL, dice, rolls_left)
-    return _odds(in_order(dice or ()), throws)
+    throws, held = checked_rolls_left(rules, dice, rolls_left), in_order(dice or ())
+    # Labels and points make no difference, and without them there are few patterns to cache.
+    patterns = [box._replace(label="", pays=None) for box in rules.boxes if box.needs_pattern]
+    return Odds(odds=tuple([_box_odds(pattern, held, throws) for pattern in patterns]))
+
+
+@lru_cache(4096)
+def _box_odds(pattern: Box, held: Faces, throws: int) -> BoxOdds:
+    keeps, ways = keeps_of(held) if throws else (held,), _ways(pattern, throws)
+    best = max(keeps, key=lambda keep: ways[ROW[keep]])
+    chance = Fraction(ways[ROW[best]], _CERTAIN)
+    return BoxOdds(
+        category=pattern.category,
+        probability=float(chance),
+        fraction=f"{chance.numerator}/{chance.denominator}",
+        keep_faces=best if len(keeps) > 1 else None,
+    )
 
 
 @cache
-def _odds(held: Faces, throws: int) -> Odds:
-    keeps = keeps_of(held) if throws else (held,)
-    has_choice = len(keeps) > 1
-    boxes = []
-    for box, ways in _ways(throws).items():
-        best = keeps[ways[[ROW[keep] for keep in keeps]].argmax()]
-        chance = Fraction(int(ways[ROW[best]]), _CERTAIN)
-        boxes.append(
-            BoxOdds(
-                category=box,
-                probability=float(chance),
-                fraction=f"{chance.numerator}/{chance.denominator}",
-                keep_faces=best if has_choice else None,
-            )
-        )
-    return Odds(odds=tuple(boxes))
-
-
-@cache
-def _ways(throws: int) -> dict[Category, Values]:
-    """For each box that some rolls miss, each keep's chance of it."""
-    ways: dict[Category, Values] = {}
-    for box in CATEGORIES:
-        final = np.array([qualifies(box, roll) * _CERTAIN for roll in ROLLS], np.float64)
-        if not final.all():
-            ways[box] = keep_values(final, throws) if throws else final
+def _ways(pattern: Box, throws: int) -> list[int]:
+    """Each keep's chance of the pattern."""
+    final = np.array([pattern.qualifies(roll) * _CERTAIN for roll in ROLLS], object)
+    ways: list[int] = (keep_values(final, throws) if throws else final).tolist()
     return ways

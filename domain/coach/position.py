@@ -5,7 +5,7 @@ from typing import NamedTuple
 from domain.errors import InputError
 from domain.game.state import Game
 from domain.rules.dice import Dice
-from domain.rules.rulesets import Ruleset
+from domain.rules.ruleset import Ruleset
 from domain.rules.scorecard import Scorecard
 
 
@@ -43,3 +43,8 @@ def checked_rolls_left(rules: Ruleset, dice: Dice | None, rolls_left: int | None
             f"With dice, give rolls_left: 0 to {rules.rolls_per_turn - 1}.", "rolls_left"
         )
     return rolls_left
+
+
+def require_coach(rules: Ruleset) -> None:
+    if not rules.has_coach:
+        raise InputError(f"The coach does not know the {rules.name} rules.", "ruleset")

@@ -4,7 +4,6 @@ from typing import assert_never
 
 from domain.game.moves import Move
 from domain.game.state import Game, Player, Setup, Turn
-from domain.rules.categories import roll_type
 from domain.rules.dice import Dice
 
 
@@ -24,13 +23,13 @@ def apply(game: Game, move: Move) -> Game:
         case "score":
             player = game.players[seat]
             card = player.card.fill(game.rules, move.dice, move.category, move.points)
-            player = _tallied(player, move.dice).replace(card=card)
+            player = _tallied(game, player, move.dice).replace(card=card)
             return turn_from(seated(game, version, seat, player), seat + 1)
         case "pass":
-            player = _tallied(game.players[seat], move.dice)
+            player = _tallied(game, game.players[seat], move.dice)
             return turn_from(seated(game, version, seat, player), seat + 1)
         case "finish":
-            player = _tallied(game.players[seat], game.current_turn.dice)
+            player = _tallied(game, game.players[seat], game.current_turn.dice)
             return seated(game, version, seat, player).replace(turn=None, end_reason="ended_early")
         case "join":
             return seated(game, version, seat, Player(name=move.name, party=move.number))
@@ -75,8 +74,8 @@ def without_leavers(game: Game) -> Game:
     return game
 
 
-def _tallied(player: Player, final_dice: Dice | None) -> Player:
+def _tallied(game: Game, player: Player, final_dice: Dice | None) -> Player:
     if final_dice is None:
         return player
-    kind, counts = roll_type(final_dice), player.roll_types
+    kind, counts = game.rules.scored(final_dice).roll_type, player.roll_types
     return player.replace(roll_types={**counts, kind: counts.get(kind, 0) + 1})

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from domain.errors import InputError
 from domain.game.state import Bot, DiceSource, Game, Player, Setup
-from domain.rules.rulesets import DEFAULTS, Joker, Ruleset, RulesetName
+from domain.rules.house_rules import HouseRules, JokerChoice, rules_for
+from domain.rules.ruleset import Ruleset, RulesetName
 
 DEFAULT_TURN_SECONDS = 120
 MAX_TURN_SECONDS = 604_800
@@ -19,8 +20,9 @@ class Entrant(NamedTuple):
 def new_setup(
     server_seed: str,
     *,
-    ruleset: RulesetName = "official",
-    joker: Joker | None = None,
+    ruleset: RulesetName | None = None,
+    joker: JokerChoice | None = None,
+    house_rules: HouseRules | None = None,
     dice_source: DiceSource = "server",
     seed: str | None = None,
     players: Sequence[Entrant] = (Entrant(),),
@@ -29,9 +31,7 @@ def new_setup(
     turn_seconds: int | None = None,
 ) -> Setup:
     """Refuses a combination that makes no sense. `server_seed` serves if the caller gave none."""
-    rules = DEFAULTS[ruleset]
-    if joker and not rules.joker:
-        raise InputError(f"The {ruleset} rules have no joker.", "joker")
+    rules = rules_for(ruleset, joker, house_rules)
     if seed and dice_source == "manual":
         raise InputError("A seed is for server dice; these dice are entered by hand.", "seed")
     if seed and online:
@@ -40,8 +40,7 @@ def new_setup(
         raise InputError("Only an online game has a time limit on turns.", "turn_seconds")
     _check_bots(players, rules, dice_source)
     return Setup(
-        ruleset=ruleset,
-        joker=joker or rules.joker,
+        rules=rules,
         seed=(seed or server_seed) if dice_source == "server" else None,
         seeded=seed is not None,
         hints=hints,

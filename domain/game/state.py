@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from typing import Literal
 
-from pydantic import Field
+from pydantic import Field, InstanceOf
 from typing_extensions import TypeAliasType
 
 from domain.frozen import Frozen
 from domain.rules.categories import Category
 from domain.rules.dice import Dice, Thrown
-from domain.rules.rulesets import VARIANTS, Joker, Ruleset, RulesetName
+from domain.rules.ruleset import Ruleset
 from domain.rules.scorecard import Scorecard, ScoreOption
 
 MAX_PLAYERS = 12
@@ -39,8 +39,7 @@ class Player(Frozen):
 class Setup(Frozen):
     """What is fixed at creation. With the log it gives every later state."""
 
-    ruleset: RulesetName
-    joker: Joker | None
+    rules: InstanceOf[Ruleset]
     seed: str | None = Field(repr=False)
     """None when the dice are entered by hand."""
     seeded: bool
@@ -80,8 +79,7 @@ class Game(Frozen):
 
     @property
     def rules(self) -> Ruleset:
-        setup = self.setup
-        return VARIANTS[setup.ruleset, setup.joker]
+        return self.setup.rules
 
     @property
     def status(self) -> GameStatus:

@@ -6,14 +6,17 @@ from typing import Any
 from domain.game.state import DiceSource
 from domain.parsing.cards import read_points, read_scores
 from domain.parsing.dice import read_dice, read_kept_faces, read_rolls_left, read_thrown
+from domain.parsing.house_rules import read_house_rules
 from domain.parsing.players import read_players
 from domain.parsing.scalars import read_seed, word_reader
-from domain.parsing.text import read_field
-from domain.rules.rulesets import Joker, RulesetName
+from domain.parsing.text import read_object
+from domain.rules.house_rules import JokerChoice
+from domain.rules.ruleset import RulesetName
 
 _READERS: dict[str, Callable[[object], object]] = {
     "ruleset": word_reader(RulesetName),
-    "joker": word_reader(Joker),
+    "joker": word_reader(JokerChoice),
+    "house_rules": read_house_rules,
     "dice_source": word_reader(DiceSource),
     "seed": read_seed,
     "players": read_players,
@@ -28,5 +31,4 @@ _READERS: dict[str, Callable[[object], object]] = {
 
 def read_given(**arguments: object) -> dict[str, Any]:
     """None is the same as left out."""
-    given = {name: value for name, value in arguments.items() if value is not None}
-    return {name: read_field(_READERS[name], value, name) for name, value in given.items()}
+    return read_object(arguments, "the arguments", _READERS)

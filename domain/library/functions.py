@@ -4,18 +4,24 @@ from collections.abc import Mapping
 
 from domain.coach import advice
 from domain.coach import odds as exact
-from domain.coach.position import checked_position
 from domain.library.arguments import read_given
-from domain.parsing.cards import read_card
+from domain.library.positions import described_position
 from domain.parsing.dice import TypedFaces, read_dice
 from domain.parsing.text import read_field
-from domain.rules.rulesets import OFFICIAL, VARIANTS
+from domain.rules.house_rules import rules_for
 from domain.tools.rolls import ClassifiedRoll, classified
 
 
-def classify(dice: TypedFaces) -> ClassifiedRoll:
-    """The dice in order, their roll type, and their points in every box."""
-    return classified(read_field(read_dice, dice, "dice"))
+def classify(
+    dice: TypedFaces,
+    *,
+    ruleset: str | None = None,
+    joker: str | None = None,
+    house_rules: Mapping[str, object] | None = None,
+) -> ClassifiedRoll:
+    """The dice in order, their roll type, and their points in every box of an empty card."""
+    rules = rules_for(**read_given(ruleset=ruleset, joker=joker, house_rules=house_rules))
+    return classified(rules, read_field(read_dice, dice, "dice"))
 
 
 def advise(
@@ -24,17 +30,24 @@ def advise(
     *,
     scores: Mapping[str, int | None] | None = None,
     yahtzee_bonus: int | None = None,
+    ruleset: str | None = None,
     joker: str | None = None,
+    house_rules: Mapping[str, object] | None = None,
 ) -> advice.Advice:
-    """Every legal choice under the official rules, best first."""
-    given = read_given(
-        dice=dice, rolls_left=rolls_left, scores=scores, yahtzee_bonus=yahtzee_bonus, joker=joker
-    )
-    rules = VARIANTS[OFFICIAL.name, given.get("joker", OFFICIAL.joker)]
-    card = read_card(rules, given.get("scores"), given.get("yahtzee_bonus"))
-    return advice.advise(checked_position(rules, card, given.get("dice"), given.get("rolls_left")))
+    """Every legal choice, best first."""
+    given = read_given(dice=dice, rolls_left=rolls_left, scores=scores, yahtzee_bonus=yahtzee_bonus)
+    given |= read_given(ruleset=ruleset, joker=joker, house_rules=house_rules)
+    return advice.advise(described_position(**given))
 
 
-def odds(dice: TypedFaces | None = None, rolls_left: int | None = None) -> exact.Odds:
+def odds(
+    dice: TypedFaces | None = None,
+    rolls_left: int | None = None,
+    *,
+    ruleset: str | None = None,
+    joker: str | None = None,
+    house_rules: Mapping[str, object] | None = None,
+) -> exact.Odds:
     """The exact chance of each patterned lower box, when playing for that box alone."""
-    return exact.odds(**read_given(dice=dice, rolls_left=rolls_left))
+    rules = rules_for(**read_given(ruleset=ruleset, joker=joker, house_rules=house_rules))
+    return exact.odds(rules, **read_given(dice=dice, rolls_left=rolls_left))

@@ -13,9 +13,9 @@ from domain.game.moves import Move
 from domain.game.reducer import opening
 from domain.game.setups import new_setup
 from domain.library.arguments import read_given
-from domain.parsing.cards import read_category
+from domain.parsing.categories import category_named, read_box_name
 from domain.parsing.dice import TypedFaces
-from domain.parsing.text import read_field
+from domain.parsing.text import pointing_to
 from domain.rules import seeds
 from domain.rules.dice import Dice
 from domain.rules.scorecard import ScoreOption
@@ -32,12 +32,18 @@ class Table:
         *,
         ruleset: str | None = None,
         joker: str | None = None,
+        house_rules: Mapping[str, object] | None = None,
         dice_source: str | None = None,
         seed: str | int | None = None,
         players: Sequence[str | Mapping[str, str | None]] | None = None,
     ) -> None:
         given = read_given(
-            ruleset=ruleset, joker=joker, dice_source=dice_source, seed=seed, players=players
+            ruleset=ruleset,
+            joker=joker,
+            house_rules=house_rules,
+            dice_source=dice_source,
+            seed=seed,
+            players=players,
         )
         setup = new_setup(seeds.new_seed(), **given)
         self._history = History(opening(setup))
@@ -93,7 +99,8 @@ class Table:
         self._make(judge.reroll(self._history.game, **given))
 
     def score(self, category: str | int, dice: TypedFaces | None = None) -> None:
-        box = read_field(read_category, category, "category")
+        with pointing_to("category"):
+            box = category_named(self._history.game.rules, read_box_name(category))
         self._make(judge.score(self._history.game, box, **read_given(dice=dice)))
 
     def pass_turn(self) -> None:

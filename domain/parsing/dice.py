@@ -7,12 +7,12 @@ from domain.errors import InputError
 from domain.parsing.scalars import read_whole_number, read_yes_or_no
 from domain.parsing.text import SPACE, as_integer, quote, read_field, trimmed
 from domain.rules.dice import DICE_COUNT, FACES, SIDES, Dice, Faces, Thrown
-from domain.rules.rulesets import OFFICIAL
+from domain.rules.house_rules import MAX_ROLLS_PER_TURN
 from domain.tools.digits import MAX_SORTED_DIGITS
 
 TypedFaces = str | Sequence[int | str]
 
-MAX_ROLLS_LEFT = OFFICIAL.rolls_per_turn - 1
+MAX_ROLLS_LEFT = MAX_ROLLS_PER_TURN - 1
 
 _STRAY_IN_DIGITS = re.compile(rf"[^0-9{SPACE},;]")
 _NUMBER = re.compile(r"[0-9]{2,}")

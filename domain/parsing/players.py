@@ -6,7 +6,7 @@ from domain.errors import InputError
 from domain.game.setups import Entrant
 from domain.game.state import MAX_PLAYERS, Bot
 from domain.parsing.scalars import read_name, word_reader
-from domain.parsing.text import quote, read_field, read_optional
+from domain.parsing.text import quote, read_field, read_object
 
 
 def read_players(value: object) -> list[Entrant]:
@@ -20,10 +20,4 @@ def read_players(value: object) -> list[Entrant]:
 def read_entrant(value: object) -> Entrant:
     if not isinstance(value, Mapping):
         return Entrant(read_name(value))
-    for key in value:
-        if key not in Entrant._fields:
-            raise InputError(f"A player has name and bot, but no field {quote(key)}.", key)
-    return Entrant(
-        read_optional(read_name, value.get("name"), "name"),
-        read_optional(word_reader(Bot), value.get("bot"), "bot"),
-    )
+    return Entrant(**read_object(value, "a player", {"name": read_name, "bot": word_reader(Bot)}))

@@ -2,8 +2,9 @@
 
 import json
 import re
-from collections.abc import Callable, Mapping
-from typing import TypeVar
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, TypeVar
 
 from domain.errors import InputError
 
@@ -31,16 +32,38 @@ def quote(value: object) -> str:
     return text if len(text) <= 32 else f"{text[:29]}..."
 
 
+@contextmanager
+def pointing_to(*path: str | int) -> Iterator[None]:
+    """For work on a value at `path` in something larger, so that an error points to it."""
+    try:
+        yield
+    except InputError as error:
+        raise error.inside(*path) from None
+
+
 def read_field(reader: Callable[[object], T], value: object, *path: str | int) -> T:
-    """Read a value that sits at `path` in something larger, so that an error points to it."""
     try:
         return reader(value)
     except InputError as error:
-        raise InputError(error.detail, *path, *error.path) from None
+        raise error.inside(*path) from None
 
 
 def read_optional(reader: Callable[[object], T], value: object, *path: str | int) -> T | None:
     return None if value is None else read_field(reader, value, *path)
+
+
+def read_object(
+    value: object, what: str, readers: Mapping[str, Callable[[object], object]]
+) -> dict[str, Any]:
+    """The fields that are given and not null, each through its reader."""
+    fields = ", ".join(readers)
+    if not isinstance(value, Mapping):
+        raise InputError(f"Expected {what} as an object with any of {fields}, not {quote(value)}.")
+    for key in value:
+        if key not in readers:
+            raise InputError(f"There is no field {quote(key)} in {what}, only {fields}.", key)
+    given = {name: item for name, item in value.items() if item is not None}
+    return {name: read_field(readers[name], item, name) for name, item in given.items()}
 
 
 def as_integer(value: object) -> int | None:

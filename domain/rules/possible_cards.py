@@ -1,37 +1,41 @@
 """Which cards play can lead to. It is worked out from the scoring, which is not repeated here."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cache
+from functools import lru_cache
 from itertools import combinations_with_replacement, islice
 
 from domain.errors import InputError
 from domain.rules.categories import Category
 from domain.rules.dice import DICE_COUNT, FACES
-from domain.rules.rulesets import Ruleset
+from domain.rules.ruleset import Ruleset
 from domain.rules.scorecard import Scorecard, placements
 
 FIVE_ALIKE = [(face,) * DICE_COUNT for face in FACES]
 """The only rolls whose legal boxes and points depend on what else is filled."""
 
 
-@cache
+@lru_cache(64)
 def possible_points(rules: Ruleset) -> Mapping[Category, list[int]]:
     """What each box can hold, in ascending order."""
     legal = [placements(rules, (), r) for r in combinations_with_replacement(FACES, DICE_COUNT)]
-    legal += [each for box in rules.boxes for each in _joker_placements(rules, rules.boxes, box)]
-    return {box: sorted({each[box] for each in legal if box in each}) for box in rules.boxes}
+    legal += [
+        each for box in rules.categories for each in _joker_placements(rules, rules.categories, box)
+    ]
+    return {box: sorted({each[box] for each in legal if box in each}) for box in rules.categories}
 
 
-def check_points(rules: Ruleset, category: Category, points: int, *path: str | int) -> None:
+def check_points(rules: Ruleset, category: Category, points: int) -> None:
     possible = possible_points(rules)[category]
     if points not in possible:
         listed = ", ".join(map(str, possible))
-        raise InputError(f"The {category.label} category can only hold one of {listed}.", *path)
+        raise InputError(f"The {rules.label(category)} category can only hold one of {listed}.")
 
 
 def check_yahtzee_bonus(rules: Ruleset, card: Scorecard) -> None:
     if not card.yahtzee_bonus:
         return
+    if not rules.yahtzee_bonus:
+        raise InputError("These rules have no bonus for extra Yahtzees.", "yahtzee_bonus")
     claimed, rest = divmod(card.yahtzee_bonus, rules.yahtzee_bonus)
     if claimed < 0 or rest:
         detail = f"The Yahtzee bonus is 0 or a positive multiple of {rules.yahtzee_bonus}."
@@ -59,7 +63,7 @@ def _joker_placements(
 
     Whatever an extra Yahtzee can score in a box, it can score at one of these two moments.
     """
-    if box is not Category.YAHTZEE:
+    if box is not Category.YAHTZEE and Category.YAHTZEE in rules.box:
         for before in (set(filled) - {box}, {Category.YAHTZEE}):
             for roll in FIVE_ALIKE:
                 yield placements(rules, before, roll)

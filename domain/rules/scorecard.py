@@ -1,21 +1,13 @@
 """One player's card: its totals, and where a roll may go on it."""
 
 from collections.abc import Container, Mapping
-from functools import cache
+from functools import lru_cache
 
 from domain.errors import RuleError
 from domain.frozen import Frozen
-from domain.rules.categories import (
-    FIXED_POINTS,
-    UPPER_BOX,
-    UPPER_FACE,
-    Category,
-    full_points,
-    qualifying_points,
-    roll_type,
-)
+from domain.rules.categories import STRAIGHTS, UPPER_BOX, UPPER_FACE, Category
 from domain.rules.dice import DICE_COUNT, Dice, in_order, show
-from domain.rules.rulesets import Ruleset
+from domain.rules.ruleset import Ruleset
 
 
 class ScoreOption(Frozen):
@@ -27,7 +19,7 @@ class ScoreOption(Frozen):
     """What this choice adds in upper and Yahtzee bonuses."""
 
 
-@cache  # Only a few hundred can occur.
+@lru_cache(4096)  # A rule set has a few hundred.
 def _option(category: Category, points: int, bonus: int) -> ScoreOption:
     return ScoreOption(category=category, points=points, bonus=bonus)
 
@@ -57,24 +49,23 @@ class Scorecard(Frozen):
 
     def option(self, rules: Ruleset, dice: Dice, category: Category) -> ScoreOption:
         """The option for one box, or the reason why it is not among the options."""
+        label = rules.label(category)
         if category in self.filled:
             raise RuleError(
                 "category_filled",
-                f"The {category.label} category is already filled, with {self.filled[category]}.",
+                f"The {label} category is already filled, with {self.filled[category]}.",
             )
         legal = placements(rules, self.filled, dice)
         if category in legal:
             return self._with_bonuses(rules, dice, {category: legal[category]})[0]
-        if category not in rules.boxes:
-            raise RuleError(
-                "category_not_legal", f"The {rules.name} rules have no {category.label} category."
-            )
+        if category not in rules.box:
+            raise RuleError("category_not_legal", not_on_card(rules, category))
         if rules.joker and is_extra_yahtzee(self.filled, dice):
-            boxes = " or ".join(box.label for box in legal)
+            boxes = " or ".join(map(rules.label, legal))
             raise RuleError("joker_forced", f"This extra Yahtzee must be scored in {boxes}.")
         raise RuleError(
             "category_not_legal",
-            f"The {category.label} category is not legal for this roll: {show(in_order(dice))}.",
+            f"The {label} category is not legal for this roll: {show(in_order(dice))}.",
         )
 
     def fill(self, rules: Ruleset, dice: Dice, category: Category, points: int) -> "Scorecard":
@@ -107,17 +98,22 @@ def is_extra_yahtzee(filled: Container[Category], dice: Dice) -> bool:
 
 def placements(rules: Ruleset, filled: Container[Category], dice: Dice) -> dict[Category, int]:
     """Every box these dice may be scored in, with its points, in the card's order."""
-    open_boxes = [box for box in rules.boxes if box not in filled]
+    open_boxes = [box for box in rules.categories if box not in filled]
     if rules.joker and is_extra_yahtzee(filled, dice):
         return _joker_placements(rules, open_boxes, dice)
-    points = qualifying_points(dice)
+    roll_type, points = rules.scored(dice)
     match rules.may_score:
         case "any_open_box":
             return {box: points.get(box, 0) for box in open_boxes}
         case "qualifying_box":
             return {box: points[box] for box in open_boxes if box in points}
         case "roll_type":
-            return {box: points[box] for box in open_boxes if box is roll_type(dice)}
+            return {box: points[box] for box in open_boxes if box is roll_type}
+
+
+def not_on_card(rules: Ruleset, name: str) -> str:
+    choices = ", ".join(f"{rules.number[box]} {box}" for box in rules.categories)
+    return f"This card has no category {name}. Choose by number, name or label: {choices}."
 
 
 def _joker_placements(
@@ -129,7 +125,9 @@ def _joker_placements(
         lower_boxes = [box for box in open_boxes if box not in UPPER_FACE]
         open_boxes = [own_box] if own_box_open else lower_boxes or open_boxes
     # Five alike count as a full house and as either straight only once their own box is filled.
+    wild = () if own_box_open else (Category.FULL_HOUSE, *STRAIGHTS)
+    points = rules.scored(dice).points
     return {
-        box: 0 if own_box_open and box in FIXED_POINTS else full_points(box, dice)
+        box: rules.box[box].payment(dice) if box in wild else points.get(box, 0)
         for box in open_boxes
     }

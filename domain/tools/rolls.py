@@ -1,8 +1,9 @@
 """What a roll is worth outside any game."""
 
 from domain.frozen import Frozen
-from domain.rules.categories import CATEGORIES, Category, points, qualifies, roll_type
+from domain.rules.categories import Category
 from domain.rules.dice import Dice, in_order
+from domain.rules.ruleset import Ruleset
 
 
 class CategoryScore(Frozen):
@@ -24,27 +25,28 @@ class ClassifiedRoll(Frozen):
     roll_type: Category
     label: str
     points: int
-    """What the roll type's box pays."""
+    """What the roll type's box pays; 0 if the card has no such box."""
     categories: list[CategoryScore]
 
 
-def category_score(dice: Dice, category: Category) -> CategoryScore:
+def category_score(rules: Ruleset, dice: Dice, category: Category) -> CategoryScore:
+    points = rules.scored(dice).points
     return CategoryScore(
         category=category,
-        number=category.number,
-        label=category.label,
-        qualifies=qualifies(category, dice),
-        points=points(category, dice),
+        number=rules.number[category],
+        label=rules.label(category),
+        qualifies=category in points,
+        points=points.get(category, 0),
     )
 
 
-def classified(dice: Dice) -> ClassifiedRoll:
-    kind = roll_type(dice)
+def classified(rules: Ruleset, dice: Dice) -> ClassifiedRoll:
+    roll_type, points = rules.scored(dice)
     return ClassifiedRoll(
         dice=dice,
         sorted=in_order(dice),
-        roll_type=kind,
-        label=kind.label,
-        points=points(kind, dice),
-        categories=[category_score(dice, box) for box in CATEGORIES],
+        roll_type=roll_type,
+        label=rules.label(roll_type),
+        points=points.get(roll_type, 0),
+        categories=[category_score(rules, dice, box) for box in rules.categories],
     )

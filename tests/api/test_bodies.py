@@ -73,7 +73,8 @@ def test_each_fault_is_pointed_to(memory_api):
         {
             "in": "body",
             "pointer": "/a~1b~0",
-            "detail": 'There is no field "a/b~"; the fields are dice, category.',
+            "detail": 'There is no field "a/b~"; '
+            "the fields are ruleset, house_rules, dice, category.",
         },
     ]
 

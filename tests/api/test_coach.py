@@ -1,8 +1,11 @@
-import threading
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 
-from api.service import coach
+from api.service import solutions, work_queue
+from domain.coach import solver
+from domain.coach.bounded_cache import BoundedCache
 from tests.support.client import at_once, invalid, ok, refused
 
 OPENING = {"dice": "1 1 6 6 6", "rolls_left": 2}
@@ -94,23 +97,71 @@ def test_where_the_coach_is_not_available(api):
     assert unhinted.read("review")["players"][0]["decisions"] == []
 
 
-def test_requests_share_one_solve_while_other_routes_answer(serve, monkeypatch):
-    solves, solving, may_end = [], threading.Event(), threading.Event()
+@pytest.fixture
+def solves(monkeypatch):
+    """The rules solved from now on, with a cache that starts empty."""
+    solved, remember = [], solutions.remember
+    monkeypatch.setattr(solver, "_solutions", BoundedCache(solver.CACHE_BYTES))
+    monkeypatch.setattr(solutions, "remember", lambda new: solved.append(new) or remember(new))
+    return solved
 
-    def held_solution(rules):
-        solving.set()
-        assert may_end.wait(30)
-        solves.append(rules)
+
+def small_card(pays):
+    return {"house_rules": {"boxes": ["ones", {"category": "yahtzee", "pays": pays}]}}
+
+
+def test_requests_share_one_solve_while_other_routes_answer(serve, solves, hold):
+    api, held = serve(), hold("solve")
 
     def play_meanwhile():
-        assert solving.wait(30)
-        api.new_game(players=["Ada", {"bot": "casual"}]).play_turn()
-        ok(api.post("/v1/simulations/four-of-a-kind", json={"trials": 1000}), 201)
-        may_end.set()
+        with held:
+            api.new_game(players=["Ada", {"bot": "casual"}]).play_turn()
+            ok(api.post("/v1/simulations/four-of-a-kind", json={"trials": 1000}), 201)
 
-    monkeypatch.setattr(coach, "is_solved", solves.__contains__)
-    monkeypatch.setattr(coach, "solution", held_solution)
-    api = serve()
-    *answers, _ = at_once(*[lambda: api.post("/v1/advice")] * 40, play_meanwhile)
+    ask = partial(api.post, "/v1/advice", json=small_card(50))
+    *answers, _ = at_once(*[ask] * 40, play_meanwhile)
     assert {answer.status_code for answer in answers} == {200}
     assert len(solves) == 1
+
+
+@pytest.mark.usefixtures("solves")
+def test_behind_a_long_solve_house_rules_get_busy_and_named_rules_wait(serve, hold, monkeypatch):
+    monkeypatch.setattr(work_queue, "MAX_WAIT_SECONDS", 0.05)
+    api = serve()
+    advice = partial(api.post, "/v1/advice")
+    ok(advice(json=small_card(1)))
+    held = hold("solve")
+    with ThreadPoolExecutor() as pool:
+        first = pool.submit(advice, json=small_card(2))
+        with held:
+            named = pool.submit(advice, json={"ruleset": "yacht"})
+            for _ in range(3):
+                refused(advice(json=small_card(3)), 503, "busy")
+            ok(advice(json=small_card(1)))
+        assert (first.result().status_code, named.result().status_code) == (200, 200)
+    ok(advice(json=small_card(3)))
+
+
+@pytest.mark.usefixtures("solves")
+def test_a_solve_of_house_rules_counts_against_the_creation_rate(serve):
+    api = serve(create_rate=2)
+    game = api.new_game(players=["Ada", {"bot": "perfect"}], **small_card(1))
+    for _ in range(3):
+        ok(api.post("/v1/advice", json=small_card(2)))
+    refused(api.post("/v1/advice", json=small_card(3)), 429, "rate_limited")
+    refused(game.send("GET", "advice"), 429, "rate_limited")
+    game.do("roll")
+    game.refuses("score", 429, "rate_limited", category=1)
+    ok(api.post("/v1/advice", json={"ruleset": "yacht"}))
+
+
+def test_a_game_whose_table_was_evicted_has_it_solved_again(serve, solves, monkeypatch):
+    monkeypatch.setattr(solver, "_solutions", BoundedCache(300_000))  # Room for one.
+    api = serve()
+    game = api.new_game(players=["Ada", {"bot": "perfect"}], **small_card(1))
+    before = game.read("advice")
+    ok(api.post("/v1/advice", json=small_card(2)))
+    assert game.read("advice") == before
+    ok(api.post("/v1/advice", json=small_card(2)))
+    assert game.play_out()["end_reason"] == "completed"
+    assert len(solves) == 5

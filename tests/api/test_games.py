@@ -30,6 +30,7 @@ def test_a_new_game_shows_every_field(api):
         "status": "playing",
         "ruleset": "official",
         "joker": "forced",
+        "has_house_rules": False,
         "dice_source": "server",
         "online": False,
         "hints": True,

@@ -14,11 +14,13 @@ from tests.domain.test_parsing import ACCEPTED, REFUSED
 NAMES = (
     "DiceInput FacesInput CategoryInput SeedInput YesOrNoInput RulesetInput JokerInput NameInput"
 )
-NAMES += " DiceSourceInput ThrownInput DigitText PlayersInput ScoresInput"
+NAMES += " DiceSourceInput ThrownInput DigitText PlayersInput ScoresInput HouseRulesInput"
 KNOWN = [row[0] for table in (ACCEPTED, REFUSED) for rows in table.values() for row in rows]
 KNOWN += ["Free", "MANUAL", ["y", "N", True, False, "no"], [{"bot": "Casual"}, "A"], {"Aces": None}]
-# Too many digits and one box under two names are limits that the descriptions state in words.
-KNOWN = [value for value in KNOWN if len(str(value)) < 1000 and value != {"ones": 1, "Aces": 2}]
+KNOWN += [{"rolls_per_turn": 4, "boxes": ["ones", {"category": "chance", "pays": "ALL DICE"}]}]
+KNOWN += [{"upper_bonus": 1001}, {"boxes": []}, {"boxes": [{"label": "x"}]}]
+# Too many digits is a limit that the description states in words.
+KNOWN = [value for value in KNOWN if len(str(value)) < 1000]
 # Regular expression engines disagree on whether U+FEFF is white space.
 KNOWN = [value for value in KNOWN if "\\ufeff" not in json.dumps(value)]
 

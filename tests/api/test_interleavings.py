@@ -112,7 +112,7 @@ async def test_a_woken_watcher_does_not_share_a_read_that_began_before_the_chang
     services.store.load = slow_load
     stale = asyncio.ensure_future(anext(newcomer))
     await has_read.wait()
-    await services.games.play(ChangeRequest(game_id, None, None, int), "roll", judge.roll)
+    await services.games.play(ChangeRequest(game_id, "", None, None, int), "roll", judge.roll)
     async with asyncio.timeout(10):
         assert (await anext(watcher)).startswith(b"id: 1")
     may_return.set()

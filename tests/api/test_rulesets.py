@@ -23,7 +23,7 @@ def test_simple_scores_only_the_roll_type(api):
     assert turn["options"] == [{"category": "four_of_a_kind", "points": 9, "bonus": 0}]
     game.refuses("reroll", 409, "no_rolls_left", dice="11111")
     game.refuses("score", 409, "category_not_legal", category="three_of_a_kind")
-    assert "no Aces" in game.refuses("score", 409, "category_not_legal", category="ones")
+    assert "no category ones" in game.refuses("score", 409, "category_not_legal", category="ones")
     assert game.do("score", category="four of a kind")["players"][0]["total"] == 9
 
 

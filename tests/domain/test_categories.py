@@ -1,41 +1,20 @@
 from collections import Counter
-from itertools import product
+from itertools import combinations_with_replacement, product
 
 import pytest
 
-from domain import classify
+from domain import Table, classify
+from tests.domain.plain_rules import PlainRules, random_rules
 
 ALL_ROLLS = list(product(range(1, 7), repeat=5))
 
 
-def plain_points(dice):
-    """A scorer that shares nothing with the engine: it matches text and shapes."""
-    shape = sorted(Counter(dice).values())
-    faces = "".join(sorted(set(map(str, dice))))
-    upper = ("ones", "twos", "threes", "fours", "fives", "sixes")
-    return {
-        **{name: sum(die for die in dice if die == face) for face, name in enumerate(upper, 1)},
-        "three_of_a_kind": sum(dice) if shape[-1] >= 3 else 0,
-        "four_of_a_kind": sum(dice) if shape[-1] >= 4 else 0,
-        "full_house": 25 if shape == [2, 3] else 0,
-        "small_straight": 30 if "1234" in faces or "2345" in faces or "3456" in faces else 0,
-        "large_straight": 40 if faces in ("12345", "23456") else 0,
-        "yahtzee": 50 if shape == [5] else 0,
-        "chance": sum(dice),
-    }
-
-
-def plain_roll_type(points):
-    best_first = "yahtzee four_of_a_kind full_house three_of_a_kind large_straight small_straight"
-    return next((name for name in best_first.split() if points[name]), "chance")
-
-
 def test_every_roll_against_a_plain_scorer():
-    qualifying = Counter()
+    qualifying, plain = Counter(), PlainRules()
     for dice in ALL_ROLLS:
-        roll, expected = classify(dice), plain_points(dice)
+        roll, expected = classify(dice), {box: plain.points(box, dice) for box in plain.boxes}
         assert {box.category: box.points for box in roll.categories} == expected
-        assert roll.roll_type == plain_roll_type(expected)
+        assert roll.roll_type == plain.roll_type(dice)
         assert roll.points == expected[roll.roll_type]
         assert (roll.dice, list(roll.sorted)) == (dice, sorted(dice))
         qualifying.update(box.number for box in roll.categories if box.qualifies)
@@ -77,3 +56,40 @@ def test_known_roll_types(dice, roll_type, points):
 )
 def test_points_that_are_often_got_wrong(dice, category, points):
     assert {box.category: box.points for box in classify(dice).categories}[category] == points
+
+
+@pytest.mark.parametrize(
+    "rules", [{"ruleset": "yatzy"}, {"ruleset": "yacht"}, *map(random_rules, range(40))]
+)
+def test_every_roll_in_every_box_of_other_rules(rules):
+    plain = PlainRules(**rules)
+    for dice in combinations_with_replacement(range(1, 7), 5):
+        roll = classify(dice, **rules)
+        assert [(box.number, box.category, box.points) for box in roll.categories] == [
+            (number, box, plain.points(box, dice)) for number, box in enumerate(plain.boxes, 1)
+        ]
+        assert roll.roll_type == plain.roll_type(dice)
+
+
+@pytest.mark.parametrize(
+    ("ruleset", "dice", "points"),
+    [
+        ("yatzy", "22556", {"one_pair": 10, "two_pairs": 14}),
+        ("yatzy", "44441", {"two_pairs": 0, "three_of_a_kind": 12}),
+        ("yatzy", "66666", {"full_house": 0}),
+        ("yatzy", "12346", {"small_straight": 0}),
+        ("yacht", "55555", {"four_of_a_kind": 20, "full_house": 0}),
+        ("yacht", "23456", {"small_straight": 0, "large_straight": 30}),
+    ],
+)
+def test_known_points_under_other_rules(ruleset, dice, points):
+    found = {box.category: box.points for box in classify(dice, ruleset=ruleset).categories}
+    assert {box: found[box] for box in points} == points
+
+
+def test_the_best_yatzy_card_makes_374():
+    table = Table(ruleset="yatzy", dice_source="manual")
+    lower = "66666 66655 66666 66666 12345 23456 66655 66666 66666"
+    for number, dice in enumerate([*(face * 5 for face in "123456"), *lower.split()], start=1):
+        table.score(number, dice)
+    assert (table.finished, table.totals) == (True, [374])

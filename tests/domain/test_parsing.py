@@ -1,15 +1,25 @@
 import pytest
 
 from domain import InputError
-from domain.parsing.cards import read_category, read_scores
+from domain.parsing.cards import checked_card, read_scores
+from domain.parsing.categories import category_on_card, read_box_name
 from domain.parsing.dice import read_dice, read_digits, read_kept_faces, read_thrown
 from domain.parsing.players import read_players
 from domain.parsing.scalars import read_name, read_seed, read_yes_or_no, word_reader
 from domain.parsing.text import quote
-from domain.rules.rulesets import RulesetName
+from domain.rules.named_rulesets import OFFICIAL
+from domain.rules.ruleset import RulesetName
 
 DICE = (4, 2, 6, 1, 1)
 read_ruleset = word_reader(RulesetName)
+
+
+def read_category(value):
+    return category_on_card(OFFICIAL, read_box_name(value))
+
+
+def read_card(value):
+    return checked_card(OFFICIAL, read_scores(value))
 
 
 def cases(table):
@@ -85,7 +95,11 @@ REFUSED = {
         (427, "as text", ()),
     ],
     read_category: [
-        (typed, "1 ones, 2 twos", ()) for typed in (0, 14, "-1", True, 1.5, "", "pair", ["ones"])
+        *(
+            (typed, "1 ones, 2 twos", ())
+            for typed in (14, "-1", "1 3", "1.0", "one_pair", "banana")
+        ),
+        *((typed, "one of ones, twos", ()) for typed in (0, 16, True, 1.5, "", "x" * 81, ["ones"])),
     ],
     read_yes_or_no: [(typed, '"yes"', ()) for typed in (1, 0, "1", "maybe", "", None)],
     read_thrown: [
@@ -110,12 +124,12 @@ REFUSED = {
         (["A", {"nme": "B"}], 'no field "nme"', (1, "nme")),
         ([{"bot": "clever"}], "perfect, casual", (0, "bot")),
     ],
-    read_scores: [
-        ({"ones": 1, "Aces": 2}, "given twice", ("Aces",)),
+    read_card: [
+        ({"ones": 1, "Aces": 2}, "given twice", ("scores", "Aces")),
         ({"ones": True}, "not true", ("ones",)),
-        ({"pair": 2}, "not a category", ("pair",)),
+        ({"one_pair": 2}, "no category one_pair", ("scores", "one_pair")),
     ],
-    read_ruleset: [("yatzy", "official, simple, one_roll", ())],
+    read_ruleset: [("generala", "official, simple, one_roll", ())],
 }
 
 

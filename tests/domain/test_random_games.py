@@ -13,11 +13,18 @@ from domain.game.history import History, replay
 from domain.game.legality import GameAction, actions
 from domain.game.reducer import opening
 from domain.game.setups import Entrant, new_setup
+from domain.library.arguments import read_given
 from domain.parsing.scalars import words_of
 from domain.rules.categories import CATEGORIES
 from domain.rules.dice import ALL_THROWN
-from domain.rules.rulesets import VARIANTS
+from domain.rules.named_rulesets import RULESETS
+from tests.domain.plain_rules import random_rules
 
+VARIANTS = [
+    *({"ruleset": name} for name in RULESETS),
+    {"joker": "free"},
+    *map(random_rules, (0, 3, 4)),
+]
 SETUPS = list(product(VARIANTS, ("server", "manual"), (False, True)))
 WEIGHTS = {"finish": 0.004, "undo": 0.25, "rematch": 0.3, "pass": 0.3}
 
@@ -82,8 +89,7 @@ def test_a_random_game(variant, dice_source, online, seed):
     rng = random.Random(f"{variant}{dice_source}{online}{seed}")
     setup = new_setup(
         str(seed),
-        ruleset=variant[0],
-        joker=variant[1],
+        **read_given(**variant),
         dice_source=dice_source,
         online=online,
         players=[Entrant()] * rng.randint(1, 3),

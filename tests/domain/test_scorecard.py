@@ -1,12 +1,13 @@
 import pytest
 
 from domain import RuleError, Table
-from domain.rules.categories import CATEGORIES, Category
-from domain.rules.rulesets import OFFICIAL, OFFICIAL_FREE_JOKER
+from domain.rules.categories import Category
+from domain.rules.house_rules import rules_for
+from domain.rules.named_rulesets import OFFICIAL
 from domain.rules.scorecard import Scorecard
 
 THREES = (3, 3, 3, 3, 3)
-LOWER = dict.fromkeys(CATEGORIES[6:], 0)
+LOWER = dict.fromkeys(OFFICIAL.categories[6:], 0)
 
 
 def options(rules, dice=THREES, **filled):
@@ -60,9 +61,9 @@ def test_there_is_no_joker_while_the_yahtzee_box_is_open():
 
 
 def test_a_free_joker_goes_anywhere_but_is_wild_only_once_its_own_box_is_filled():
-    before = options(OFFICIAL_FREE_JOKER, yahtzee=50)
+    before = options(rules_for(joker="free"), yahtzee=50)
     assert (len(before), before["large_straight"], before["chance"]) == (12, (0, 100), (15, 100))
-    after = options(OFFICIAL_FREE_JOKER, yahtzee=50, threes=9)
+    after = options(rules_for(joker="free"), yahtzee=50, threes=9)
     assert (len(after), after["large_straight"], after["ones"]) == (11, (40, 100), (0, 100))
 
 

@@ -47,7 +47,10 @@ def test_stored_games_open_whole_and_play_on(serve, own_redis, admin, version):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda record: record.replace(b'"format":1', b'"format":99'), "format version 99"),
+        (
+            lambda record: record.replace(b'"format":%d' % FORMAT, b'"format":99'),
+            "format version 99",
+        ),
         (lambda record: record[:-9], "damaged"),
         (lambda record: record.replace(b'"players"', b'"people"'), "damaged"),
     ],

@@ -4,16 +4,9 @@ from collections import Counter
 from functools import cache
 from itertools import combinations, product
 
-UPPER = ("ones", "twos", "threes", "fours", "fives", "sixes")
-LOWER = (
-    "three_of_a_kind",
-    "four_of_a_kind",
-    "full_house",
-    "small_straight",
-    "large_straight",
-    "yahtzee",
-    "chance",
-)
+from tests.domain.plain_rules import UPPER, PlainRules
+
+OFFICIAL = {joker: PlainRules(joker=joker) for joker in ("forced", "free")}
 
 
 @cache
@@ -25,39 +18,32 @@ def rolls_after(keep):
 
 @cache
 def rerolls(roll):
-    return {keep for size in range(5) for keep in combinations(roll, size)}
-
-
-@cache
-def points(box, roll, wild):
-    if box in UPPER:
-        return sum(face for face in roll if face == UPPER.index(box) + 1)
-    groups = sorted(Counter(roll).values())
-    faces = "".join(map(str, sorted(set(roll))))
-    return {
-        "three_of_a_kind": sum(roll) * (groups[-1] >= 3),
-        "four_of_a_kind": sum(roll) * (groups[-1] >= 4),
-        "full_house": 25 * (wild or groups == [2, 3]),
-        "small_straight": 30 * (wild or any(run in faces for run in ("1234", "2345", "3456"))),
-        "large_straight": 40 * (wild or faces in ("12345", "23456")),
-        "yahtzee": 50 * (groups == [5]),
-        "chance": sum(roll),
-    }[box]
+    return list(dict.fromkeys(k for size in range(4, -1, -1) for k in combinations(roll, size)))
 
 
 class Turn:
     """The points still to come from one turn on or, if `alone`, from that turn only."""
 
-    def __init__(self, joker, open_boxes, subtotal, has_fifty, alone=False):
-        self.joker, self.open_boxes, self.alone = joker, open_boxes, alone
-        self.subtotal, self.has_fifty = subtotal, has_fifty
+    def __init__(self, rules, open_boxes, subtotal, earns, alone=False):
+        self.rules, self.open_boxes, self.alone = rules, open_boxes, alone
+        self.subtotal, self.earns = subtotal, earns
         self.keep = cache(self._keep)
         self.best = cache(self._best)
+        self.scores = cache(self._scores)
 
     def choices(self, roll, rolls_left):
-        """By box or by keep."""
+        """By box or by keep, in the order in which the coach breaks ties."""
         keeps = rerolls(roll) if rolls_left else ()
-        return self._scores(roll) | {keep: self.keep(keep, rolls_left) for keep in keeps}
+        return self.scores(roll) | {keep: self.keep(keep, rolls_left) for keep in keeps}
+
+    def after(self, box, points):
+        """The open boxes, upper subtotal and right to Yahtzee bonuses after this score."""
+        subtotal = min(self.subtotal + points * (box in UPPER), self.rules.threshold)
+        return self.open_boxes - {box}, subtotal, self.earns or (box == "yahtzee" and points > 0)
+
+    def gain(self, box, points, extra):
+        won = self.subtotal < self.rules.threshold <= self.after(box, points)[1]
+        return points + extra + self.rules.bonus * won
 
     def _best(self, roll, rolls_left):
         return max(self.choices(roll, rolls_left).values())
@@ -66,30 +52,26 @@ class Turn:
         return sum(chance * self.best(roll, rolls_left - 1) for roll, chance in rolls_after(keep))
 
     def _scores(self, roll):
-        extra = len(set(roll)) == 1 and "yahtzee" not in self.open_boxes
-        own_box = UPPER[roll[0] - 1]
-        legal = self.open_boxes
-        if extra and self.joker == "forced":
-            legal = legal & {own_box} or legal & set(LOWER) or legal
-        wild = extra and own_box not in self.open_boxes
-        bonus = 100 * (extra and self.has_fifty)
-        return {box: bonus + self._score(box, points(box, roll, wild)) for box in legal}
+        options = self.rules.options(self.open_boxes, roll, self.earns)
+        return {box: self._score(box, *option) for box, option in options.items()}
 
-    def _score(self, box, scored):
-        subtotal = self.subtotal + scored * (box in UPPER)
-        gain = scored + 35 * (self.subtotal < 63 <= subtotal)
-        if self.alone:
-            return gain
-        has_fifty = self.has_fifty or (box, scored) == ("yahtzee", 50)
-        return gain + to_come(self.joker, self.open_boxes - {box}, min(subtotal, 63), has_fifty)
+    def _score(self, box, points, extra):
+        later = 0 if self.alone else to_come(self.rules, *self.after(box, points))
+        return self.gain(box, points, extra) + later
 
 
 @cache
-def to_come(joker, open_boxes, subtotal, has_fifty):
-    return Turn(joker, open_boxes, subtotal, has_fifty).keep((), 3) if open_boxes else 0
+def to_come(rules, open_boxes, subtotal, earns):
+    return Turn(rules, open_boxes, subtotal, earns).keep((), rules.rolls) if open_boxes else 0
 
 
-def turn_on(scores, joker, alone=False):
-    open_boxes = frozenset(box for box in UPPER + LOWER if scores.get(box) is None)
-    subtotal = sum(scores.get(box) or 0 for box in UPPER)
-    return Turn(joker, open_boxes, subtotal, scores.get("yahtzee") == 50, alone)
+def state_of(scores, rules):
+    open_boxes = frozenset(box for box in rules.boxes if scores.get(box) is None)
+    subtotal = min(sum(scores.get(box) or 0 for box in UPPER), rules.threshold)
+    return open_boxes, subtotal, bool(scores.get("yahtzee"))
+
+
+def turn_on(scores, rules, alone=False):
+    """`rules` may also be the joker rule of an official game."""
+    rules = OFFICIAL.get(rules, rules)
+    return Turn(rules, *state_of(scores, rules), alone)

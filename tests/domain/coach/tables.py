@@ -6,11 +6,13 @@ from domain.game import judge
 from domain.game.history import History
 from domain.game.reducer import opening
 from domain.game.setups import Entrant, new_setup
-from domain.parsing.cards import read_card
-from domain.rules.categories import CATEGORIES
-from domain.rules.rulesets import VARIANTS
+from domain.parsing.cards import checked_card
+from domain.rules.house_rules import rules_for
+from domain.rules.named_rulesets import OFFICIAL
 
-FULL_CARD = dict(zip(CATEGORIES, (3, 6, 9, 12, 15, 18, 21, 22, 25, 30, 40, 50, 23), strict=True))
+FULL_CARD = dict(
+    zip(OFFICIAL.categories, (3, 6, 9, 12, 15, 18, 21, 22, 25, 30, 40, 50, 23), strict=True)
+)
 """The upper subtotal is exactly 63."""
 
 
@@ -19,8 +21,10 @@ def card(*open_boxes, **changes):
 
 
 def position(scores=(), dice=None, rolls_left=None, *, joker="forced", yahtzee_bonus=0):
-    rules = VARIANTS["official", joker]
-    return checked_position(rules, read_card(rules, dict(scores), yahtzee_bonus), dice, rolls_left)
+    rules = rules_for(joker=joker)
+    return checked_position(
+        rules, checked_card(rules, dict(scores), yahtzee_bonus), dice, rolls_left
+    )
 
 
 def new_game(*bots, seed="seed", **settings):

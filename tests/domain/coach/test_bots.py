@@ -4,6 +4,7 @@ import pytest
 
 from domain.coach import solver
 from domain.coach.bots import bot_move, needs_solution
+from domain.coach.bounded_cache import BoundedCache
 from domain.game.state import Turn
 from domain.rules.dice import in_order, kept_faces
 from tests.domain.coach.plain_solver import turn_on
@@ -53,7 +54,7 @@ def test_the_casual_bot_always_takes_the_most_points_this_turn():
 def test_needs_solution_says_whether_a_bot_would_start_the_solve(bot, solves, monkeypatch):
     history = new_game(bot, None)
     solved = solver.solution(history.game.rules)
-    monkeypatch.setattr(solver, "_solutions", {})
+    monkeypatch.setattr(solver, "_solutions", BoundedCache(solver.CACHE_BYTES))
     monkeypatch.setattr(solver, "solve", lambda _: solved)
     play_out(history, Random(0))
-    assert needs_solution(bot) == solver.is_solved(history.game.rules) == solves
+    assert needs_solution(bot) == bool(solver.cached_solution(history.game.rules)) == solves

@@ -3,16 +3,19 @@ from functools import cache
 
 import pytest
 
+import domain
 from domain.coach.keeps import ROLLS
 from domain.coach.odds import odds
 from domain.errors import InputError
-from tests.domain.coach.plain_solver import LOWER, points, rerolls, rolls_after
+from domain.rules.house_rules import rules_for
+from tests.domain.coach.plain_solver import OFFICIAL, rerolls, rolls_after
 
-PATTERNS = LOWER[:-1]
+points = OFFICIAL["forced"].points
+PATTERNS = tuple(OFFICIAL["forced"].boxes)[6:-1]
 
 
 def by_box(*args):
-    return {entry.category: entry for entry in odds(*args).odds}
+    return {entry.category: entry for entry in odds(rules_for(), *args).odds}
 
 
 @cache
@@ -67,5 +70,17 @@ def test_with_no_rolls_left_the_answer_is_certain_and_there_is_no_keep():
 @pytest.mark.parametrize(("dice", "rolls_left"), [(None, 1), (ROLLS[0], None), (ROLLS[0], 3)])
 def test_dice_and_rolls_left_come_together(dice, rolls_left):
     with pytest.raises(InputError) as caught:
-        odds(dice, rolls_left)
+        odds(rules_for(), dice, rolls_left)
     assert caught.value.path == ("rolls_left",)
+
+
+def test_odds_follow_the_card_and_stay_exact_over_five_rolls():
+    boxes = ["ones", "yahtzee", "two_pairs", {"category": "large_straight", "run": "exact"}]
+    once = domain.odds(house_rules={"rolls_per_turn": 1, "boxes": boxes}).odds
+    assert [(box.category, Fraction(box.fraction) * 7776) for box in once] == [
+        ("yahtzee", 6),
+        ("two_pairs", 1800 + 300),
+        ("large_straight", 120),
+    ]
+    five = domain.odds(house_rules={"rolls_per_turn": 5, "boxes": boxes}).odds
+    assert Fraction(five[0].fraction) == plain_chance_keeping("yahtzee", (), 5)

@@ -7,7 +7,7 @@ from domain.errors import InputError
 from domain.game import judge
 from domain.rules.categories import CATEGORIES, UPPER_FACE
 from domain.rules.dice import FACES
-from domain.rules.rulesets import OFFICIAL_FREE_JOKER, VARIANTS
+from domain.rules.house_rules import rules_for
 from domain.rules.scorecard import Scorecard
 from tests.domain.coach.tables import FULL_CARD, card, new_game, position
 
@@ -36,7 +36,7 @@ def test_a_game_gives_the_position_of_the_seat_on_turn():
     history = new_game(None, None, dice_source="manual", joker="free")
     history.add(judge.score(history.game, CATEGORIES[0], DICE))
     history.add(judge.roll(history.game, DICE))
-    assert position_of(history.game) == Position(OFFICIAL_FREE_JOKER, Scorecard(), DICE, 2)
+    assert position_of(history.game) == Position(rules_for(joker="free"), Scorecard(), DICE, 2)
 
 
 @pytest.mark.parametrize("joker", ["forced", "free"])
@@ -75,7 +75,7 @@ def test_the_joker_rule_decides_where_a_bonus_could_have_been_earned(entry):
 
 @pytest.mark.parametrize("joker", ["forced", "free"])
 def test_no_card_from_real_play_is_refused(joker):
-    rules, rng, bonuses = VARIANTS["official", joker], Random(joker), set()
+    rules, rng, bonuses = rules_for(joker=joker), Random(joker), set()
     for game in range(200):
         played = Scorecard()
         while not played.is_full(rules):

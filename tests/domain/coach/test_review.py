@@ -57,7 +57,7 @@ def test_a_decision_shows_what_was_done_beside_what_was_best():
 
 def test_a_choice_that_ties_for_best_is_shown_as_the_best():
     history = by_hand()
-    for box in Category:
+    for box in history.game.rules.categories:
         if box is not Category.YAHTZEE:
             history.add(judge.score(history.game, box, OPENING))
     history.add(judge.roll(history.game, (1, 2, 3, 4, 6)))

@@ -5,8 +5,11 @@ from threading import Event
 import pytest
 
 from domain.coach import solver
-from domain.coach.solver import is_solved, solution, solve
-from domain.rules.rulesets import OFFICIAL, OFFICIAL_FREE_JOKER, SIMPLE
+from domain.coach.bounded_cache import BoundedCache
+from domain.coach.solver import cached_solution, solution, solve
+from domain.parsing.house_rules import read_house_rules
+from domain.rules.house_rules import rules_for
+from domain.rules.named_rulesets import OFFICIAL, SIMPLE, YACHT, YATZY
 from domain.rules.scorecard import Scorecard
 
 
@@ -15,15 +18,24 @@ def par(solved):
 
 
 @pytest.mark.parametrize(
-    ("rules", "published"), [(OFFICIAL, 254.5877), (OFFICIAL_FREE_JOKER, 254.5896)]
+    ("rules", "published"),
+    [
+        (OFFICIAL, 254.5877),
+        (rules_for(joker="free"), 254.5896),
+        (YATZY, 248.4400),
+        (rules_for(joker="none"), 253.9702),
+        (replace(OFFICIAL, joker=None, yahtzee_bonus=0), 245.8708),
+    ],
 )
 def test_the_optimum_is_the_published_one(rules, published):
-    assert round(par(solution(rules)), 4) == published
+    assert par(solution(rules)) == pytest.approx(published, abs=0.000_06)
 
 
 def test_the_upper_bonus_is_won_as_often_as_published():
     # Each point added to the bonus raises the optimum by the chance of winning it.
-    low, high = (par(solve(replace(OFFICIAL_FREE_JOKER, upper_bonus=bonus))) for bonus in (34, 36))
+    low, high = (
+        par(solve(replace(rules_for(joker="free"), upper_bonus=bonus))) for bonus in (34, 36)
+    )
     assert (high - low) / 2 == pytest.approx(0.6812, abs=0.0005)
 
 
@@ -37,35 +49,58 @@ def test_the_shared_table_cannot_be_changed():
         solution(OFFICIAL).table[0] = 0
 
 
-def test_concurrent_callers_share_one_solve_and_asking_after_it_never_waits(monkeypatch):
-    rules, begun, may_end, solves = replace(OFFICIAL), Event(), Event(), []
+@pytest.fixture
+def empty_cache(monkeypatch):
+    monkeypatch.setattr(solver, "_solutions", BoundedCache(solver.CACHE_BYTES))
 
-    def held_solve(_):
-        solves.append(object())
+
+@pytest.mark.usefixtures("empty_cache")
+def test_concurrent_callers_share_one_solve_and_asking_after_it_never_waits(monkeypatch):
+    begun, may_end, solves = Event(), Event(), []
+
+    def held_solve(rules):
+        solves.append(solve(rules))
         begun.set()
         may_end.wait(10)
         return solves[-1]
 
     monkeypatch.setattr(solver, "solve", held_solve)
     with ThreadPoolExecutor(4) as pool:
-        answers = [pool.submit(solution, rules) for _ in range(4)]
+        answers = [pool.submit(solution, YACHT) for _ in range(4)]
         assert begun.wait(10)
-        assert not is_solved(rules)
+        assert not cached_solution(YACHT)
         may_end.set()
     assert len(solves) == 1
     assert [answer.result() for answer in answers] == solves * 4
-    assert is_solved(rules)
+    assert cached_solution(YACHT)
 
 
+@pytest.mark.usefixtures("empty_cache")
 def test_a_failed_solve_is_tried_again(monkeypatch):
-    rules = replace(OFFICIAL)
-
     def failing_solve(_):
         raise MemoryError
 
-    monkeypatch.setattr(solver, "solve", failing_solve)
-    with pytest.raises(MemoryError):
-        solution(rules)
-    assert not is_solved(rules)
-    monkeypatch.setattr(solver, "solve", lambda _: "solved")
-    assert solution(rules) == "solved"
+    with monkeypatch.context() as patch, pytest.raises(MemoryError):  # noqa: PT012
+        patch.setattr(solver, "solve", failing_solve)
+        solution(YACHT)
+    assert not cached_solution(YACHT)
+    assert par(solution(YACHT)) == par(solve(YACHT))
+
+
+def test_equal_rules_share_a_solve_however_they_are_named_spelt_labelled_or_ordered():
+    def solved(ruleset, *boxes, **changes):
+        house_rules = read_house_rules({"boxes": boxes, **changes})
+        return solution(rules_for(ruleset, None, house_rules))
+
+    small = {"category": "Small Straight", "label": "Liten", "pays": 15}
+    first = solved("yatzy", "ones", "small_straight", "chance")
+    assert solved("yacht", "Choice", small, "Aces", rolls_per_turn=3) is first
+    assert solved("yacht", "ones", "small_straight", "chance") is not first
+
+
+def test_the_cache_drops_the_table_used_longest_ago_which_is_then_solved_again(monkeypatch):
+    monkeypatch.setattr(solver, "_solutions", BoundedCache(600_000))  # Room for two.
+    first, second, third = (replace(YACHT, rolls_per_turn=rolls) for rolls in (1, 2, 3))
+    before = [par(solution(rules)) for rules in (first, second, first, third)]
+    assert [bool(cached_solution(rules)) for rules in (first, second, third)] == [True, False, True]
+    assert par(solution(second)) == before[1]

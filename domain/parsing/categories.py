@@ -1,0 +1,73 @@
+"""Categories by name, number or label. Only a card can say what a number or a label means."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+
+from domain.errors import InputError
+from domain.parsing.scalars import MAX_NAME_LENGTH
+from domain.parsing.text import SPACE, as_integer, quote, trimmed
+from domain.rules.categories import CATEGORIES, Category
+from domain.rules.named_rulesets import RULESETS
+from domain.rules.ruleset import Ruleset
+from domain.rules.scorecard import not_on_card
+
+MAX_BOX_NAME_LENGTH = 2 * MAX_NAME_LENGTH  # Room for a label with its spaces doubled.
+
+_GAPS = re.compile(rf"[{SPACE}_-]+")
+_OTHER_NAMES = {
+    "3 of a kind": Category.THREE_OF_A_KIND,
+    "4 of a kind": Category.FOUR_OF_A_KIND,
+}
+
+
+def name_key(name: str) -> str:
+    """The same for all ways to write one name. Gaps count where there is no letter, as in "-1"."""
+    key = unicodedata.normalize("NFC", name).casefold()
+    return _GAPS.sub("", key) if any(map(str.isalpha, key)) else key
+
+
+_NAMES: Mapping[str, Category] = {
+    name_key(name): category
+    for name, category in (
+        *((category, category) for category in CATEGORIES),
+        *((box.label, box.category) for rules in RULESETS.values() for box in rules.boxes),
+        *_OTHER_NAMES.items(),
+    )
+}
+
+
+def read_box_name(value: object) -> str:
+    """Whatever could name a box on some card, as text."""
+    number = as_integer(value)
+    if number is not None and 1 <= number <= len(CATEGORIES):
+        return str(number)
+    if isinstance(value, str) and 1 <= len(name := trimmed(value)) <= MAX_BOX_NAME_LENGTH:
+        return name
+    raise InputError(
+        f"{quote(value)} is not a category. "
+        f"Give a box's number or label, or one of {', '.join(CATEGORIES)}."
+    )
+
+
+def common_category(name: str) -> Category | None:
+    """The category, if this name means the same on every card."""
+    return _NAMES.get(name_key(name))
+
+
+def category_named(rules: Ruleset, name: str) -> Category:
+    """It may be one that the card lacks, which a game refuses as a matter of the rules."""
+    key = name_key(name)
+    numbered = (box for box, number in rules.number.items() if str(number) == key)
+    labelled = (box.category for box in rules.boxes if name_key(box.label) == key)
+    category = _NAMES.get(key) or next(numbered, None) or next(labelled, None)
+    if category is None:
+        raise InputError(not_on_card(rules, quote(name)))
+    return category
+
+
+def category_on_card(rules: Ruleset, name: str) -> Category:
+    category = category_named(rules, name)
+    if category not in rules.box:
+        raise InputError(not_on_card(rules, category))
+    return category

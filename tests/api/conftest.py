@@ -1,0 +1,37 @@
+import threading
+
+import pytest
+
+from api.service.work_queue import WorkQueue
+
+
+class Held:
+    """Entering waits until the job has its queue to itself. Leaving lets it go on."""
+
+    def __init__(self):
+        self.begun, self.may_end = threading.Event(), threading.Event()
+
+    def __enter__(self):
+        assert self.begun.wait(30)
+
+    def __exit__(self, *_):
+        self.may_end.set()
+
+
+@pytest.fixture
+def hold(monkeypatch):
+    """Holds up the heavy jobs whose function has this name."""
+
+    def hold_jobs(name):
+        held, work = Held(), WorkQueue._work
+
+        def slow_work(self, job, *arguments):
+            if name in repr((job, *arguments)):
+                held.begun.set()
+                assert held.may_end.wait(30)
+            return work(self, job, *arguments)
+
+        monkeypatch.setattr(WorkQueue, "_work", slow_work)
+        return held
+
+    return hold_jobs
