@@ -101,7 +101,7 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     # The server waits for open streams before it ends the lifespan, so the signal must end them.
     _on_stop_signal(app.state.services.watching.close)
     yield
-    await app.state.services.store.close()
+    await app.state.services.close()
 
 
 def _on_stop_signal(action: Callable[[], None]) -> None:

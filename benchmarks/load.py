@@ -13,6 +13,7 @@ from typing import Any
 
 import uvloop
 
+from tests.support.children import children
 from tests.support.processes import Process
 
 CLIENTS = 16
@@ -43,7 +44,12 @@ class Link:
         return int(head[9:12]), await self.reader.readexactly(int(length or 0))
 
     async def post(self, path: str, body: object = None, *, keyed: bool = False) -> Any:
-        self.write("POST", path, body, keyed=keyed)
+        return await self.send("POST", path, body, keyed=keyed)
+
+    async def send(
+        self, method: str, path: str, body: object = None, *, keyed: bool = False
+    ) -> Any:
+        self.write(method, path, body, keyed=keyed)
         status, content = await self.read()
         if status >= 300:
             raise RuntimeError(f"{path} answered {status}: {content!r}")
@@ -111,8 +117,9 @@ def run_clients(server: Process, work: Work, clients: int = CLIENTS) -> int:
 
 
 def cpu_seconds(server: Process) -> float:
+    """With that of its helper processes."""
     # The kernel's CPU-time clock of another process, which is exact where /proc counts in ticks.
-    return time.clock_gettime((~server.child.pid << 3) | 2)
+    return sum(time.clock_gettime((~pid << 3) | 2) for pid in (server.child.pid, *children(server)))
 
 
 def resident_kb(server: Process) -> int:

@@ -1,12 +1,15 @@
 """The path, query and header parameters that routes share."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated
 
 from fastapi import Header, Path, Query
 from pydantic import AfterValidator, BeforeValidator, WithJsonSchema
 
 from api.http.conditions import TAGS_PATTERN, read_tags
+from api.http.problems import Finding, InvalidRequestError
 from domain.errors import InputError
 from domain.parsing.text import quote
 
@@ -24,6 +27,15 @@ def read_key(text: str) -> str:
     if not re.fullmatch(_KEY_PATTERN, text.strip()):
         raise InputError("Expected 16 to 255 printable ASCII characters, such as a UUID.")
     return text.strip().strip('"')
+
+
+@contextmanager
+def in_query() -> Iterator[None]:
+    """For checks of query parameters that go beyond their form. Otherwise the body is blamed."""
+    try:
+        yield
+    except InputError as error:
+        raise InvalidRequestError(Finding("query", error.path, error.detail)) from None
 
 
 # A parameter is left out, never null, and Python's client generator fails on a nullable header.

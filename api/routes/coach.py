@@ -1,30 +1,55 @@
 """Advice, odds and review."""
 
+from typing import Annotated
+
+from fastapi import Query
+from pydantic import BeforeValidator, WithJsonSchema
+
+from api.http.parameters import OptionalCount, in_query, read_count
 from api.http.responses import BODY, Codes, game_read, problems
 from api.http.router import Router
 from api.routes.dependencies import AppServices, ClientAddress, Reader
-from api.schemas.requests import AdviceRequest, OddsRequest
+from api.schemas.coach_requests import AdviceRequest, ForecastRequest, OddsRequest
+from api.schemas.json_schema import word
 from domain.coach.advice import Advice
+from domain.coach.forecast import Forecast, GameForecast, check_version
+from domain.coach.goals import GoalName, check_goal_form, goal_in
 from domain.coach.odds import Odds, odds
 from domain.coach.position import position_of
 from domain.coach.review import Review
-from domain.game.legality import require_advice, require_review
-from domain.library.positions import described_position
+from domain.game.legality import require_advice, require_forecast, require_review
+from domain.game.state import Game
+from domain.library.positions import described_position, described_question
+from domain.parsing.cards import MAX_TARGET, read_target
 
 router = Router("/v1", "Coach")
 
 _SOLVING: Codes = ("busy", "rate_limited")
 _CHOICES = "Every legal choice, best first; none before the roll."
 
+Target = Annotated[
+    int | None,
+    BeforeValidator(lambda text: read_target(read_count(text))),
+    WithJsonSchema({"type": "integer", "minimum": 0, "maximum": MAX_TARGET}),
+    Query(description="Play for a final total of at least this."),
+]
+GoalParameter = Annotated[
+    GoalName | None,
+    word(GoalName),
+    Query(description="`win` plays against the other remaining players. Not with `target`."),
+]
+At = Annotated[OptionalCount, Query(description="An earlier version of the game. Default: now.")]
+
 
 @router.post("/advice", response_description=_CHOICES, responses=problems(*BODY, *_SOLVING))
 async def get_advice(services: AppServices, client: ClientAddress, body: AdviceRequest) -> Advice:
     """Advise on any position.
 
-    The best choice is the one with the highest expected final total. A process solves each set
-    of rules when it is first needed, so that first answer takes a second or more.
+    By default the best choice has the highest expected final total. With `target` or `opponents`
+    and at most six boxes open, it has the best `chance`. A process solves each set of rules when it
+    is first needed, so that first answer takes a second or more.
     """
-    return await services.coach.advise(described_position(**body.given()), client)
+    return await services.coach.advise(*described_question(**body.given()), client)
 
 
 @router.get(
@@ -32,13 +57,60 @@ async def get_advice(services: AppServices, client: ClientAddress, body: AdviceR
     response_description=_CHOICES,
     responses=game_read("not_available", "game_not_started", "game_finished", *_SOLVING),
 )
-async def get_game_advice(services: AppServices, client: ClientAddress, reader: Reader) -> Advice:
+async def get_game_advice(
+    services: AppServices,
+    client: ClientAddress,
+    reader: Reader,
+    target: Target = None,
+    goal: GoalParameter = None,
+) -> Advice:
     """Advise the player on turn.
 
     For rules with a coach, and with `hints` on. The coach never sees the seed.
     """
-    snapshot = await reader.read(require_advice)
-    return await services.coach.advise(position_of(snapshot.game), client)
+    with in_query():
+        check_goal_form(goal, target)
+    game = (await reader.read(require_advice)).game
+    return await services.coach.advise(position_of(game), goal_in(game, goal, target), client)
+
+
+@router.post(
+    "/forecast",
+    response_description="The chance of each final total.",
+    responses=problems(*BODY, *_SOLVING),
+)
+async def get_forecast(
+    services: AppServices, client: ClientAddress, body: ForecastRequest
+) -> Forecast:
+    """Forecast a card's total.
+
+    When it is played for points from this position. Exact with at most six boxes open; with more it
+    is sampled, the same each time, and the chance of reaching any total is right within 0.02.
+    """
+    return await services.coach.forecast(described_position(**body.given()), client)
+
+
+@router.get(
+    "/games/{id}/forecast",
+    response_description="Each player's expected total and chance to win.",
+    responses=game_read("not_available", *_SOLVING),
+)
+async def get_game_forecast(
+    services: AppServices, client: ClientAddress, reader: Reader, at: At = None
+) -> GameForecast:
+    """Forecast who wins.
+
+    Supposing that all play for points. With `hints` off, only after the end.
+    """
+
+    def require(game: Game) -> None:
+        require_forecast(game)
+        with in_query():
+            check_version(game, at or 0)
+
+    snapshot = await reader.read(require)
+    version = snapshot.game.version if at is None else at
+    return await services.coach.game_forecast(snapshot, version, client)
 
 
 @router.post("/odds", response_description="The odds of each pattern.", responses=problems(*BODY))

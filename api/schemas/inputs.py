@@ -19,7 +19,7 @@ from api.schemas.json_schema import (
 )
 from domain.game.setups import Entrant
 from domain.game.state import MAX_PLAYERS, Bot, DiceSource
-from domain.parsing.cards import MAX_POINTS, read_scores
+from domain.parsing.cards import MAX_POINTS, read_opponents, read_scores
 from domain.parsing.categories import MAX_BOX_NAME_LENGTH, read_box_name
 from domain.parsing.dice import read_dice, read_digits, read_kept_faces, read_thrown
 from domain.parsing.house_rules import RANGES, read_house_rules
@@ -202,13 +202,14 @@ PlayersInput = Annotated[
         ],
     ),
 ]
-ScoresInput = Annotated[
-    dict[str, int | None],
-    read_by(
-        read_scores,
-        type="object",
-        properties=dict.fromkeys(CATEGORIES, _POINTS),
-        propertyNames=_BOX_NAME,
-        additionalProperties=_POINTS,
-    ),
+_SCORES = {
+    "type": "object",
+    "properties": dict.fromkeys(CATEGORIES, _POINTS),
+    "propertyNames": _BOX_NAME,
+    "additionalProperties": _POINTS,
+}
+_CARD = {"scores": _SCORES, "yahtzee_bonus": integer(0, MAX_POINTS)}
+ScoresInput = Annotated[dict[str, int | None], read_by(read_scores, **_SCORES)]
+OpponentsInput = Annotated[
+    list[dict[str, Any]], read_by(read_opponents, **array(closed_object(_CARD), 1, MAX_PLAYERS - 1))
 ]

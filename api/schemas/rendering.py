@@ -86,7 +86,7 @@ def _player_view(rules: Ruleset, seat: int, player: Player, rank: int | None) ->
         name=player.name,
         bot=player.bot,
         has_left=player.has_left,
-        scores={**dict.fromkeys(rules.categories), **card.filled},
+        scores=card.scores(rules),
         upper_subtotal=subtotal,
         upper_bonus=upper_bonus(rules, subtotal),
         yahtzee_bonus=card.yahtzee_bonus,

@@ -16,7 +16,6 @@ from api.schemas.inputs import (
     NameInput,
     PlayersInput,
     RulesetInput,
-    ScoresInput,
     SeedInput,
     ThrownInput,
     YesOrNoInput,
@@ -25,8 +24,6 @@ from api.schemas.json_schema import whole_number
 from domain.errors import InputError
 from domain.game.judge import check_reroll_form
 from domain.game.setups import MAX_TURN_SECONDS
-from domain.parsing.cards import MAX_POINTS
-from domain.parsing.dice import MAX_ROLLS_LEFT
 from domain.parsing.text import quote
 from domain.rules.house_rules import rules_for
 from domain.rules.ruleset import Ruleset
@@ -36,7 +33,6 @@ from domain.tools.four_of_a_kind import MAX_TRIALS
 MAX_FAULTS = 20
 
 Examples = dict[str, dict[str, Any]]
-RollsLeft = Annotated[int, whole_number(0, MAX_ROLLS_LEFT)]
 
 
 class Body(BaseModel):
@@ -227,28 +223,4 @@ class SimulationRequest(Body):
     examples = {
         "One trial, roll by roll": {},
         "Many trials, repeatable": {"trials": 10_000, "seed": "demo"},
-    }
-
-
-class OddsRequest(UnderRules):
-    """`dice` with `rolls_left`, or neither for a whole turn."""
-
-    dice: DiceInput | None = None
-    rolls_left: RollsLeft | None = None
-
-    examples = {"A whole turn": {}, "Mid-turn": {"dice": [2, 3, 4, 4, 6], "rolls_left": 2}}
-
-
-class AdviceRequest(OddsRequest, UnderRulesWithJoker):
-    """A position: a card, and `dice` with `rolls_left` or neither."""
-
-    scores: ScoresInput | None = None
-    """As in a player. A box that is null or left out is open. Each value must be possible."""
-    yahtzee_bonus: Annotated[int, whole_number(0, MAX_POINTS)] | None = None
-    """As in a player. Default 0."""
-
-    examples = {
-        "An opening roll": {"dice": [1, 1, 6, 6, 6], "rolls_left": 2},
-        "Mid-game": {"scores": {"ones": 3, "yahtzee": 50}, "dice": "2 3 4 4 6", "rolls_left": 1},
-        "Before the first roll": {},
     }

@@ -1,36 +1,74 @@
-"""The coach as the server runs it: solving once, off the event loop, and sharing the loop."""
+"""The coach as the server runs it: quick answers on the event loop, and the rest in a queue."""
 
 import asyncio
+from collections.abc import Callable
+from typing import TypeVar
 
+from api.service import jobs
 from api.service.move_log import MoveLog
 from api.service.snapshots import Snapshot
 from api.service.solutions import Solutions
-from domain.coach.advice import Advice, advise
-from domain.coach.bots import bot_move, needs_solution
-from domain.coach.position import Position
-from domain.coach.review import Review, review
+from api.service.work_queue import WorkQueue
+from domain.coach.advice import Advice, advise, advise_for
+from domain.coach.bots import advised_move, bot_goal, bot_move, needs_solution
+from domain.coach.forecast import Forecast, GameForecast, forecast, game_forecast
+from domain.coach.goals import Goal
+from domain.coach.position import Position, position_of
+from domain.coach.review import Review
+from domain.coach.solver import Solution
 from domain.game.history import History
-from domain.game.state import MAX_MOVES
+from domain.game.moves import Move
+from domain.game.state import MAX_MOVES, Bot, Game
+
+T = TypeVar("T")
 
 
 class Coach:
-    def __init__(self, log: MoveLog, solutions: Solutions) -> None:
+    """`client` is the address that a solve of new house rules counts against."""
+
+    def __init__(self, log: MoveLog, solutions: Solutions, queue: WorkQueue) -> None:
         self._log = log
         self._solutions = solutions
+        self._queue = queue
 
-    async def advise(self, position: Position, client: str) -> Advice:
-        return advise(position, await self._solutions.of(position.rules, client))
+    async def advise(self, position: Position, goal: Goal | None, client: str) -> Advice:
+        solved = await self._solutions.of(position.rules, client)
+        if goal is None:
+            return advise(position, solved)
+        async with self._queue.turn():
+            return await self._call(solved, advise_for, position, goal)
+
+    async def forecast(self, position: Position, client: str) -> Forecast:
+        solved = await self._solutions.of(position.rules, client)
+        async with self._queue.turn():
+            return await self._call(solved, forecast, position)
+
+    async def game_forecast(self, snapshot: Snapshot, version: int, client: str) -> GameForecast:
+        game = await self._log.game_at(snapshot, version)
+        solved = await self._solutions.of(game.rules, client)
+        async with self._queue.turn():
+            return await self._call(solved, game_forecast, game)
 
     async def review(self, snapshot: Snapshot, client: str) -> Review:
         game = snapshot.game
-        await self._solutions.of(game.rules, client)
-        return await self._log.process(
-            snapshot.id, game.version, lambda moves: review(game.setup, moves), heavy=True
-        )
+        solved = await self._solutions.of(game.rules, client)
+        async with self._queue.turn():
+            entries = await self._log.entries(snapshot.id, 0, game.version)
+            return await self._call(solved, jobs.reviewed, game.setup, entries)
 
     async def play_bots(self, history: History, client: str) -> None:
         while (bot := history.game.bot_on_turn) and history.game.version < MAX_MOVES:
-            rules = history.game.rules
-            solved = await self._solutions.of(rules, client) if needs_solution(bot) else None
-            history.add(bot_move(history.game, solved))
+            history.add(await self._bot_move(history.game, bot, client))
             await asyncio.sleep(0)  # Other requests get their turn between a bot's moves.
+
+    async def _bot_move(self, game: Game, bot: Bot, client: str) -> Move:
+        if goal := bot_goal(game):
+            return advised_move(game, await self.advise(position_of(game), goal, client))
+        solved = await self._solutions.of(game.rules, client) if needs_solution(bot) else None
+        return bot_move(game, solved)
+
+    async def _call(self, solved: Solution, job: Callable[..., T], *arguments: object) -> T:
+        result: T | None = await self._queue.call(jobs.if_solved, solved.rules, job, *arguments)
+        if result is not None:
+            return result
+        return await self._queue.call(jobs.given_solution, solved, job, *arguments)

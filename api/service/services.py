@@ -23,9 +23,16 @@ class Services:
         lifetimes = Lifetimes(settings.ttl_seconds)
         rate = CreationRate(settings.create_rate)
         self.repository = repository = Repository(store)
-        self.log = log = MoveLog(store)
-        self.coach = Coach(log, Solutions(rate, WorkQueue()))
+        # Apart, so that a long solve or a flood of simulations does not hold up advice.
+        self._queues = solves, questions, simulations = WorkQueue(), WorkQueue(), WorkQueue()
+        self.log = log = MoveLog(store, questions)
+        self.coach = Coach(log, Solutions(rate, solves), questions)
         self.creator = Creator(store, repository, log, self.coach, lifetimes, rate)
         self.games = Games(repository, log, self.creator, self.coach, lifetimes)
-        self.simulations = Simulations(store, lifetimes, rate)
+        self.simulations = Simulations(store, lifetimes, rate, simulations)
         self.watching = Watching(store, repository, log, render_event)
+
+    async def close(self) -> None:
+        for queue in self._queues:
+            queue.close()
+        await self.store.close()

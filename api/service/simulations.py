@@ -1,7 +1,5 @@
 """Running simulations and keeping their results."""
 
-import time
-
 from api.errors import ServiceError
 from api.records import codec
 from api.service.creation_rate import CreationRate
@@ -16,18 +14,20 @@ _RUN_IN_PLACE = 500
 
 
 class Simulations:
-    def __init__(self, store: Store, lifetimes: Lifetimes, rate: CreationRate) -> None:
+    def __init__(
+        self, store: Store, lifetimes: Lifetimes, rate: CreationRate, queue: WorkQueue
+    ) -> None:
         self._store = store
         self._lifetimes = lifetimes
         self._rate = rate
-        self._queue = WorkQueue()
+        self._queue = queue
 
     async def run(self, seed: str, trials: int, client: str) -> Simulation:
         with self._rate.charge(client):
             if trials <= _RUN_IN_PLACE:
                 result = simulate(seed, trials)
             else:
-                result = await self._queue.run(lambda: simulate(seed, trials, _give_way))
+                result = await self._queue.run(simulate, seed, trials)
             simulation = Simulation(id=new_id(), **dict(result))
             record = codec.encode_simulation(simulation)
             await self._store.save_simulation(simulation.id, record, self._lifetimes.expiry())
@@ -39,8 +39,3 @@ class Simulations:
         ):
             return codec.decode_simulation(data)
         raise ServiceError("not_found", "There is no such simulation. It may have expired.")
-
-
-def _give_way() -> None:
-    """Lets a request that is waiting for this core run now, not milliseconds from now."""
-    time.sleep(0.000_01)

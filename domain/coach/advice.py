@@ -1,4 +1,4 @@
-"""Every legal choice in a position, with the final total that it leads to on average."""
+"""Every legal choice in a position, with the total that it leads to and its chance of a goal."""
 
 from functools import cache
 from typing import Annotated, Any, Literal
@@ -7,7 +7,12 @@ import numpy as np
 from pydantic import Field, SerializeAsAny
 from typing_extensions import TypeAliasType
 
+from domain.coach.box_scores import BoxScores
+from domain.coach.distribution import distribution
+from domain.coach.endgame import Endgame, endgame
+from domain.coach.goals import CHANCE_DECIMALS, Goal, GoalName
 from domain.coach.keeps import ROW, Values, keep_values, keeps_of
+from domain.coach.policy import DECIMALS
 from domain.coach.position import Position
 from domain.coach.solver import solution
 from domain.coach.values import StateValues
@@ -15,8 +20,6 @@ from domain.frozen import Frozen
 from domain.rules.categories import Category
 from domain.rules.dice import Dice, Faces, Thrown, in_order, thrown_to_keep
 from domain.rules.scorecard import placements
-
-DECIMALS = 4
 
 
 class RerollChoice(Frozen):
@@ -28,9 +31,11 @@ class RerollChoice(Frozen):
     reroll: Thrown
     """The same choice by position: true for each die to throw."""
     expected_total: float
-    """The mean final total after this choice, with best play from then on."""
+    """The mean final total after this choice, with best play for points from then on."""
     loss: float
-    """The expected points given up against the best choice."""
+    """The expected points given up against the best choice for points."""
+    chance: float | None = None
+    """Of reaching the goal, with best play for it. Null for points, or with over six boxes open."""
 
 
 class ScoreChoice(Frozen):
@@ -42,9 +47,11 @@ class ScoreChoice(Frozen):
     points: int
     """What is written in the box, without any bonus."""
     expected_total: float
-    """The mean final total after this choice, with best play from then on."""
+    """The mean final total after this choice, with best play for points from then on."""
     loss: float
-    """The expected points given up against the best choice."""
+    """The expected points given up against the best choice for points."""
+    chance: float | None = None
+    """Of reaching the goal, with best play for it. Null for points, or with over six boxes open."""
 
 
 Choice = TypeAliasType(
@@ -56,58 +63,92 @@ class Advice(Frozen):
     """What a position is worth, and what to do in it."""
 
     expected_total: float
-    """The mean final total with best play, including the points already on the card."""
+    """The mean final total with best play for points, including the points already on the card."""
     # Each choice serialises as its own class, which takes half the time of going by the union.
     choices: list[SerializeAsAny[Choice]]
     """Every legal, distinct choice, best first. Empty without dice."""
+    goal: GoalName = "points"
+    chance: float | None = None
+    """Of reaching the target, or of winning. Null for points."""
+    exact: bool = True
+    """False if `chance` rests on a sample, because some card has over six boxes open."""
 
 
 def advise(position: Position, values: StateValues | None = None) -> Advice:
-    """By default the advice looks to the end of the game, which needs the rules solved.
+    """For points. By default it looks to the end of the game, which needs the rules solved.
 
     Among equals, scores come first, in the card's order, and then the rerolls that keep most.
     """
-    values = values or solution(position.rules)
-    if position.dice is None:
-        total = values.expected_total(position.card)
-        return Advice(expected_total=round(total, DECIMALS), choices=[])
-    choices, totals = _choices(position, position.dice, values)
-    # Rounding first makes equal choices tie, whatever the last bits of their sums.
-    totals = totals.round(DECIMALS)
-    order = (-totals).argsort(kind="stable").tolist()
-    losses = (totals[order[0]] - totals).round(DECIMALS)
-    for choice, total, loss in zip(choices, totals.tolist(), losses.tolist(), strict=True):
-        choice["expected_total"] = total
-        choice["loss"] = loss
-    ranked = [choices[place] for place in order]
-    return Advice.model_validate({"expected_total": ranked[0]["expected_total"], "choices": ranked})
+    return _advice(position, values or solution(position.rules))
 
 
-def _choices(
-    position: Position, dice: Dice, values: StateValues
-) -> tuple[list[dict[str, Any]], Values]:
-    """As plain fields, since validating them all at once is faster than a model at a time."""
-    rules, card, _, rolls_left = position
+def advise_for(position: Position, goal: Goal | None) -> Advice:
+    """Heavy work, unless `goal` is None, which stands for points."""
+    if goal is None:
+        return advise(position)
+    rules, card, _, _ = position
+    payoff = goal.payoff(rules)
+    if position.is_endgame:
+        table = endgame(rules, card, payoff)
+        advice = _advice(position, solution(rules), table)
+        chance = advice.choices[0].chance if advice.choices else table.chance(card)
+    else:
+        advice, chance = advise(position), payoff.expected(distribution(position))
+    assert chance is not None
+    exact = payoff.exact and position.is_endgame
+    return advice.replace(goal=goal.name, chance=round(chance, CHANCE_DECIMALS), exact=exact)
+
+
+def _advice(position: Position, values: StateValues, table: Endgame | None = None) -> Advice:
+    _, card, dice, _ = position
+    if dice is None:
+        return Advice(expected_total=round(values.expected_total(card), DECIMALS), choices=[])
     box_scores = values.box_scores
     state = np.array(box_scores.state(card))[:, None]
-    after_score = values.score_values(state) + state[3]
-    legal = placements(rules, card.filled, dice).items()
+    choices = _choices(position, dice)
+    totals = _worth(position, dice, box_scores, values.score_values(state) + state[3])
+    totals = totals.round(DECIMALS)
+    best = totals.max()
+    figures = {"expected_total": totals, "loss": (best - totals).round(DECIMALS)}
+    ranking = [-totals]
+    if table:
+        chances = _worth(position, dice, box_scores, table.score_values(box_scores.states(card)))
+        figures["chance"] = chances.round(CHANCE_DECIMALS)
+        ranking.append(-figures["chance"])
+    for name, column in figures.items():
+        for choice, figure in zip(choices, column.tolist(), strict=True):
+            choice[name] = figure
+    ranked = [choices[place] for place in np.lexsort(ranking).tolist()]
+    return Advice.model_validate({"expected_total": float(best), "choices": ranked})
+
+
+def _choices(position: Position, dice: Dice) -> list[dict[str, Any]]:
+    """As plain fields, since validating them all at once is faster than a model at a time."""
+    rules, card, _, rolls_left = position
     choices: list[dict[str, Any]] = [
-        {"action": "score", "category": box, "points": points} for box, points in legal
+        {"action": "score", "category": box, "points": points}
+        for box, points in placements(rules, card.filled, dice).items()
     ]
-    totals = after_score.take([box_scores.row_of(card, dice, *score) for score in legal])
+    if rolls_left:
+        roll = in_order(dice)
+        ranks = tuple([roll.index(face) + 1 for face in dice])
+        choices += [
+            {"action": "reroll", "keep_faces": keep, "reroll": thrown}
+            for keep, thrown in zip(keeps_of(roll)[1:], _thrown_for_each_keep(ranks), strict=True)
+        ]
+    return choices
+
+
+def _worth(position: Position, dice: Dice, box_scores: BoxScores, after_score: Values) -> Values:
+    """What each of `_choices` is worth, given what each box score is."""
+    rules, card, _, rolls_left = position
+    legal = placements(rules, card.filled, dice).items()
+    worth = after_score.take([box_scores.row_of(card, dice, *score) for score in legal])
     if not rolls_left:
-        return choices, totals
-    roll = in_order(dice)
-    keeps = keeps_of(roll)[1:]
-    ranks = tuple([roll.index(face) + 1 for face in dice])
-    choices += [
-        {"action": "reroll", "keep_faces": keep, "reroll": thrown}
-        for keep, thrown in zip(keeps, _thrown_for_each_keep(ranks), strict=True)
-    ]
-    after_roll = box_scores.roll_values(state[0], after_score)[:, 0]
-    after_keep = keep_values(after_roll, rolls_left).take([ROW[keep] for keep in keeps])
-    return choices, np.concatenate([totals, after_keep])
+        return worth
+    after_roll = box_scores.roll_values(np.array([box_scores.bits(card.filled)]), after_score)
+    keeps = [ROW[keep] for keep in keeps_of(in_order(dice))[1:]]
+    return np.concatenate([worth, keep_values(after_roll[:, 0], rolls_left).take(keeps)])
 
 
 @cache

@@ -1,8 +1,9 @@
 """Computer players. They see what a human sees and move through the same rules."""
 
-from domain.coach.advice import advise
+from domain.coach.advice import Advice, advise, advise_for
+from domain.coach.goals import Goal, goal_in
 from domain.coach.position import position_of
-from domain.coach.solver import Solution, solution
+from domain.coach.solver import Solution
 from domain.coach.values import StateValues
 from domain.game import judge
 from domain.game.moves import Move
@@ -10,19 +11,31 @@ from domain.game.state import Bot, Game
 
 
 def needs_solution(bot: Bot) -> bool:
-    """A perfect bot looks to the end of the game, a casual one only to the end of the turn."""
-    return bot == "perfect"
+    """A casual bot looks only to the end of the turn, and the others to the end of the game."""
+    return bot != "casual"
+
+
+def bot_goal(game: Game) -> Goal | None:
+    """What the bot on turn plays for. Before the endgame, advice to win is advice for points."""
+    position = position_of(game)
+    to_win = game.bot_on_turn == "champion" and position.dice and position.is_endgame
+    return goal_in(game, "win") if to_win else None
 
 
 def bot_move(game: Game, solved: Solution | None = None) -> Move:
-    """The next move of the bot on turn. Without `solved`, it may have to wait for the solve."""
-    bot = game.bot_on_turn
+    """The next move of the bot on turn. It is heavy work with a goal, or if it has to solve."""
+    bot, position = game.bot_on_turn, position_of(game)
     assert bot is not None
-    position = position_of(game)
     if position.dice is None:
         return judge.roll(game)
-    values = (solved or solution(game.rules)) if needs_solution(bot) else StateValues(game.rules)
-    best = advise(position, values).choices[0]
+    if goal := bot_goal(game):
+        return advised_move(game, advise_for(position, goal))
+    values = solved if needs_solution(bot) else StateValues(game.rules)
+    return advised_move(game, advise(position, values))
+
+
+def advised_move(game: Game, advice: Advice) -> Move:
+    best = advice.choices[0]
     if best.action == "reroll":
         return judge.reroll(game, reroll=best.reroll)
     return judge.score(game, best.category)

@@ -1,7 +1,7 @@
 """A cache that is bounded by the memory of its values, since those differ a thousandfold."""
 
 from collections import OrderedDict
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from threading import Lock
 from typing import Generic, TypeVar
 
@@ -24,6 +24,15 @@ class BoundedCache(Generic[K, V]):
                 return None
             self._entries.move_to_end(key)
             return entry[0]
+
+    def find(self, suits: Callable[[K, V], bool]) -> V | None:
+        """The latest used value that suits."""
+        with self._lock:
+            found = (
+                key for key, (value, _) in reversed(self._entries.items()) if suits(key, value)
+            )
+            key = next(found, None)
+        return None if key is None else self.get(key)
 
     def put(self, key: K, value: V, size: int) -> None:
         with self._lock:

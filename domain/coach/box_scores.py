@@ -8,15 +8,17 @@ from functools import lru_cache, reduce
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from domain.coach.keeps import ROLLS, ROW, Indices, Values
 from domain.rules.categories import UPPER_BOX, UPPER_FACE, Category
-from domain.rules.dice import Dice
+from domain.rules.dice import DICE_COUNT, Dice
 from domain.rules.possible_cards import FIVE_ALIKE
 from domain.rules.ruleset import Ruleset
 from domain.rules.scorecard import Scorecard, is_extra_yahtzee, placements
 
 _FIVE_ALIKE_ROWS = np.array([ROW[roll] for roll in FIVE_ALIKE])
+_SHIFTS = np.array([[0], [15], [16], [23]])  # Fifteen boxes, one bit, and a subtotal up to 105.
 # Any split of the card gives the same answers. Within these parts most rolls score alike.
 _PARTS_OF_CARD = (slice(0, 3), slice(3, 6), slice(6, None))
 
@@ -74,6 +76,12 @@ class BoxScores:
                 for situation, filled in enumerate(_situations(rules, roll), start=1):
                     self._legal[situation, ROW[roll]] = self._number(filled, roll)
         self._own_bits = np.array([self.bit.get(UPPER_BOX[roll[0]], 0) for roll in ROLLS])
+        upper_open = (
+            ~np.arange(self.upper_bits + 1)[:, None] & [self.bits([box]) for box in UPPER_FACE] > 0
+        )
+        self._upper_points_to_come = upper_open @ [
+            DICE_COUNT * face for face in UPPER_FACE.values()
+        ]
         self._lower_bits = self.bits(rules.categories) - self.upper_bits
 
         effects = [self.state(Scorecard(filled={box: points})) for box, points, _ in self.row]
@@ -95,9 +103,34 @@ class BoxScores:
             sum(card.filled.values()) + card.yahtzee_bonus,
         )
 
+    def states(self, *cards: Scorecard) -> Indices:
+        return self._merged(np.array([self.state(card) for card in cards]).T)
+
+    def after(self, states: Indices, rows: Indices) -> Indices:
+        """Each state once its row has been scored."""
+        filled, earns, subtotal, total = states
+        box, starts_earning, upper_points, points = self.effects.take(rows, axis=1)
+        subtotal = np.minimum(subtotal + upper_points, self.rules.upper_bonus_threshold)
+        total = total + points + (rows >= self.extra_rows.start) * earns * self.rules.yahtzee_bonus
+        return self._merged(np.array([filled | box, earns | starts_earning, subtotal, total]))
+
+    def _merged(self, states: Indices) -> Indices:
+        """A subtotal from which the bonus cannot be won counts as 0, which leaves fewer states."""
+        filled, _, subtotal, _ = states
+        within_reach = self._upper_points_to_come.take(filled & self.upper_bits)
+        subtotal *= subtotal + within_reach >= self.rules.upper_bonus_threshold
+        return states
+
     def row_of(self, card: Scorecard, dice: Dice, category: Category, points: int) -> int:
         extra = self.has_extra_yahtzees and is_extra_yahtzee(card.filled, dice)
         return self.row[BoxScore(category, points, extra)]
+
+    def open_rows(self, filled: Indices) -> NDArray[np.bool_]:
+        """For each row and card, whether the row's box is open and the score can occur."""
+        is_open: NDArray[np.bool_] = self.effects[0, :, None] & filled == 0
+        is_open[self.extra_rows] &= filled & self.bit.get(Category.YAHTZEE, 0) > 0
+        is_open[-1] = False
+        return is_open
 
     def legal_rows(self, filled: Indices, rolls: Indices) -> Indices:
         """For each card with its roll, a row for each box. Filled boxes are not left out."""
@@ -134,6 +167,18 @@ class BoxScores:
             else -1
             for box in self.rules.categories
         ]
+
+
+def packed(states: Indices) -> Indices:
+    """One number for each state, which is quicker to sort and to look up."""
+    keys: Indices = np.bitwise_or.reduce(states << _SHIFTS[: len(states)])
+    return keys
+
+
+def unpacked(keys: Indices) -> Indices:
+    states: Indices = keys >> _SHIFTS
+    states[:-1] &= (1 << np.diff(_SHIFTS, axis=0)) - 1
+    return states
 
 
 def _situations(rules: Ruleset, roll: Dice) -> list[set[Category]]:

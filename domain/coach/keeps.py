@@ -5,8 +5,9 @@ where pairing every keep with every roll would take 4,368. An array of values ha
 keep or roll and, optionally, a column for each of many questions that are answered side by side.
 """
 
+from collections.abc import Iterator
 from functools import cache
-from itertools import combinations, combinations_with_replacement
+from itertools import combinations, combinations_with_replacement, islice
 from math import factorial, prod
 
 import numpy as np
@@ -45,13 +46,17 @@ def keeps_of(roll: Dice) -> tuple[Faces, ...]:
 
 def keep_values(final: Values, throws: int) -> Values:
     """What each keep is worth with so many throws to come, given what each final roll is worth."""
+    return next(islice(keep_values_by_throws(final), throws - 1, None))
+
+
+def keep_values_by_throws(final: Values) -> Iterator[Values]:
+    """With one throw to come, then two, and so on. Each overwrites the one before."""
     values = np.empty((len(KEEPS), *final.shape[1:]), final.dtype)
     values[: len(ROLLS)] = final
-    _average_over_throws(values)
-    for _ in range(throws - 1):
-        _choose_best_keeps(values)
+    while True:
         _average_over_throws(values)
-    return values
+        yield values
+        _choose_best_keeps(values)
 
 
 def turn_values(final: Values, throws: int) -> Values:
@@ -63,6 +68,40 @@ def turn_values(final: Values, throws: int) -> Values:
     # Unlike a matrix product, einsum stays on this thread.
     mean: Values = np.einsum("r,r...->...", _WAYS, final) / SIDES**DICE_COUNT
     return mean
+
+
+def chances_after_throw(held: Values) -> Values:
+    """The chance of each roll, given the chance of each keep before the rest is thrown."""
+    chances = held.copy()
+    for rows, larger in reversed(_larger_neighbours()):
+        for with_face in larger:
+            chances[with_face] += chances[rows] / SIDES
+    return chances[: len(ROLLS)]
+
+
+def thrown(keeps: Indices, faces: Indices) -> Indices:
+    """The roll that each keep becomes. `faces` has five rows of 0 to 5, used as far as needed."""
+    for face in faces:
+        keeps = _with_one_more_die().take(keeps * SIDES + face)
+    return keeps
+
+
+@cache
+def reroll_rows() -> Indices:
+    """For each roll, the rows of `keeps_of` it but for itself, repeated to fill the widest."""
+    width = 2**DICE_COUNT - 1
+    return np.array(
+        [np.resize([ROW[keep] for keep in keeps_of(roll)[1:]], width) for roll in ROLLS]
+    )
+
+
+@cache
+def _with_one_more_die() -> Indices:
+    """By keep and face. A whole roll stays as it is."""
+    rows = np.repeat(np.arange(len(KEEPS)), SIDES).reshape(-1, SIDES)
+    for keeps, larger in _larger_neighbours():
+        rows[keeps] = larger.T
+    return rows
 
 
 def _average_over_throws(values: Values) -> None:

@@ -8,6 +8,8 @@ from domain.rules.dice import Dice
 from domain.rules.ruleset import Ruleset
 from domain.rules.scorecard import Scorecard
 
+ENDGAME_BOXES = 6
+
 
 class Position(NamedTuple):
     rules: Ruleset
@@ -15,6 +17,15 @@ class Position(NamedTuple):
     dice: Dice | None
     rolls_left: int
     """A whole turn's rolls while there are no dice."""
+
+    @classmethod
+    def between_turns(cls, rules: Ruleset, card: Scorecard) -> "Position":
+        return cls(rules, card, None, rules.rolls_per_turn)
+
+    @property
+    def is_endgame(self) -> bool:
+        """Whether so few boxes are open that every way to finish can be followed."""
+        return len(self.rules.boxes) - len(self.card.filled) <= ENDGAME_BOXES
 
 
 def position_of(game: Game) -> Position:

@@ -1,8 +1,9 @@
 """A finished game, split for each player into what the dice gave and what the choices cost."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 
-from domain.coach.advice import DECIMALS, Advice, Choice, advise
+from domain.coach.advice import Advice, Choice, advise
+from domain.coach.policy import DECIMALS
 from domain.coach.position import Position, position_of
 from domain.frozen import Frozen
 from domain.game.history import History
@@ -57,7 +58,7 @@ class Review(Frozen):
     """One for each seat, in order."""
 
 
-def review(setup: Setup, moves: Sequence[Move]) -> Review:
+def review(setup: Setup, moves: Iterable[Move]) -> Review:
     """Takes the whole log of a finished game."""
     history = History(opening(setup))
     standing: dict[int, tuple[Position, _TurnMove]] = {}
@@ -78,7 +79,7 @@ def review(setup: Setup, moves: Sequence[Move]) -> Review:
 
 def _review_seat(game: Game, seat: int, steps: list[tuple[Position, _TurnMove]]) -> PlayerReview:
     rules = game.rules
-    advice = advise(Position(rules, Scorecard(), None, rules.rolls_per_turn))
+    advice = advise(Position.between_turns(rules, Scorecard()))
     par = expected = advice.expected_total
     luck = 0.0
     decisions = []

@@ -27,6 +27,11 @@ class StateValues:
         filled, earns, subtotal, total = np.array(self.box_scores.state(card))
         return int(total) + float(self.to_come(filled, earns, subtotal))
 
+    def final_totals(self, states: Indices) -> Indices:
+        """Of full cards."""
+        totals: Indices = states[3] + self.bonus.take(states[2]).astype(np.intp)
+        return totals
+
     def score_values(self, states: Indices, dtype: type[np.floating] = np.float64) -> Values:
         """The points of each row with all that follows it; minus infinity where it is not legal."""
         filled, earns, subtotal = states[:3]

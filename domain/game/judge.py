@@ -4,7 +4,7 @@ from typing import TypedDict
 
 from domain.errors import InputError, RuleError
 from domain.game.history import Checkpoint
-from domain.game.legality import MUST_ROLL_FIRST, NO_ROLLS_LEFT, require
+from domain.game.legality import MUST_ROLL_FIRST, NO_ROLLS_LEFT, NOTHING_TO_REROLL, require
 from domain.game.moves import (
     FinishMove,
     JoinMove,
@@ -59,7 +59,7 @@ def reroll(
     thrown = reroll if keep_faces is None else thrown_to_keep(old, keep_faces)
     if thrown is not None:
         if not any(thrown):
-            raise RuleError("nothing_to_reroll", "All five dice are kept: throw one, or score.")
+            raise RuleError(*NOTHING_TO_REROLL)
         new = tuple([n if goes else o for o, n, goes in zip(old, new, thrown, strict=True)])
         if dice is not None and dice != new:
             raise RuleError(

@@ -27,6 +27,7 @@ _WRONG_STATUS: dict[GameStatus, Obstacle] = {
 }
 _NOT_FINISHED: Obstacle = ("game_not_finished", "The game is not over yet.")
 NO_ROLLS_LEFT: Obstacle = ("no_rolls_left", "This turn has no rolls left.")
+NOTHING_TO_REROLL: Obstacle = ("nothing_to_reroll", "All five dice are kept: throw one, or score.")
 MUST_ROLL_FIRST: Obstacle = ("must_roll_first", "Roll the dice first.")
 
 
@@ -60,6 +61,12 @@ def require_advice(game: Game) -> None:
     if not game.setup.hints:
         raise RuleError("not_available", "Hints are turned off in this game.")
     _require_status(game, "playing")
+
+
+def require_forecast(game: Game) -> None:
+    _require_coach(game)
+    if not game.setup.hints and game.status != "finished":
+        raise RuleError("not_available", "Hints are turned off, so forecasts wait for the end.")
 
 
 def require_review(game: Game) -> None:

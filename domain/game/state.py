@@ -19,7 +19,7 @@ CREATOR = 0
 GameStatus = TypeAliasType("GameStatus", Literal["waiting", "playing", "finished"])
 EndReason = TypeAliasType("EndReason", Literal["completed", "ended_early", "abandoned"])
 DiceSource = TypeAliasType("DiceSource", Literal["server", "manual"])
-Bot = TypeAliasType("Bot", Literal["perfect", "casual"])
+Bot = TypeAliasType("Bot", Literal["perfect", "casual", "champion"])
 
 
 class Player(Frozen):

@@ -1,11 +1,12 @@
 """Functions of a roll or a position, with no game around them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from domain.coach import advice
+from domain.coach import forecast as forecasts
 from domain.coach import odds as exact
 from domain.library.arguments import read_given
-from domain.library.positions import described_position
+from domain.library.positions import described_position, described_question
 from domain.parsing.dice import TypedFaces, read_dice
 from domain.parsing.text import read_field
 from domain.rules.house_rules import rules_for
@@ -30,14 +31,33 @@ def advise(
     *,
     scores: Mapping[str, int | None] | None = None,
     yahtzee_bonus: int | None = None,
+    target: int | None = None,
+    opponents: Sequence[Mapping[str, object]] | None = None,
     ruleset: str | None = None,
     joker: str | None = None,
     house_rules: Mapping[str, object] | None = None,
 ) -> advice.Advice:
-    """Every legal choice, best first."""
+    """Every legal choice, best first: for points, to reach `target`, or to beat `opponents`."""
     given = read_given(dice=dice, rolls_left=rolls_left, scores=scores, yahtzee_bonus=yahtzee_bonus)
     given |= read_given(ruleset=ruleset, joker=joker, house_rules=house_rules)
-    return advice.advise(described_position(**given))
+    given |= read_given(target=target, opponents=opponents)
+    return advice.advise_for(*described_question(**given))
+
+
+def forecast(
+    dice: TypedFaces | None = None,
+    rolls_left: int | None = None,
+    *,
+    scores: Mapping[str, int | None] | None = None,
+    yahtzee_bonus: int | None = None,
+    ruleset: str | None = None,
+    joker: str | None = None,
+    house_rules: Mapping[str, object] | None = None,
+) -> forecasts.Forecast:
+    """The chance of each final total, when playing for points."""
+    given = read_given(dice=dice, rolls_left=rolls_left, scores=scores, yahtzee_bonus=yahtzee_bonus)
+    given |= read_given(ruleset=ruleset, joker=joker, house_rules=house_rules)
+    return forecasts.forecast(described_position(**given))
 
 
 def odds(

@@ -1,7 +1,13 @@
 """A position from its description, as both the API and the Python functions take it."""
 
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from domain.coach.goals import Goal
 from domain.coach.position import Position, checked_position, require_coach
+from domain.errors import InputError
 from domain.parsing.cards import Scores, checked_card
+from domain.parsing.text import pointing_to
 from domain.rules.dice import Dice
 from domain.rules.house_rules import HouseRules, JokerChoice, rules_for
 from domain.rules.ruleset import RulesetName
@@ -21,3 +27,16 @@ def described_position(
     rules = rules_for(ruleset, joker, house_rules)
     require_coach(rules)
     return checked_position(rules, checked_card(rules, scores, yahtzee_bonus), dice, rolls_left)
+
+
+def described_question(
+    *, target: int | None = None, opponents: Sequence[Mapping[str, Any]] = (), **fields: Any
+) -> tuple[Position, Goal | None]:
+    """A position with what to play for, where None is for points."""
+    if target is not None and opponents:
+        raise InputError("Give either target or opponents, not both.", "opponents")
+    position, cards = described_position(**fields), []
+    for place, card in enumerate(opponents):
+        with pointing_to("opponents", place):
+            cards.append(checked_card(position.rules, **card))
+    return position, Goal(target, cards) if target is not None or cards else None

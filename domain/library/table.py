@@ -2,13 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 
-from domain.coach.advice import Advice, advise
+from domain.coach.advice import Advice, advise_for
 from domain.coach.bots import bot_move
+from domain.coach.forecast import GameForecast, check_version, game_forecast
+from domain.coach.goals import check_goal_form, goal_in
 from domain.coach.position import position_of
 from domain.coach.review import Review, review
 from domain.game import judge
-from domain.game.history import History
-from domain.game.legality import require_advice, require_review
+from domain.game.history import History, replay
+from domain.game.legality import require_advice, require_forecast, require_review
 from domain.game.moves import Move
 from domain.game.reducer import opening
 from domain.game.setups import new_setup
@@ -17,6 +19,7 @@ from domain.parsing.categories import category_named, read_box_name
 from domain.parsing.dice import TypedFaces
 from domain.parsing.text import pointing_to
 from domain.rules import seeds
+from domain.rules.categories import Category
 from domain.rules.dice import Dice
 from domain.rules.scorecard import ScoreOption
 
@@ -81,6 +84,12 @@ class Table:
         return [player.card.total(game.rules) for player in game.players]
 
     @property
+    def scores(self) -> list[dict[Category, int | None]]:
+        """By seat: every box in the card's order, with None for an open one."""
+        game = self._history.game
+        return [player.card.scores(game.rules) for player in game.players]
+
+    @property
     def moves(self) -> list[Move]:
         return list(self._history.moves)
 
@@ -112,10 +121,21 @@ class Table:
     def finish(self) -> None:
         self._make(judge.finish(self._history.game))
 
-    def advice(self) -> Advice:
-        """For the seat on turn."""
-        require_advice(self._history.game)
-        return advise(position_of(self._history.game))
+    def advice(self, *, target: int | None = None, goal: str | None = None) -> Advice:
+        """For the seat on turn: for points, to reach `target`, or with the `goal` "win"."""
+        given, game = read_given(target=target, goal=goal), self._history.game
+        asked = given.get("goal"), given.get("target")
+        check_goal_form(*asked)
+        require_advice(game)
+        return advise_for(position_of(game), goal_in(game, *asked))
+
+    def forecast(self, at: int | None = None) -> GameForecast:
+        """Each player's chance to win, now or after the first `at` moves."""
+        game = self._history.game
+        version = read_given(at=at).get("at", game.version)
+        require_forecast(game)
+        check_version(game, version)
+        return game_forecast(replay(game.setup, self._history.moves[:version]))
 
     def review(self) -> Review:
         require_review(self._history.game)

@@ -1,11 +1,14 @@
 """Cards described by their scores."""
 
 from collections.abc import Mapping
+from functools import partial
+from typing import Any
 
 from domain.errors import InputError
+from domain.game.state import MAX_PLAYERS
 from domain.parsing.categories import category_on_card, read_box_name
 from domain.parsing.scalars import read_whole_number
-from domain.parsing.text import pointing_to, quote, read_field, read_optional
+from domain.parsing.text import pointing_to, quote, read_field, read_object, read_optional
 from domain.rules.categories import CATEGORIES, Category
 from domain.rules.house_rules import MAX_PAYMENT
 from domain.rules.possible_cards import check_points, check_yahtzee_bonus
@@ -13,6 +16,7 @@ from domain.rules.ruleset import Ruleset
 from domain.rules.scorecard import Scorecard
 
 MAX_POINTS = MAX_PAYMENT * len(CATEGORIES)
+MAX_TARGET = 100_000  # Well beyond any card.
 
 Scores = Mapping[str, int | None]
 
@@ -28,6 +32,25 @@ def read_scores(value: object) -> Scores:
     for key in value:
         read_field(read_box_name, key, key)
     return {key: read_optional(read_points, points, key) for key, points in value.items()}
+
+
+def read_target(value: object) -> int:
+    return read_whole_number(value, 0, MAX_TARGET)
+
+
+def read_opponents(value: object) -> list[dict[str, Any]]:
+    """Each as the keyword arguments of `checked_card`."""
+    if not isinstance(value, list | tuple):
+        raise InputError(
+            f'Expected a list of cards, such as [{{"scores": {{}}}}], not {quote(value)}.'
+        )
+    if not 1 <= len(value) < MAX_PLAYERS:
+        raise InputError(f"There may be 1 to {MAX_PLAYERS - 1} opponents, not {len(value)}.")
+    read_card = partial(read_object, what="a card", readers=CARD_READERS)
+    return [read_field(read_card, card, place) for place, card in enumerate(value)]
+
+
+CARD_READERS = {"scores": read_scores, "yahtzee_bonus": read_points}
 
 
 def checked_card(

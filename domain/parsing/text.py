@@ -2,9 +2,11 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, TypeVar
+
+import numpy as np
 
 from domain.errors import InputError
 
@@ -64,6 +66,16 @@ def read_object(
             raise InputError(f"There is no field {quote(key)} in {what}, only {fields}.", key)
     given = {name: item for name, item in value.items() if item is not None}
     return {name: read_field(readers[name], item, name) for name, item in given.items()}
+
+
+def as_list(value: object) -> Sequence[object] | None:
+    value = _plain(value)
+    return value if isinstance(value, list | tuple) else None
+
+
+def _plain(value: object) -> object:
+    """A NumPy array or number as the list or number that it stands for."""
+    return value.tolist() if isinstance(value, np.ndarray | np.generic) else value
 
 
 def as_integer(value: object) -> int | None:

@@ -36,6 +36,10 @@ class Scorecard(Frozen):
         bonuses = upper_bonus(rules, self.upper_subtotal) + self.yahtzee_bonus
         return sum(self.filled.values()) + bonuses
 
+    def scores(self, rules: Ruleset) -> dict[Category, int | None]:
+        """Every box in the card's order, with None for an open one."""
+        return {**dict.fromkeys(rules.categories), **self.filled}
+
     def is_full(self, rules: Ruleset) -> bool:
         return len(self.filled) == len(rules.boxes)
 

@@ -5,7 +5,7 @@ left over are skipped, so no throw is favoured. The throws are listed by kind, w
 chunk be classified by comparisons alone.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import accumulate, product
 
 import numpy as np
@@ -120,15 +120,11 @@ class _Tally:
         self._last_end = int(ends[-1])
 
 
-def simulate(
-    seed: str, trials: int, pause: Callable[[], object] = lambda: None
-) -> SimulationResult:
-    """`pause` is called after each chunk, about every half millisecond."""
+def simulate(seed: str, trials: int) -> SimulationResult:
     tally = _Tally(trials)
     chunks = _chunks(seed, trials)
     while tally.trials_left:
         tally.add(next(chunks))
-        pause()
     counts = (-np.diff(tally.from_band, append=0)).tolist()
     percents = [100 * count / tally.rolls for count in counts]
     return SimulationResult(

@@ -2,7 +2,7 @@ import threading
 
 import pytest
 
-from api.service.work_queue import WorkQueue
+from api.service.helper_process import HelperProcess
 
 
 class Held:
@@ -23,15 +23,15 @@ def hold(monkeypatch):
     """Holds up the heavy jobs whose function has this name."""
 
     def hold_jobs(name):
-        held, work = Held(), WorkQueue._work
+        held, work = Held(), HelperProcess.call
 
         def slow_work(self, job, *arguments):
-            if name in repr((job, *arguments)):
+            if name in [getattr(each, "__name__", None) for each in (job, *arguments)]:
                 held.begun.set()
                 assert held.may_end.wait(30)
             return work(self, job, *arguments)
 
-        monkeypatch.setattr(WorkQueue, "_work", slow_work)
+        monkeypatch.setattr(HelperProcess, "call", slow_work)
         return held
 
     return hold_jobs

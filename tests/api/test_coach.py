@@ -19,15 +19,29 @@ def test_advice_for_a_position(memory_api):
         "reroll": [True, True, False, False, False],
         "expected_total": pytest.approx(265.1134, abs=0.0005),
         "loss": 0,
+        "chance": None,
     }
     assert len(advice["choices"]) == 11 + 13
-    assert set(advice["choices"][-1]) == {"action", "category", "points", "expected_total", "loss"}
+    assert set(advice["choices"][-1]) == {
+        "action",
+        "category",
+        "points",
+        "expected_total",
+        "loss",
+        "chance",
+    }
 
 
 @pytest.mark.parametrize(("joker", "optimum"), [(None, 254.5877), ("Free", 254.5896)])
 def test_the_value_of_an_empty_card(memory_api, joker, optimum):
     advice = ok(memory_api.post("/v1/advice", json={"joker": joker}))
-    assert advice == {"expected_total": pytest.approx(optimum, abs=0.0005), "choices": []}
+    assert advice == {
+        "expected_total": pytest.approx(optimum, abs=0.0005),
+        "choices": [],
+        "goal": "points",
+        "chance": None,
+        "exact": True,
+    }
 
 
 @pytest.mark.parametrize(

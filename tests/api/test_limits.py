@@ -1,13 +1,11 @@
-import asyncio
-import threading
-import time
+from functools import partial
 
 import pytest
 
+from api import create_app
 from api.errors import ServiceError
-from api.service import coach, move_log, simulations, work_queue
+from api.service import coach, work_queue
 from api.service.creation_rate import CreationRate
-from api.service.work_queue import WorkQueue
 from domain.game import legality
 from tests.support.client import Seat, at_once, new_key, ok, refused
 from tests.support.processes import wait_until
@@ -107,65 +105,46 @@ def test_a_bot_stops_at_the_move_limit(api, monkeypatch):
     assert (state["version"], state["actions"]) == (3, ["finish"])
 
 
-def test_a_long_simulation_holds_up_nothing_but_other_long_ones(serve, monkeypatch):
-    running, may_end = threading.Event(), threading.Event()
-    simulate = simulations.simulate
-
-    def held(seed, trials, *_):
-        if trials > 1:
-            running.set()
-            assert may_end.wait(30)
-        return simulate(seed, trials)
-
-    monkeypatch.setattr(simulations, "simulate", held)
+def test_a_long_simulation_holds_up_nothing_but_other_long_ones(serve, monkeypatch, hold):
     monkeypatch.setattr(work_queue, "MAX_WAIT_SECONDS", 0.05)
-    api = serve()
-    first = threading.Thread(target=api.post, args=[SIMULATE], kwargs={"json": {"trials": 9999}})
-    first.start()
-    assert running.wait(30)
-    api.new_game().play_turn()
-    ok(api.post(SIMULATE), 201)
-    refused(api.post(SIMULATE, json={"trials": 9999}), 503, "busy")
-    may_end.set()
-    first.join()
-    ok(api.post(SIMULATE, json={"trials": 9999}), 201)
+    api, held = serve(), hold("simulate")
+    long_one = partial(api.post, SIMULATE, json={"trials": 9999})
+
+    def meanwhile():
+        with held:
+            api.new_game().play_turn()
+            ok(api.post(SIMULATE), 201)
+            ok(api.post("/v1/forecast", json={"ruleset": "yacht"}))
+            refused(long_one(), 503, "busy")
+
+    ok(at_once(long_one, meanwhile)[0], 201)
+    ok(long_one(), 201)
 
 
-@pytest.mark.anyio
-async def test_a_work_queue_runs_one_job_at_a_time_and_survives_a_failed_one():
-    queue, events = WorkQueue(), []
-
-    def job():
-        events.append("begin")
-        time.sleep(0.01)
-        events.append("end")
-
-    with pytest.raises(ZeroDivisionError):
-        await queue.run(lambda: 1 / 0)
-    await asyncio.gather(queue.run(job), queue.run(job))
-    assert events == ["begin", "end"] * 2
-
-
-@pytest.mark.parametrize(("module", "work"), [(coach, "review"), (move_log, "replay")])
-def test_work_on_a_long_log_holds_up_no_other_request(serve, monkeypatch, module, work):
-    api, key = serve(), new_key()
-    game = api.new_game(players=["Ada", *[{"bot": "casual"}] * 11])
+@pytest.mark.parametrize(
+    ("job", "route"),
+    [
+        ("reviewed", "review"),
+        ("replayed", "roll"),
+        ("replayed", "forecast?at=101"),
+        ("game_forecast", "forecast"),
+    ],
+)
+def test_heavy_work_on_a_game_queues_and_holds_up_no_move(serve, monkeypatch, hold, job, route):
+    app = create_app()
+    api, key = serve(app), new_key()
+    game = api.new_game(ruleset="yacht", players=["Ada", *[{"bot": "casual"}] * 11])
     while game.play_turn()["version"] <= 100:
         pass
     game.do("roll", key)
     game.do("finish")
-    running, may_end, original = threading.Event(), threading.Event(), getattr(module, work)
+    monkeypatch.setattr(work_queue, "MAX_WAIT_SECONDS", 0.05)
+    heavy, held = partial(game.send, "POST" if route == "roll" else "GET", route, key), hold(job)
 
-    def held(*arguments):
-        running.set()
-        assert may_end.wait(10)
-        return original(*arguments)
+    def meanwhile():
+        with held, monkeypatch.context() as patch:
+            api.new_game().play_turn()
+            patch.setattr(app.state.services.store, "entries", None)  # Waiting reads no log.
+            refused(heavy(), 503, "busy")
 
-    def play_meanwhile():
-        assert running.wait(30)
-        api.new_game().play_turn()
-        may_end.set()
-
-    monkeypatch.setattr(module, work, held)
-    request = ("GET", "review") if work == "review" else ("POST", "roll", key)
-    ok(at_once(lambda: game.send(*request), play_meanwhile)[0])
+    ok(at_once(heavy, meanwhile)[0])

@@ -29,8 +29,8 @@ type OptionalIn<Union> = Union extends object ? Optional<Union> : never;
 
 export type NothingIsVague = [
   None<Vague<Answer>>,
-  // This one request is left out, since its `scores` takes a category in any spelling as a key.
-  None<Vague<Schemas[Exclude<keyof Schemas, "AdviceRequest">]>>,
+  // These requests are left out, since their `scores` takes a category in any spelling as a key.
+  None<Vague<Schemas[Exclude<keyof Schemas, "AdviceRequest" | "ForecastRequest">]>>,
 ];
 
 export type FieldsAreAlwaysPresent = None<
@@ -48,7 +48,7 @@ export type UnionsNarrowByAction = [
 
 export type WordsAreEnumerated = [
   Holds<Same<Schemas["Game"]["status"], "waiting" | "playing" | "finished">>,
-  Holds<Same<Schemas["Player"]["bot"], "perfect" | "casual" | null>>,
+  Holds<Same<Schemas["Player"]["bot"], "perfect" | "casual" | "champion" | null>>,
   Holds<Same<keyof Schemas["Player"]["scores"], Schemas["Category"]>>,
   Holds<Same<Extract<Schemas["Problem"]["code"], "not_your_turn">, "not_your_turn">>,
 ];

@@ -5,7 +5,17 @@ from domain import InputError, RuleError, Table, advise, odds
 
 
 def test_only_these_names_are_public():
-    assert domain.__all__ == ["InputError", "RuleError", "Table", "advise", "classify", "odds"]
+    assert domain.__all__ == [
+        "InputError",
+        "RuleError",
+        "Table",
+        "advise",
+        "classify",
+        "evaluate",
+        "forecast",
+        "odds",
+        "simulate",
+    ]
 
 
 def test_a_turn():

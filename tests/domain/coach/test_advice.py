@@ -92,6 +92,7 @@ def test_the_wire_format():
         "reroll": [False, False, True, False, False],
         "expected_total": 262.5,
         "loss": 0,
+        "chance": None,
     }
     assert {
         "action": "score",
@@ -99,5 +100,6 @@ def test_the_wire_format():
         "points": 24,
         "expected_total": 260,
         "loss": 2.5,
+        "chance": None,
     } in wire["choices"]
     assert Advice.model_validate(wire) == advice

@@ -1,0 +1,97 @@
+"""Many solo games at once: played for points, or by a strategy of the caller's."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+
+import numpy as np
+from numpy.typing import NDArray
+
+from domain.coach import evaluation
+from domain.coach.advice import Choice, RerollChoice, ScoreChoice
+from domain.coach.position import Position
+from domain.coach.self_play import self_play
+from domain.library.arguments import read_given
+from domain.library.positions import described_position
+from domain.parsing.categories import category_named, read_box_name
+from domain.parsing.dice import read_kept_faces
+from domain.parsing.scalars import read_seed, read_whole_number
+from domain.parsing.text import as_list, pointing_to, read_field, read_optional
+from domain.rules.categories import Category
+from domain.rules.dice import Dice, Faces
+from domain.rules.scorecard import ScoreOption
+from domain.rules.seeds import new_seed
+
+_MAX_GAMES = 100_000_000
+
+
+class PolicyPosition:
+    """What a policy chooses from. The dice are in ascending order."""
+
+    def __init__(self, position: Position) -> None:
+        assert position.dice is not None
+        self._position = position
+        self.dice: Dice = position.dice
+        self.rolls_left = position.rolls_left
+        self.yahtzee_bonus = position.card.yahtzee_bonus
+
+    @property
+    def scores(self) -> dict[Category, int | None]:
+        return self._position.card.scores(self._position.rules)
+
+    @property
+    def options(self) -> list[ScoreOption]:
+        return self._position.card.options(self._position.rules, self.dice)
+
+
+Policy = Callable[[PolicyPosition], str | int | Sequence[int] | Choice | ScoreOption]
+
+
+def simulate(
+    games: int,
+    seed: str | int | None = None,
+    *,
+    ruleset: str | None = None,
+    joker: str | None = None,
+    house_rules: Mapping[str, object] | None = None,
+) -> NDArray[np.intp]:
+    """The totals of so many solo games played for points."""
+    opening = described_position(
+        **read_given(ruleset=ruleset, joker=joker, house_rules=house_rules)
+    )
+    return self_play(opening, *_read_run(games, seed))
+
+
+def evaluate(
+    policy: Policy,
+    games: int,
+    seed: str | int | None = None,
+    *,
+    ruleset: str | None = None,
+    joker: str | None = None,
+    house_rules: Mapping[str, object] | None = None,
+) -> evaluation.Evaluation:
+    """Plays `policy`, which returns a box to score or a list of the faces to keep.
+
+    It may also return one of the position's `options`, or a choice from `advise`.
+    """
+    opening = described_position(
+        **read_given(ruleset=ruleset, joker=joker, house_rules=house_rules)
+    )
+    return evaluation.evaluate(opening.rules, partial(_choice_of, policy), *_read_run(games, seed))
+
+
+def _read_run(games: object, seed: object) -> tuple[int, str]:
+    count = read_field(partial(read_whole_number, low=1, high=_MAX_GAMES), games, "games")
+    return count, read_optional(read_seed, seed, "seed") or new_seed()
+
+
+def _choice_of(policy: Policy, position: Position) -> Category | Faces:
+    choice = policy(PolicyPosition(position))
+    if isinstance(choice, ScoreOption | ScoreChoice):
+        return choice.category
+    if isinstance(choice, RerollChoice):
+        return choice.keep_faces
+    with pointing_to("policy"):
+        if as_list(choice) is not None:
+            return read_kept_faces(choice)
+        return category_named(position.rules, read_box_name(choice))
