@@ -25,6 +25,7 @@ from api.routes import (
     health,
     lobby,
     pages,
+    players,
     rolls,
     rulesets,
     simulations,
@@ -42,7 +43,20 @@ from api.version import VERSION
 log = logging.getLogger("yahtzee")
 
 # In the order in which they are tried and documented.
-_ROUTES = (games, turns, lobby, events, coach, rolls, rulesets, digits, simulations, health, pages)
+_ROUTES = (
+    games,
+    turns,
+    players,
+    lobby,
+    events,
+    coach,
+    rolls,
+    rulesets,
+    digits,
+    simulations,
+    health,
+    pages,
+)
 
 
 class _App(FastAPI):

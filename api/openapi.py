@@ -36,6 +36,7 @@ Yahtzee is a trademark of Hasbro, which is not connected with this project.
 """
 TAGS = {
     "Games": "Play on one screen or online, with the server's dice or your own.",
+    "Players": "Rename a player, write on their card, play their turn, or remove them.",
     "Online": "Seats and live updates. Create the game with `online: true`.",
     "Coach": "Exact advice, odds and review.",
     "Rolls": "Five dice outside any game, and the card's layout.",
@@ -65,6 +66,8 @@ def complete(document: Json, routes: Sequence[BaseRoute]) -> None:
             for method in route.methods or ():
                 operation = document["paths"][route.path_format][method.lower()]
                 _complete_operation(operation, route.original_route, document["paths"])
+    # Named on an operation, even an optional token makes Python's generator demand one.
+    document["security"] = [{}, {"token": []}]
     document |= _tidy(document)
 
 
@@ -96,7 +99,9 @@ def _complete_operation(operation: Json, route: APIRoute, paths: Json) -> None:
             parameter["schema"].pop(repeated, None)
     operation["responses"] = dict(sorted(responses.items()))
     if operation.get("security") == [{"token": []}]:
-        operation["security"].insert(0, {})  # Only an online game needs the token.
+        del operation["security"]  # So it inherits the document's.
+    else:
+        operation.setdefault("security", [])
     if examples := getattr(body_model(route), "examples", None):
         body = operation["requestBody"]
         body["required"] = not _accepts_nothing(body_model(route))
@@ -121,6 +126,8 @@ def _links(prefix: str, paths: Json) -> Json:
         parameters = {"id": "$response.body#/id"}
         if "{seat}" in path:
             parameters["seat"] = "$response.body#/players/0/seat"
+        if "{category}" in path:
+            parameters["category"] = "chance"
         if path.startswith(prefix):
             for name in (operation["operationId"] for operation in operations.values()):
                 links[name] = {"operationId": name, "parameters": parameters}

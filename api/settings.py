@@ -37,6 +37,8 @@ class Settings(BaseSettings):
     """comma-separated origins that browsers may call from"""
     trusted_proxies: Annotated[list[str], NoDecode] = []
     """comma-separated addresses or networks whose X-Forwarded-For counts"""
+    allow_online_seeds: bool = False
+    """let online games that are not competitive take seed and throws"""
 
     @property
     def in_memory(self) -> bool:

@@ -114,7 +114,7 @@ def _against_published(
 def _perfect_cards(rules: Ruleset) -> list[Scorecard]:
     cards = []
     for number in range(GAMES):
-        setup = new_setup(f"{rules.joker}:{number}", ruleset=rules.name, joker=rules.joker)
+        setup = new_setup(f"{rules.joker}:{number}", rules)
         game = opening(setup.replace(players=(Player(name="Bot", bot="perfect"),)))
         while game.bot_on_turn:
             game = apply(game, bot_move(game))

@@ -71,7 +71,7 @@ def _endgames() -> Iterator[Result]:
     """A player who follows the advice to win, as the champion does, against the perfect bot."""
     costs, solves, gains = [], [], []
     for seed in range(ENDGAMES):
-        players: list[str | dict[str, str | None]] = ["Champion", {"bot": "perfect"}]
+        players: list[str | dict[str, object]] = ["Champion", {"bot": "perfect"}]
         table = Table(seed=seed, players=players[:: 1 if seed % 2 else -1])
         while list(table.scores[table.seat or 0].values()).count(None) > ENDGAME_BOXES:
             _take(table, table.advice().choices[:1])

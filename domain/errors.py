@@ -1,5 +1,7 @@
 """The two ways a request can be wrong: malformed, or well formed and against the rules."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Literal
 
 RuleCode = Literal[
@@ -23,20 +25,37 @@ RuleCode = Literal[
     "not_available",
     "not_your_turn",
     "not_allowed",
+    "not_found",
+]
+FaultCode = Literal[
+    "required",
+    "unknown_field",
+    "misplaced",
+    "wrong_type",
+    "wrong_length",
+    "out_of_range",
+    "unknown_choice",
+    "bad_character",
+    "bad_format",
+    "ambiguous",
+    "duplicate",
+    "conflict",
+    "impossible",
 ]
 
 
 class InputError(ValueError):
-    """A value is malformed. `path` leads to it, such as `("dice", 0)`."""
+    """A value is malformed. `path` leads to it, such as `("dice", 0)`; `code` is stable."""
 
-    def __init__(self, detail: str, *path: str | int) -> None:
+    def __init__(self, detail: str, *path: str | int, code: FaultCode = "bad_format") -> None:
         super().__init__(detail)
         self.detail = detail
         self.path = path
+        self.code = code
 
     def inside(self, *path: str | int) -> "InputError":
         """The same error, seen from something that holds the value at `path`."""
-        return InputError(self.detail, *path, *self.path)
+        return InputError(self.detail, *path, *self.path, code=self.code)
 
 
 class RuleError(Exception):
@@ -49,3 +68,12 @@ class RuleError(Exception):
 
     def __str__(self) -> str:
         return self.detail
+
+
+@contextmanager
+def pointing_to(*path: str | int) -> Iterator[None]:
+    """For work on a value at `path` in something larger, so that an error points to it."""
+    try:
+        yield
+    except InputError as error:
+        raise error.inside(*path) from None

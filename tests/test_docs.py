@@ -4,6 +4,7 @@ import doctest
 import json
 import re
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -75,3 +76,11 @@ def test_every_link_leads_somewhere_and_the_readme_lists_every_page():
                 headings = re.findall("^#+ (.*)", text(target), re.MULTILINE)
                 assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in text("README.md")] == []
+
+
+def test_the_example_of_a_teams_own_test_passes(tmp_path):
+    [example] = re.findall(r"```python\n(.*?)```", text("docs/python.md"), re.DOTALL)
+    (tmp_path / "test_example.py").write_text(example)
+    command = [sys.executable, "-m", "pytest", "-q", "-W", "error"]
+    run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert (run.returncode, "1 passed" in run.stdout) == (0, True), run.stdout

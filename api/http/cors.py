@@ -10,7 +10,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from api.http.problems import problem_response
 from domain.errors import RuleError
 
-_EXPOSED = ["ETag", "Location", "Retry-After"]
+_EXPOSED = ["ETag", "Location", "Retry-After", "Date"]
 _FOR_ANY_ORIGIN = [
     (b"access-control-allow-origin", b"*"),
     (b"access-control-expose-headers", ", ".join(_EXPOSED).encode()),
@@ -26,7 +26,7 @@ class Cors:
         self._cors = CORSMiddleware(
             app,
             allow_origins=origins,
-            allow_methods=["GET", "HEAD", "POST", "DELETE"],
+            allow_methods=["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"],
             allow_headers=["*"],
             expose_headers=_EXPOSED,
             max_age=7200,

@@ -1,8 +1,10 @@
 """Reading a body as JSON, whatever its Content-Type says."""
 
 import json
-from collections.abc import Callable, Coroutine
+import re
+from collections.abc import Callable, Collection, Coroutine
 from typing import Any, TypeVar
+from urllib.parse import parse_qsl
 
 from fastapi import Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -12,9 +14,14 @@ from pydantic_core import from_json
 from starlette.requests import ClientDisconnect
 
 from api.errors import ServiceError
+from api.http.problems import Finding, InvalidRequestError
 from api.schemas.requests import Body
+from domain.parsing.text import quote
 
 MAX_BODY_BYTES = 2**20
+_FORM = re.compile(r"[\w%.\[\]-]{1,100}=")
+_MAX_SHOWN = 200
+_WORDS = {"true": True, "false": False}
 
 B = TypeVar("B", bound=Body)
 
@@ -27,6 +34,7 @@ class JsonRoute(APIRoute):
 
         async def handle(request: Request) -> Response:
             if self.body_field:
+                _refuse_fields_in_query(request, getattr(body_model(self), "model_fields", ()))
                 request = _JsonRequest(request, await read_body(request))
             elif request.method == "POST":
                 validated(
@@ -91,7 +99,30 @@ def parse_json(raw: bytes) -> object:
         # Unlike the standard parser, this one refuses lone surrogates and runaway nesting.
         return from_json(text, allow_inf_nan=False)
     except ValueError as error:
-        raise ServiceError("malformed_json", f"The body is not valid JSON: {error}.") from None
+        detail = _about_form(text.strip()) or f"The body is not valid JSON: {error}."
+        raise ServiceError("malformed_json", detail) from None
+
+
+def _about_form(text: str) -> str | None:
+    """If the body is a form, says so, with the JSON that was probably meant."""
+    if text.startswith("--") and "form-data" in text[:500]:
+        return "The body is a multipart form, but must be JSON."
+    if not _FORM.match(text):
+        return None
+    fields: dict[str, list[object]] = {}
+    for name, value in parse_qsl(text[:_MAX_SHOWN], keep_blank_values=True):
+        fields.setdefault(name.removesuffix("[]"), []).append(_WORDS.get(value, value))
+    meant = {name: values if len(values) > 1 else values[0] for name, values in fields.items()}
+    shown = f", such as {json.dumps(meant)}" if len(text) <= _MAX_SHOWN else ""
+    return f"The body is a form, but must be JSON{shown}."
+
+
+def _refuse_fields_in_query(request: Request, fields: Collection[str]) -> None:
+    """Ignoring one would give the caller the default in place of what they asked for."""
+    for name in request.query_params:
+        if name in fields:
+            detail = f"The field {quote(name)} belongs in the JSON body, not in the query."
+            raise InvalidRequestError(Finding("query", [name], detail, "misplaced"))
 
 
 def _too_large() -> ServiceError:

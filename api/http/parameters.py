@@ -9,11 +9,12 @@ from fastapi import Header, Path, Query
 from pydantic import AfterValidator, BeforeValidator, WithJsonSchema
 
 from api.http.conditions import TAGS_PATTERN, read_tags
-from api.http.problems import Finding, InvalidRequestError
+from api.http.problems import Finding, InvalidRequestError, Place
 from domain.errors import InputError
 from domain.parsing.text import quote
 
 _MAX_COUNT = 2**53 - 1
+_MAX_IDS = 100
 _KEY_PATTERN = '^(?:[!#-~][ !#-~]{14,253}[!#-~]|"[ !#-~]{16,255}")$'
 
 
@@ -23,6 +24,13 @@ def read_count(text: str) -> int:
     return int(text)
 
 
+def read_ids(values: list[str]) -> list[str]:
+    ids = [each.strip() for value in values for each in value.split(",") if each.strip()]
+    if len(ids) > _MAX_IDS:
+        raise InputError(f"Expected at most {_MAX_IDS} ids, not {len(ids)}.", code="wrong_length")
+    return ids
+
+
 def read_key(text: str) -> str:
     if not re.fullmatch(_KEY_PATTERN, text.strip()):
         raise InputError("Expected 16 to 255 printable ASCII characters, such as a UUID.")
@@ -30,12 +38,12 @@ def read_key(text: str) -> str:
 
 
 @contextmanager
-def in_query() -> Iterator[None]:
-    """For checks of query parameters that go beyond their form. Otherwise the body is blamed."""
+def blaming(place: Place) -> Iterator[None]:
+    """For checks of parameters that go beyond their form. Otherwise the body is blamed."""
     try:
         yield
     except InputError as error:
-        raise InvalidRequestError(Finding("query", error.path, error.detail)) from None
+        raise InvalidRequestError(Finding.of(place, error)) from None
 
 
 # A parameter is left out, never null, and Python's client generator fails on a nullable header.
@@ -48,6 +56,12 @@ EntityTags = Annotated[
 ]
 
 GameId = Annotated[str, Path(description="The game's `id`.")]
+GameIds = Annotated[
+    list[str],
+    AfterValidator(read_ids),
+    WithJsonSchema({"type": "array", "items": {"type": "string"}, "maxItems": _MAX_IDS}),
+    Query(description="The games' ids, parted by commas. The parameter may also be repeated."),
+]
 Seat = Annotated[int, BeforeValidator(read_count), _COUNT, Path(description="The player's `seat`.")]
 After = Annotated[OptionalCount, Query(description="Only the moves after this number.")]
 LastEventId = Annotated[

@@ -1,14 +1,14 @@
 """Every refusal as an RFC 9457 problem."""
 
 from collections.abc import Mapping, Sequence
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from pydantic import Field
 from starlette.responses import Response
 from typing_extensions import TypeAliasType
 
 from api.errors import ServiceCode, ServiceError
-from domain.errors import InputError, RuleCode, RuleError
+from domain.errors import FaultCode, InputError, RuleCode, RuleError
 from domain.frozen import Frozen
 from domain.parsing.text import quote
 
@@ -69,6 +69,10 @@ class Fault(Frozen):
     pointer: str
     """A JSON Pointer, such as `/dice/0`; empty for the whole body."""
     detail: str
+    # Not an enumeration, so that a generated client survives a new one.
+    code: str = Field(
+        description=f"Stable, for translating. One of: {', '.join(get_args(FaultCode))}."
+    )
 
 
 class Problem(Frozen):
@@ -88,12 +92,17 @@ class Finding(NamedTuple):
     place: Place
     path: Sequence[str | int]
     detail: str
+    code: FaultCode
+
+    @classmethod
+    def of(cls, place: Place, error: InputError) -> "Finding":
+        return cls(place, error.path, error.detail, error.code)
 
     @property
     def fault(self) -> Fault:
         steps = (str(step)[:100].replace("~", "~0").replace("/", "~1") for step in self.path)
         pointer = "".join(f"/{step}" for step in steps)
-        return Fault(place=self.place, pointer=pointer, detail=self.detail)
+        return Fault(place=self.place, pointer=pointer, detail=self.detail, code=self.code)
 
     @property
     def sentence(self) -> str:
@@ -112,10 +121,10 @@ class InvalidRequestError(ServiceError):
 
 def problem_of(error: ServiceError | RuleError | InputError) -> Problem:
     if isinstance(error, InputError):
-        error = InvalidRequestError(Finding("body", error.path, error.detail))
+        error = InvalidRequestError(Finding.of("body", error))
     faults = error.faults if isinstance(error, InvalidRequestError) else None
     if error.code == "idempotency_key_reused":
-        faults = [Finding("header", ["Idempotency-Key"], error.detail).fault]
+        faults = [Finding("header", ["Idempotency-Key"], error.detail, "duplicate").fault]
     status, title = KINDS[error.code]
     return Problem(
         type=f"urn:yahtzee-server:problem:{error.code}",

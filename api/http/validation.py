@@ -26,15 +26,17 @@ def _finding(error: ErrorDetails, fields: Collection[str]) -> Finding:
     place = cast(Place, "header" if where == "cookie" else where)
     cause = error.get("ctx", {}).get("error")
     if isinstance(cause, InputError):
-        return Finding(place, [*path, *cause.path], cause.detail)
+        return Finding.of(place, cause.inside(*path))
     match error["type"]:
         case "extra_forbidden":
             known = f"the fields are {', '.join(fields)}" if fields else "this route takes none"
             detail = f"There is no field {quote(path[-1])}; {known}."
+            return Finding(place, path, detail, "unknown_field")
         case "missing" if path:
-            detail = f"The field {quote(path[-1])} is required."
+            what = "field" if place == "body" else "parameter"
+            return Finding(place, path, f"The {what} {quote(path[-1])} is required.", "required")
         case "string_type":
-            detail = f"Expected text, not {quote(error['input'])}."
-        case _:
-            detail = f"{error['msg'].removesuffix('.')}."
-    return Finding(place, path, detail)
+            return Finding(
+                place, path, f"Expected text, not {quote(error['input'])}.", "wrong_type"
+            )
+    return Finding(place, path, f"{error['msg'].removesuffix('.')}.", "bad_format")

@@ -1,10 +1,10 @@
-"""Records and log entries, to and from the bytes that a store holds."""
+"""Records, to and from the bytes that a store holds."""
 
 import logging
 from contextlib import suppress
 from typing import TypeVar
 
-from pydantic import BaseModel, TypeAdapter, ValidationError
+from pydantic import BaseModel, ValidationError
 from pydantic_core import from_json, to_json
 
 from api.errors import ServiceError
@@ -12,19 +12,14 @@ from api.records.migrations import UnknownFormatError, migrated
 from api.records.models import (
     FORMAT,
     GameRecord,
-    StoredCheckpoint,
     StoredGameRecord,
     StoredSimulation,
 )
-from domain.game.history import Checkpoint, History
-from domain.game.moves import Move
 from domain.tools.four_of_a_kind import Simulation
 
 M = TypeVar("M", bound=BaseModel)
 
 log = logging.getLogger("yahtzee.store")
-_MOVE: TypeAdapter[Move] = TypeAdapter(Move)
-_CHECKPOINT_MARK = b"\t"  # JSON written without indentation holds no raw tab.
 
 
 def encode_game(record: GameRecord) -> bytes:
@@ -41,29 +36,6 @@ def encode_simulation(simulation: Simulation) -> bytes:
 
 def decode_simulation(data: bytes) -> Simulation:
     return _decode(StoredSimulation, data).simulation
-
-
-def encode_entries(history: History) -> list[bytes]:
-    """A log entry is a move as the API shows it, and then its checkpoint if it has one."""
-    entries = []
-    for move in history.moves:
-        entry = to_json(move)
-        if checkpoint := history.checkpoints.get(move.number):
-            entry += _CHECKPOINT_MARK + to_json(StoredCheckpoint.of(checkpoint))
-        entries.append(entry)
-    return entries
-
-
-def move_json(entry: bytes) -> bytes:
-    return entry.partition(_CHECKPOINT_MARK)[0]
-
-
-def decode_move(entry: bytes) -> Move:
-    return _MOVE.validate_json(move_json(entry))
-
-
-def decode_checkpoint(entry: bytes) -> Checkpoint:
-    return StoredCheckpoint.model_validate_json(entry.partition(_CHECKPOINT_MARK)[2]).restored()
 
 
 def _decode(model: type[M], data: bytes) -> M:

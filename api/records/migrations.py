@@ -10,7 +10,14 @@ Json = dict[str, Any]
 
 def _from_1(record: Json) -> Json:
     if game := record.get("game"):
-        game["setup"] |= {"house_rules": None}
+        setup = game["setup"]
+        setup |= dict.fromkeys(("house_rules", "seats", "created_at"))
+        setup |= {"competitive": False, "metadata": {}, "throws": [], "party_base": 0}
+        if not setup["has_lobby"]:  # A rematch, whose parties are move numbers of its first game.
+            setup["party_base"] = 30_000
+        game |= {"throws_used": 0, "finished_at": None}
+        for player in (*setup["players"], *game["players"]):
+            player["metadata"] = {}
     return record
 
 

@@ -1,16 +1,16 @@
 """The present format, as models of its own. A change to a field here is a new format.
 
-Moves and simulations are stored as answers show them, since those fields can never change.
+Moves and simulations keep the fields that answers show, since those can never change.
 """
 
 from collections.abc import Mapping
+from datetime import datetime
 from typing import Literal, NamedTuple, Self
 
 from pydantic import Field
 
 from api.records.house_rules import StoredHouseRules, restored_rules, stored_house_rules
 from domain.frozen import Frozen
-from domain.game.history import Checkpoint
 from domain.game.state import Bot, EndReason, Game, Player, Setup, Turn
 from domain.rules.categories import Category
 from domain.rules.dice import Dice, Thrown
@@ -39,11 +39,19 @@ class StoredCard(Frozen):
     filled: Mapping[Category, int]
     yahtzee_bonus: int
 
+    @classmethod
+    def of(cls, card: Scorecard) -> Self:
+        return cls(filled=card.filled, yahtzee_bonus=card.yahtzee_bonus)
+
+    def restored(self) -> Scorecard:
+        return Scorecard(filled=self.filled, yahtzee_bonus=self.yahtzee_bonus)
+
 
 class StoredPlayer(Frozen):
     name: str
     bot: Bot | None
     party: int
+    metadata: Mapping[str, str]
     has_left: bool
     card: StoredCard
     roll_types: Mapping[Category, int]
@@ -54,8 +62,9 @@ class StoredPlayer(Frozen):
             name=player.name,
             bot=player.bot,
             party=player.party,
+            metadata=player.metadata,
             has_left=player.has_left,
-            card=StoredCard(filled=player.card.filled, yahtzee_bonus=player.card.yahtzee_bonus),
+            card=StoredCard.of(player.card),
             roll_types=player.roll_types,
         )
 
@@ -64,8 +73,9 @@ class StoredPlayer(Frozen):
             name=self.name,
             bot=self.bot,
             party=self.party,
+            metadata=self.metadata,
             has_left=self.has_left,
-            card=Scorecard(filled=self.card.filled, yahtzee_bonus=self.card.yahtzee_bonus),
+            card=self.card.restored(),
             roll_types=self.roll_types,
         )
 
@@ -79,6 +89,12 @@ class StoredSetup(Frozen):
     hints: bool
     turn_seconds: int | None
     has_lobby: bool
+    seats: int | None
+    competitive: bool
+    metadata: Mapping[str, str]
+    throws: tuple[Dice, ...] = Field(repr=False)
+    party_base: int
+    created_at: datetime | None
     players: tuple[StoredPlayer, ...]
 
     @classmethod
@@ -92,6 +108,12 @@ class StoredSetup(Frozen):
             hints=setup.hints,
             turn_seconds=setup.turn_seconds,
             has_lobby=setup.has_lobby,
+            seats=setup.seats,
+            competitive=setup.competitive,
+            metadata=setup.metadata,
+            throws=setup.throws,
+            party_base=setup.party_base,
+            created_at=setup.created_at,
             players=tuple(map(StoredPlayer.of, setup.players)),
         )
 
@@ -103,6 +125,12 @@ class StoredSetup(Frozen):
             hints=self.hints,
             turn_seconds=self.turn_seconds,
             has_lobby=self.has_lobby,
+            seats=self.seats,
+            competitive=self.competitive,
+            metadata=self.metadata,
+            throws=self.throws,
+            party_base=self.party_base,
+            created_at=self.created_at,
             players=tuple(player.restored() for player in self.players),
         )
 
@@ -130,6 +158,8 @@ class StoredGame(Frozen):
     end_reason: EndReason | None
     undoable: int | None
     next_game_id: str | None
+    throws_used: int
+    finished_at: datetime | None
 
     @classmethod
     def of(cls, game: Game) -> Self:
@@ -142,6 +172,8 @@ class StoredGame(Frozen):
             end_reason=game.end_reason,
             undoable=game.undoable,
             next_game_id=game.next_game_id,
+            throws_used=game.throws_used,
+            finished_at=game.finished_at,
         )
 
     def restored(self) -> Game:
@@ -154,30 +186,8 @@ class StoredGame(Frozen):
             end_reason=self.end_reason,
             undoable=self.undoable,
             next_game_id=self.next_game_id,
-        )
-
-
-class StoredCheckpoint(Frozen):
-    round: int
-    turn: StoredTurn
-    player: StoredPlayer
-    undoable: int | None
-
-    @classmethod
-    def of(cls, checkpoint: Checkpoint) -> Self:
-        return cls(
-            round=checkpoint.round,
-            turn=StoredTurn.of(checkpoint.turn),
-            player=StoredPlayer.of(checkpoint.player),
-            undoable=checkpoint.undoable,
-        )
-
-    def restored(self) -> Checkpoint:
-        return Checkpoint(
-            round=self.round,
-            turn=self.turn.restored(),
-            player=self.player.restored(),
-            undoable=self.undoable,
+            throws_used=self.throws_used,
+            finished_at=self.finished_at,
         )
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import Query
 from pydantic import BeforeValidator, WithJsonSchema
 
-from api.http.parameters import OptionalCount, in_query, read_count
+from api.http.parameters import OptionalCount, blaming, read_count
 from api.http.responses import BODY, Codes, game_read, problems
 from api.http.router import Router
 from api.routes.dependencies import AppServices, ClientAddress, Reader
@@ -19,7 +19,7 @@ from domain.coach.position import position_of
 from domain.coach.review import Review
 from domain.game.legality import require_advice, require_forecast, require_review
 from domain.game.state import Game
-from domain.library.positions import described_position, described_question
+from domain.library.descriptions import described_position, described_question
 from domain.parsing.cards import MAX_TARGET, read_target
 
 router = Router("/v1", "Coach")
@@ -68,7 +68,7 @@ async def get_game_advice(
 
     For rules with a coach, and with `hints` on. The coach never sees the seed.
     """
-    with in_query():
+    with blaming("query"):
         check_goal_form(goal, target)
     game = (await reader.read(require_advice)).game
     return await services.coach.advise(position_of(game), goal_in(game, goal, target), client)
@@ -105,7 +105,7 @@ async def get_game_forecast(
 
     def require(game: Game) -> None:
         require_forecast(game)
-        with in_query():
+        with blaming("query"):
             check_version(game, at or 0)
 
     snapshot = await reader.read(require)

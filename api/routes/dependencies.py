@@ -18,7 +18,7 @@ from api.http.parameters import (
     UnlistedKey,
 )
 from api.routes.answers import version_headers
-from api.service.games import ChangeRequest
+from api.service.changes import ChangeRequest
 from api.service.receipts import IdempotencyKey
 from api.service.services import Services
 from api.service.snapshots import Snapshot
@@ -47,9 +47,18 @@ async def get_key(request: Request, key: KeyHeader = None) -> IdempotencyKey | N
     if key is None:
         return None
     path = request.scope["route"].path.format_map(request.path_params)
-    return IdempotencyKey(key, _token(request), path)
+    return IdempotencyKey(key, await get_token(request), path)
 
 
+async def get_token(request: Request) -> str | None:
+    """None too for another scheme, which a proxy in front may use for its own purposes."""
+    scheme, token = get_authorization_scheme_param(
+        ", ".join(request.headers.getlist("authorization"))
+    )
+    return token.strip() if scheme.lower() == "bearer" else None
+
+
+Token = Annotated[str | None, Depends(get_token)]
 AppServices = Annotated[Services, Depends(get_services)]
 ClientAddress = Annotated[str, Depends(get_client)]
 Key = Annotated[IdempotencyKey | None, Depends(get_key)]
@@ -63,7 +72,9 @@ async def get_change(
     if_none_match: UnlistedIfNoneMatch = None,
 ) -> ChangeRequest:
     check_version = Conditions(if_match, if_none_match).check_change
-    return ChangeRequest(id, await get_client(request), _token(request), key, check_version)
+    return ChangeRequest(
+        id, await get_client(request), await get_token(request), key, check_version
+    )
 
 
 async def get_deletion(
@@ -112,11 +123,3 @@ async def get_reader(
 Change = Annotated[ChangeRequest, Depends(get_change)]
 Deletion = Annotated[ChangeRequest, Depends(get_deletion)]
 Reader = Annotated[GameReader, Depends(get_reader)]
-
-
-def _token(request: Request) -> str | None:
-    """None too for another scheme, which a proxy in front may use for its own purposes."""
-    scheme, token = get_authorization_scheme_param(
-        ", ".join(request.headers.getlist("authorization"))
-    )
-    return token.strip() if scheme.lower() == "bearer" else None

@@ -2,13 +2,14 @@
 
 from fastapi import Request, Response
 
-from api.http.parameters import After
+from api.http.parameters import After, GameId, GameIds
 from api.http.responses import (
     BODY,
     CHANGING,
     CONDITIONAL,
     CREATING,
     ETAG,
+    FINDING,
     LOCATION,
     TOKEN,
     game_change,
@@ -26,12 +27,13 @@ from api.routes.dependencies import (
     Deletion,
     Key,
     Reader,
+    Token,
 )
 from api.schemas import views
-from api.schemas.rendering import game_view
-from api.schemas.requests import CreateGameRequest
+from api.schemas.game_requests import CreateGameRequest, RematchRequest
+from api.schemas.rendering import game_view, me_view
 from domain.game import judge
-from domain.game.setups import new_setup
+from domain.library.descriptions import described_setup
 from domain.rules import seeds
 
 router = Router("/v1/games", "Games")
@@ -56,10 +58,44 @@ async def create_game(
     With an empty body it is a solo official game. Copy the `id` into the routes below. Whoever
     knows the id may play, unless the game is `online`.
     """
-    setup = new_setup(seeds.new_seed(), **body.given())
+    allowed = services.settings.allow_online_seeds
+    setup = described_setup(seeds.new_seed(), allow_online_seeds=allowed, **body.given())
     keyed = key.with_body(body.given()) if key else None
     admission = await services.creator.create(setup, keyed, client)
     return admission_answer(request, response, admission)
+
+
+@router.get(
+    "",
+    response_description="The games.",
+    responses=problems("invalid_request", "store_unavailable"),
+)
+async def get_games(services: AppServices, response: Response, ids: GameIds) -> views.GameList:
+    """Read several games.
+
+    For a home screen. There is no list of all games: an app keeps the ids of its users' games.
+    """
+    found = await services.games.find(ids)
+    response.headers["cache-control"] = "no-store"
+    return views.GameList(
+        games=[game_view(snapshot) for snapshot in found.values() if snapshot],
+        missing=[game_id for game_id, snapshot in found.items() if not snapshot],
+    )
+
+
+@router.get(
+    "/{id}/me",
+    dependencies=[TAKES_TOKEN],
+    response_description="What the caller may do.",
+    responses=problems(*FINDING, "token_required"),
+)
+async def get_me(services: AppServices, response: Response, id: GameId, token: Token) -> views.Me:
+    """See what you may do.
+
+    Ask again after each move, and when `turn.deadline` passes. Only an online game needs a token.
+    """
+    response.headers["cache-control"] = "no-store"
+    return me_view(await services.games.standing(id, token))
 
 
 @router.get("/{id}", response_description="The game.", responses=game_read())
@@ -96,7 +132,8 @@ async def list_moves(services: AppServices, reader: Reader, after: After = None)
 async def finish_game(services: AppServices, change: Change, response: Response) -> views.Game:
     """End the game early.
 
-    Players are ranked by their totals as they stand. Online, only the host may finish.
+    Players are ranked by their totals as they stand. Online, only the host may finish, and nobody
+    may finish a competitive game.
     """
     return game_answer(response, await services.games.play(change, "finish", judge.finish))
 
@@ -120,14 +157,15 @@ async def create_rematch(
     change: Change,
     request: Request,
     response: Response,
+    body: RematchRequest,
 ) -> views.Game:
     """Play again.
 
     After the end, makes a new game with the same settings, seats and tokens and a fresh seed, and
-    sets this game's `next_game_id`. Online, any remaining player may ask, and play starts at once.
-    A game has only one rematch: if that has been deleted, the answer is 404.
+    sets this game's `next_game_id`. Online, any remaining player may ask, and play starts at once
+    unless `lobby` is set. A game has only one rematch: if that has been deleted, the answer is 404.
     """
-    snapshot, created = await services.games.rematch(change)
+    snapshot, created = await services.rematches.make(change, **body.given())
     response.status_code = 201 if created else 200
     set_location(request, response, f"/v1/games/{snapshot.id}")
     return game_answer(response, snapshot)
@@ -144,6 +182,6 @@ async def create_rematch(
 async def delete_game(services: AppServices, deletion: Deletion) -> None:
     """Delete a game.
 
-    Its event streams close. Online, only the host may delete.
+    Its event streams close. Online, only the host may delete, and not during competitive play.
     """
     await services.games.delete(deletion)

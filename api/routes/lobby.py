@@ -1,14 +1,13 @@
-"""The seats of an online game."""
+"""The lobby of an online game."""
 
 from fastapi import Request, Response
 
-from api.http.parameters import Seat
 from api.http.responses import BODY, CHANGING, Codes, game_change, game_created
 from api.http.router import Router
 from api.routes.answers import admission_answer, game_answer
 from api.routes.dependencies import TAKES_TOKEN, AppServices, Change
 from api.schemas import views
-from api.schemas.requests import (
+from api.schemas.game_requests import (
     JoinRequest,
 )
 from domain.game import judge
@@ -22,7 +21,7 @@ _WHILE_WAITING: Codes = (*BODY, "not_available", "game_started", "game_finished"
     "/join",
     status_code=201,
     response_description="The game, with the joiner's own token and seat.",
-    responses=game_created(*CHANGING, *_WHILE_WAITING, "bad_invite", "game_full"),
+    responses=game_created(*CHANGING, *_WHILE_WAITING, "bad_invite", "game_full", "rate_limited"),
 )
 async def join_game(
     services: AppServices, change: Change, request: Request, response: Response, body: JoinRequest
@@ -30,8 +29,9 @@ async def join_game(
     """Join a game.
 
     While an online game is waiting, its invite gets anyone a seat: a vacated one before a new one.
+    Taking the last of its `seats` starts play.
     """
-    admission = await services.games.join(change, body.invite, body.name)
+    admission = await services.games.join(change, **body.given())
     return admission_answer(request, response, admission)
 
 
@@ -47,21 +47,3 @@ async def start_game(services: AppServices, change: Change, response: Response) 
     Only the host may start. Nobody can join afterwards.
     """
     return game_answer(response, await services.games.play(change, "start", judge.start))
-
-
-@router.delete(
-    "/players/{seat}",
-    dependencies=[TAKES_TOKEN],
-    response_description="The game without that player.",
-    responses=game_change("not_available", "game_finished", "rate_limited"),
-)
-async def remove_player(
-    services: AppServices, change: Change, response: Response, seat: Seat
-) -> views.Game:
-    """Leave, or remove a player.
-
-    A player may always leave. The host may remove anyone while the game is waiting, and any player
-    may remove the one on turn once `turn.deadline` has passed. With no human left, the game is
-    abandoned.
-    """
-    return game_answer(response, await services.games.remove_player(change, seat))

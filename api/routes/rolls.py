@@ -2,9 +2,9 @@
 
 from api.http.responses import BODY, problems
 from api.http.router import Router
-from api.schemas.requests import ClassifyRollRequest, CreateRollRequest, ScoreRollRequest
+from api.schemas.tool_requests import ClassifyRollRequest, CreateRollRequest, ScoreRollRequest
+from domain.errors import pointing_to
 from domain.parsing.categories import category_on_card
-from domain.parsing.text import pointing_to
 from domain.rules import seeds
 from domain.rules.dice import throw
 from domain.tools.rolls import CategoryScore, ClassifiedRoll, category_score, classified

@@ -37,7 +37,12 @@ class ShortCut(BaseRoute):
 
     def matches(self, scope: Scope) -> tuple[Match, Scope]:
         route = self._routes.get(scope["path"].rpartition("/")[2])
-        if route and not self._app.dependency_overrides and _has_usual_dependencies(route):
+        if (
+            route
+            and not scope["query_string"]
+            and not self._app.dependency_overrides
+            and _has_usual_dependencies(route)
+        ):
             match, found = route.matches(scope)
             if match is Match.FULL and (headers := _read_headers(scope)):
                 return match, {**found, "route": route.original_route, "yahtzee.headers": headers}

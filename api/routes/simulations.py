@@ -19,7 +19,7 @@ from api.routes.dependencies import (
     AppServices,
     ClientAddress,
 )
-from api.schemas.requests import (
+from api.schemas.tool_requests import (
     SimulationRequest,
 )
 from domain.rules import seeds

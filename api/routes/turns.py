@@ -7,7 +7,7 @@ from api.http.router import Router
 from api.routes.answers import game_answer
 from api.routes.dependencies import TAKES_TOKEN, AppServices, Change
 from api.schemas import views
-from api.schemas.requests import (
+from api.schemas.game_requests import (
     RerollRequest,
     RollRequest,
     ScoreRequest,

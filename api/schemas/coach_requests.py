@@ -2,7 +2,8 @@
 
 from typing import Annotated
 
-from api.schemas.inputs import DiceInput, OpponentsInput, ScoresInput
+from api.schemas.dice_inputs import DiceInput
+from api.schemas.inputs import OpponentsInput, ScoresInput
 from api.schemas.json_schema import whole_number
 from api.schemas.requests import UnderRules, UnderRulesWithJoker
 from domain.parsing.cards import MAX_POINTS, MAX_TARGET

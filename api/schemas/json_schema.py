@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import GetPydanticSchema
 from pydantic_core.core_schema import no_info_plain_validator_function
 
-from domain.parsing.scalars import read_whole_number, word_reader, words_of
+from domain.parsing.scalars import YES_OR_NO, read_whole_number, word_reader, words_of
 
 Schema = dict[str, Any]
 
@@ -49,6 +49,20 @@ def integer(low: int, high: int) -> Schema:
     return {"type": "integer", "minimum": low, "maximum": high}
 
 
+def whole(low: int, high: int) -> Schema:
+    """A whole number, or its digits as text. `low` has one digit."""
+    top = str(high)
+    if high < 10:
+        forms = [f"[{low}-{high}]"]
+    else:
+        forms = [f"[{low}-9]", *[f"[1-9][0-9]{{1,{len(top) - 2}}}"] * (len(top) > 2), top]
+        for place, digit in enumerate(map(int, top)):
+            if digit > (least := int(place == 0)):
+                forms.append(f"{top[:place]}[{least}-{digit - 1}][0-9]{{{len(top) - place - 1}}}")
+    text = {"type": "string", "pattern": rf"^\s*0*({'|'.join(forms)})\s*$"}
+    return {"anyOf": [integer(low, high), text]}
+
+
 def or_null(schema: Schema) -> Schema:
     return {"anyOf": [schema, {"type": "null"}]}
 
@@ -58,7 +72,7 @@ def array(items: Schema, fewest: int, most: int) -> Schema:
 
 
 def whole_number(low: int, high: int) -> GetPydanticSchema:
-    return read_by(partial(read_whole_number, low=low, high=high), **integer(low, high))
+    return read_by(partial(read_whole_number, low=low, high=high), **whole(low, high))
 
 
 def closed_object(fields: dict[str, Schema], required: Collection[str] = ()) -> Schema:
@@ -68,3 +82,6 @@ def closed_object(fields: dict[str, Schema], required: Collection[str] = ()) -> 
     }
     needed = {"required": list(required)} if required else {}
     return {"type": "object", "properties": properties, "additionalProperties": False, **needed}
+
+
+YES_OR_NO_SCHEMA = {"anyOf": [{"type": "boolean"}, any_case(YES_OR_NO)]}

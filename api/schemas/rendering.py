@@ -1,11 +1,11 @@
 """From a game's state to its public view. Of the state, clients see only what is named here."""
 
-from datetime import UTC, datetime
-
 from pydantic_core import to_json
 
+from api.clock import from_ms
 from api.schemas import views
 from api.service.access import Admission
+from api.service.games import Standing
 from api.service.snapshots import Snapshot
 from domain.game.legality import actions
 from domain.game.state import Game, Player
@@ -30,6 +30,9 @@ def game_view(snapshot: Snapshot) -> views.Game:
         online=setup.online,
         hints=setup.hints,
         turn_seconds=setup.turn_seconds,
+        seats=setup.seats,
+        competitive=setup.competitive,
+        metadata=setup.metadata,
         round=game.round,
         turn=_turn_view(game, deadline),
         actions=actions(game),
@@ -44,7 +47,9 @@ def game_view(snapshot: Snapshot) -> views.Game:
         seeded=setup.seeded,
         commitment=server_seed and commitment(server_seed),
         revealed_seed=server_seed if status == "finished" else None,
-        expires_at=datetime.fromtimestamp(expires_at // 1000, UTC),
+        created_at=setup.created_at,
+        finished_at=game.finished_at,
+        expires_at=from_ms(expires_at - expires_at % 1000),
     )
 
 
@@ -52,6 +57,21 @@ def admission_view(admission: Admission) -> views.GameWithAccess:
     snapshot, token, invite, seats = admission
     return views.GameWithAccess(
         **dict(game_view(snapshot)), token=token, invite=invite, your_seats=seats
+    )
+
+
+def me_view(standing: Standing) -> views.Me:
+    seats, invite, permitted = standing
+    return views.Me(
+        your_seats=seats,
+        invite=invite,
+        actions=permitted.actions,
+        may_remove=permitted.seats["leave"],
+        may_autoplay=permitted.seats["autoplay"],
+        may_rename=permitted.seats["rename"],
+        may_fill=permitted.seats["fill"],
+        may_correct=permitted.seats["correct"],
+        may_delete=permitted.may_delete,
     )
 
 
@@ -74,7 +94,7 @@ def _turn_view(game: Game, deadline: int | None) -> views.Turn | None:
         thrown=turn.thrown,
         roll_type=game.rules.scored(dice).roll_type if dice else None,
         options=game.options,
-        deadline=None if deadline is None else datetime.fromtimestamp(deadline / 1000, UTC),
+        deadline=None if deadline is None else from_ms(deadline),
     )
 
 
@@ -93,4 +113,5 @@ def _player_view(rules: Ruleset, seat: int, player: Player, rank: int | None) ->
         total=card.total(rules),
         roll_types=player.roll_types,
         rank=rank,
+        metadata=player.metadata,
     )

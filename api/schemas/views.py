@@ -10,7 +10,7 @@ from typing_extensions import TypeAliasType
 from domain.frozen import Frozen
 from domain.game.legality import GameAction
 from domain.game.moves import Move
-from domain.game.state import Bot, DiceSource, EndReason, GameStatus
+from domain.game.state import Bot, DiceSource, EndReason, GameStatus, Metadata
 from domain.rules.categories import CATEGORIES, Category
 from domain.rules.dice import Dice, Thrown
 from domain.rules.ruleset import Joker, RulesetName
@@ -60,7 +60,7 @@ class Turn(Frozen):
     roll_type: Category | None
     options: list[ScoreOption]
     deadline: datetime | None
-    """Online: from this time any player may remove the one on turn."""
+    """Online: from this time any player may autoplay or remove the one on turn."""
 
 
 class Player(Frozen):
@@ -79,6 +79,7 @@ class Player(Frozen):
     roll_types: RollTypeCounts
     rank: int | None
     """Once the game is over. Equal totals share a rank; a player who left has none."""
+    metadata: Metadata
 
 
 class Game(Frozen):
@@ -96,6 +97,10 @@ class Game(Frozen):
     online: bool
     hints: bool
     turn_seconds: int | None
+    seats: int | None
+    """Online: the size of the lobby, if the creator set one."""
+    competitive: bool
+    metadata: Metadata
     round: int
     """Counts from 1. A finished game keeps its last."""
     turn: Turn | None
@@ -111,11 +116,14 @@ class Game(Frozen):
     next_game_id: str | None
     """The rematch, once there is one."""
     seeded: bool
-    """True if the creator chose the seed. Then it is never shown."""
+    """True if the creator chose the seed or some throws. Then no seed is shown."""
     commitment: str | None
     """The SHA-256 of the server's seed, in hex."""
     revealed_seed: str | None
     """The server's seed, once the game is over."""
+    created_at: datetime | None
+    """Null if an older release stored the game."""
+    finished_at: datetime | None
     expires_at: datetime
     """When the game will be forgotten, unless another move is made."""
 
@@ -129,6 +137,35 @@ class GameWithAccess(Game):
     """Lets others join."""
     your_seats: list[int] | None
     """The seats that the token acts for."""
+
+
+class GameList(Frozen):
+    """The games that were asked for."""
+
+    games: list[Game]
+    """In the order asked."""
+    missing: list[str]
+    """The ids that name no game. It may have expired or been deleted."""
+
+
+class Me(Frozen):
+    """What the caller may do now. Whatever is not listed would be refused."""
+
+    your_seats: list[int] | None
+    """Online: the seats that the token acts for. Empty once its player has left."""
+    invite: str | None
+    """Online, for a player who has not left."""
+    actions: list[GameAction]
+    """Those of the game's `actions` that are this caller's."""
+    may_remove: list[int]
+    """The seats whose player the caller may remove, their own included."""
+    may_autoplay: list[int]
+    may_rename: list[int]
+    may_fill: list[int]
+    """The seats on whose card the caller may write points in an open box."""
+    may_correct: list[int]
+    """The seats on whose card the caller may change a filled box."""
+    may_delete: bool
 
 
 class MoveList(Frozen):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from api.errors import ServiceError
 from api.service.snapshots import Snapshot
 
-_TOKEN = re.compile(r"([0-9]{1,5})_[A-Za-z0-9_-]+")
+_TOKEN = re.compile(r"([0-9]{1,15})_[A-Za-z0-9_-]+")
 
 
 class Admission(NamedTuple):
@@ -25,7 +25,7 @@ def admit(snapshot: Snapshot, secret: str | None, party: int) -> Admission:
     if secret is None:
         return Admission(snapshot)
     return Admission(
-        snapshot, _token_for(secret, party), _invite_for(secret), snapshot.game.seats_of(party)
+        snapshot, _token_for(secret, party), invite_for(secret), snapshot.game.seats_of(party)
     )
 
 
@@ -37,7 +37,7 @@ def _token_for(secret: str, party: int) -> str:
     return f"{party}_{_sign(secret, f'token:{party}')}"
 
 
-def _invite_for(secret: str) -> str:
+def invite_for(secret: str) -> str:
     return _sign(secret, "invite")
 
 
@@ -54,7 +54,7 @@ def party_of(secret: str, token: str | None) -> int:
 
 
 def require_invite(secret: str, invite: str) -> None:
-    if not _same(invite.strip(), _invite_for(secret)):
+    if not _same(invite.strip(), invite_for(secret)):
         raise ServiceError("bad_invite", "This invite does not belong to this game.")
 
 

@@ -3,7 +3,7 @@
 import asyncio
 from weakref import WeakValueDictionary
 
-from api.clock import now_ms
+from api.clock import now, now_ms
 from api.records.models import GameRecord
 from api.service import access
 from api.service.coach import Coach
@@ -16,6 +16,7 @@ from api.service.repository import Repository
 from api.service.snapshots import Loaded
 from api.stores.base import Store
 from domain.game.history import History
+from domain.game.judge import start_when_full
 from domain.game.reducer import opening
 from domain.game.state import CREATOR, Setup
 
@@ -65,10 +66,19 @@ class Creator:
         return self._locks.setdefault(name, asyncio.Lock())
 
     async def store_new(
-        self, setup: Setup, secret: str | None, client: str, keyed: KeyedRequest | None = None
+        self,
+        setup: Setup,
+        secret: str | None,
+        client: str,
+        keyed: KeyedRequest | None = None,
+        *,
+        start_if_full: bool = True,
     ) -> Loaded:
         with self._rate.charge(client):
-            history = History(opening(setup))
+            created_at = now()
+            history = History(opening(setup.replace(created_at=created_at)), created_at)
+            if start_if_full:
+                start_when_full(history)
             await self._coach.play_bots(history, client)
             snapshot = self._lifetimes.stamp(new_id(), history.game)
             record = GameRecord(

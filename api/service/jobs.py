@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from api.records.codec import decode_move
+from api.records.entries import decode_move
 from domain.coach.review import Review, review
 from domain.coach.solver import Solution, cached_solution, remember
 from domain.game.history import replay

@@ -21,7 +21,8 @@ class Lifetimes:
             deadline = before.deadline
         else:
             deadline = now_ms() + turn_seconds * 1000
-        return Snapshot(game_id, game, self.expiry(), deadline)
+        # A game must outlive its turn, so that the others can still act once that is overdue.
+        return Snapshot(game_id, game, max(now_ms(), deadline or 0) + self._ttl_ms, deadline)
 
 
 def _whose_turn(game: Game) -> tuple[int, int] | None:

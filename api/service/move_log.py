@@ -1,6 +1,10 @@
 """Reading a game's log: to list its moves, to undo one, or to replay them."""
 
-from api.records import codec
+import asyncio
+
+from pydantic_core import to_json
+
+from api.records.entries import decode_checkpoint, decode_move
 from api.service import jobs
 from api.service.receipts import Receipt
 from api.service.repository import no_such_game
@@ -12,6 +16,7 @@ from domain.game.state import Game
 
 # A replay this short takes about a millisecond, too little to be worth queueing for.
 _REPLAYED_IN_PLACE = 100
+_PAGE = 250  # Moves to convert at a time, which is about a millisecond too.
 
 
 class MoveLog:
@@ -20,15 +25,21 @@ class MoveLog:
         self._queue = queue
 
     async def moves_json(self, snapshot: Snapshot, after: int) -> bytes:
-        """The moves up to the snapshot as a JSON array, spliced unparsed since logs can be long."""
-        entries = await self.entries(snapshot.id, after, snapshot.game.version)
-        return b"[%b]" % b",".join(map(codec.move_json, entries))
+        """The moves up to the snapshot as a JSON array. A long log lets other requests in."""
+        pages: list[bytes] = []
+        version = snapshot.game.version
+        for start in range(after, version, _PAGE):
+            if pages:
+                await asyncio.sleep(0)
+            entries = await self.entries(snapshot.id, start, min(start + _PAGE, version))
+            pages.append(b",".join([to_json(decode_move(entry)) for entry in entries]))
+        return b"[%b]" % b",".join(pages)
 
     async def restore_checkpoint(self, game_id: str, history: History) -> None:
         """Give a history the one checkpoint that an undo would need."""
         if number := history.game.undoable:
             [entry] = await self.entries(game_id, number - 1, number)
-            history.checkpoints[number] = codec.decode_checkpoint(entry)
+            history.checkpoints[number] = decode_checkpoint(entry)
 
     async def as_it_was(self, loaded: Loaded, receipt: Receipt) -> Snapshot:
         game = await self.game_at(loaded.snapshot, receipt.version)

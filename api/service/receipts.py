@@ -8,6 +8,7 @@ from typing import NamedTuple, Self
 from pydantic_core import to_json
 
 from api.errors import ServiceError
+from domain.game.setups import Entrant
 
 KEPT_PER_GAME = 64
 CREATE_KEY_MS = 24 * 60 * 60 * 1000
@@ -30,7 +31,9 @@ class IdempotencyKey(NamedTuple):
     def with_body(self, fields: Mapping[str, object]) -> KeyedRequest:
         """`fields` are the body's canonical values, so respelling a body does not change it."""
         key = f"{self.text}\n{self.token or ''}".encode()
-        request = to_json([self.path, sorted(fields.items())])
+        request = to_json(
+            [self.path, [(name, _canonical(fields[name])) for name in sorted(fields)]]
+        )
         return KeyedRequest(_digest(key, 15), _digest(request, 9))
 
 
@@ -62,6 +65,17 @@ def with_receipt(receipts: Mapping[str, str], key: str, packed: str) -> dict[str
     if len(kept) > KEPT_PER_GAME:
         del kept[next(iter(kept))]
     return kept
+
+
+def _canonical(value: object) -> object:
+    match value:
+        case Entrant(name, bot, None, None, None):
+            return name, bot  # As stored receipts have it.
+        case Mapping():
+            return {key: _canonical(value[key]) for key in sorted(value)}
+        case list() | tuple():
+            return [_canonical(item) for item in value]
+    return value
 
 
 def _digest(data: bytes, size: int) -> str:

@@ -4,6 +4,7 @@ from collections import OrderedDict
 
 from api.errors import ServiceError
 from api.records import codec
+from api.records.entries import encode_entries
 from api.records.models import GameRecord
 from api.service.ids import could_be_id
 from api.service.snapshots import Loaded
@@ -41,7 +42,7 @@ class Repository:
     async def save(self, changed: Loaded, history: History) -> bool:
         """Commit a new record and the moves to it, unless the game has left `changed.revision`."""
         game_id, revision, record = changed
-        data, entries = codec.encode_game(record), codec.encode_entries(history)
+        data, entries = codec.encode_game(record), encode_entries(history)
         self._written[game_id] = (data, record)
         self._written.move_to_end(game_id)
         if len(self._written) > _REMEMBERED_WRITES:

@@ -1,12 +1,14 @@
 """The services of one app, wired to each other and to its store."""
 
 from api.metrics import Metrics
+from api.service.changes import Changes
 from api.service.coach import Coach
 from api.service.creation import Creator
 from api.service.creation_rate import CreationRate
 from api.service.games import Games
 from api.service.lifetimes import Lifetimes
 from api.service.move_log import MoveLog
+from api.service.rematches import Rematches
 from api.service.repository import Repository
 from api.service.simulations import Simulations
 from api.service.solutions import Solutions
@@ -19,6 +21,7 @@ from api.stores.base import Store
 class Services:
     def __init__(self, settings: Settings, store: Store, render_event: Render) -> None:
         self.metrics = Metrics()
+        self.settings = settings
         self.store = store
         lifetimes = Lifetimes(settings.ttl_seconds)
         rate = CreationRate(settings.create_rate)
@@ -28,7 +31,9 @@ class Services:
         self.log = log = MoveLog(store, questions)
         self.coach = Coach(log, Solutions(rate, solves), questions)
         self.creator = Creator(store, repository, log, self.coach, lifetimes, rate)
-        self.games = Games(repository, log, self.creator, self.coach, lifetimes)
+        changes = Changes(repository, log, self.coach, lifetimes)
+        self.games = Games(repository, log, changes)
+        self.rematches = Rematches(repository, log, changes, self.creator)
         self.simulations = Simulations(store, lifetimes, rate, simulations)
         self.watching = Watching(store, repository, log, render_event)
 

@@ -34,6 +34,21 @@ def bot_move(game: Game, solved: Solution | None = None) -> Move:
     return advised_move(game, advise(position, values))
 
 
+def autoplay_move(game: Game) -> Move:
+    """For the human on turn: as the casual bot would, or else the best option or a pass."""
+    position = position_of(game)
+    move: Move
+    if position.dice is None:
+        move = judge.roll(game)
+    elif game.rules.has_coach:
+        move = advised_move(game, advise(position, StateValues(game.rules)))
+    elif game.options:
+        move = judge.score(game, max(game.options, key=lambda o: o.points + o.bonus).category)
+    else:
+        move = judge.pass_turn(game)
+    return move.replace(auto=True)
+
+
 def advised_move(game: Game, advice: Advice) -> Move:
     best = advice.choices[0]
     if best.action == "reroll":

@@ -59,7 +59,11 @@ def forecast(position: Position) -> Forecast:
 
 def check_version(game: Game, at: int) -> None:
     if at > game.version:
-        raise InputError(f"The game has no version {at}: it is at version {game.version}.", "at")
+        raise InputError(
+            f"The game has no version {at}: it is at version {game.version}.",
+            "at",
+            code="out_of_range",
+        )
 
 
 def game_forecast(game: Game) -> GameForecast:

@@ -71,7 +71,11 @@ def beating(others: Sequence[Distribution]) -> Payoff:
 
 def check_goal_form(name: GoalName | None, target: int | None) -> None:
     if name is not None and (name == "target") != (target is not None):
-        raise InputError("The goal target needs a target, and no other goal takes one.", "target")
+        raise InputError(
+            "The goal target needs a target, and no other goal takes one.",
+            "target",
+            code="conflict",
+        )
 
 
 def goal_in(game: Game, name: GoalName | None, target: int | None = None) -> Goal | None:

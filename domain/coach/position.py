@@ -39,7 +39,9 @@ def checked_position(
 ) -> Position:
     """Refuses a turn that cannot occur on this card."""
     if dice is not None and card.is_full(rules):
-        raise InputError("The card is full, so there is no box for these dice.", "dice")
+        raise InputError(
+            "The card is full, so there is no box for these dice.", "dice", code="conflict"
+        )
     return Position(rules, card, dice, checked_rolls_left(rules, dice, rolls_left))
 
 
@@ -47,15 +49,21 @@ def checked_rolls_left(rules: Ruleset, dice: Dice | None, rolls_left: int | None
     """Dice and the rolls left come together. With neither, the whole turn is left."""
     if dice is None:
         if rolls_left is not None:
-            raise InputError("Give rolls_left only together with dice.", "rolls_left")
+            raise InputError(
+                "Give rolls_left only together with dice.", "rolls_left", code="conflict"
+            )
         return rules.rolls_per_turn
     if rolls_left is None or not 0 <= rolls_left < rules.rolls_per_turn:
         raise InputError(
-            f"With dice, give rolls_left: 0 to {rules.rolls_per_turn - 1}.", "rolls_left"
+            f"With dice, give rolls_left: 0 to {rules.rolls_per_turn - 1}.",
+            "rolls_left",
+            code="required" if rolls_left is None else "out_of_range",
         )
     return rolls_left
 
 
 def require_coach(rules: Ruleset) -> None:
     if not rules.has_coach:
-        raise InputError(f"The coach does not know the {rules.name} rules.", "ruleset")
+        raise InputError(
+            f"The coach does not know the {rules.name} rules.", "ruleset", code="conflict"
+        )

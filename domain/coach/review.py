@@ -7,14 +7,14 @@ from domain.coach.policy import DECIMALS
 from domain.coach.position import Position, position_of
 from domain.frozen import Frozen
 from domain.game.history import History
-from domain.game.moves import Move, RerollMove, RollMove, ScoreMove
+from domain.game.moves import Move, RerollMove, RollMove, ScoreMove, WriteMove
 from domain.game.reducer import opening
 from domain.game.state import Game, Setup
 from domain.rules.categories import Category
 from domain.rules.dice import Dice, Thrown, in_order, kept_faces
 from domain.rules.scorecard import Scorecard
 
-_TurnMove = RollMove | RerollMove | ScoreMove
+_TurnMove = RollMove | RerollMove | ScoreMove | WriteMove
 
 
 class Decision(Frozen):
@@ -44,7 +44,7 @@ class PlayerReview(Frozen):
     par: float
     """The expected total before the first roll."""
     luck: float
-    """The sum of what each throw did to the expected total."""
+    """The sum of what each throw, and each written score, did to the expected total."""
     loss: float
     """The sum of the decisions' losses."""
     decisions: list[Decision]
@@ -64,7 +64,7 @@ def review(setup: Setup, moves: Iterable[Move]) -> Review:
     standing: dict[int, tuple[Position, _TurnMove]] = {}
     for move in moves:
         if isinstance(move, _TurnMove):
-            standing[move.number] = position_of(history.game), move
+            standing[move.number] = _position_of_seat(history.game, move.seat), move
         elif move.action == "undo":
             standing.pop(move.undone, None)
         history.add(move)
@@ -78,8 +78,9 @@ def review(setup: Setup, moves: Iterable[Move]) -> Review:
 
 
 def _review_seat(game: Game, seat: int, steps: list[tuple[Position, _TurnMove]]) -> PlayerReview:
-    rules = game.rules
-    advice = advise(Position.between_turns(rules, Scorecard()))
+    rules, starters = game.rules, game.setup.players
+    first_card = starters[seat].card if seat < len(starters) else Scorecard()
+    advice = advise(Position.between_turns(rules, first_card))
     par = expected = advice.expected_total
     luck = 0.0
     decisions = []
@@ -88,8 +89,8 @@ def _review_seat(game: Game, seat: int, steps: list[tuple[Position, _TurnMove]])
         if move.action == "reroll" and dice and move.thrown:
             decisions.append(_decision(move, dice, advice, _as_reroll(advice, dice, move.thrown)))
             expected = decisions[-1].chosen.expected_total
-        if after_throw := _after_throw(position, move):
-            dice, advice = move.dice, advise(after_throw)
+        if by_luck := _after_luck(position, move):
+            dice, advice = by_luck.dice, advise(by_luck)
             luck += advice.expected_total - expected
             expected = advice.expected_total
         if move.action == "score" and dice:
@@ -105,8 +106,22 @@ def _review_seat(game: Game, seat: int, steps: list[tuple[Position, _TurnMove]])
     )
 
 
-def _after_throw(position: Position, move: _TurnMove) -> Position | None:
-    """Where the move's dice put the player, if it shows new ones."""
+def _position_of_seat(game: Game, seat: int) -> Position:
+    if game.turn and game.turn.seat == seat:
+        return position_of(game)
+    return Position.between_turns(game.rules, game.players[seat].card)
+
+
+def _after_luck(position: Position, move: _TurnMove) -> Position | None:
+    """Where the move puts the player through no known choice: by new dice, or by written points."""
+    if move.action == "write":
+        card = position.card.written(move.category, move.points, move.yahtzee_bonus)
+        ends_turn = move.previous is None
+        return (
+            Position.between_turns(position.rules, card)
+            if ends_turn
+            else position._replace(card=card)
+        )
     if move.action != "score":
         return position._replace(dice=move.dice, rolls_left=position.rolls_left - 1)
     if position.dice and in_order(position.dice) == in_order(move.dice):

@@ -1,52 +1,59 @@
 """A game with the moves that led to it, which is what undo and replay need."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+
+from pydantic import AwareDatetime
 
 from domain.frozen import Frozen
 from domain.game.moves import Move
 from domain.game.reducer import apply, opening, seated, without_leavers
-from domain.game.state import Game, Player, Setup, Turn
+from domain.game.state import EndReason, Game, Setup, Turn
+from domain.rules.categories import Category
+from domain.rules.scorecard import Scorecard
 
-_UNDOABLE = frozenset({"roll", "reroll", "score", "pass", "finish"})
+_UNDOABLE = frozenset({"roll", "reroll", "score", "pass", "finish", "write"})
 
 
 class Checkpoint(Frozen):
-    """All that a turn's move can change, as it stood before. With it, undo needs no replay."""
+    """All that an undoable move can change, as it stood before. With it, undo needs no replay."""
 
     round: int
-    turn: Turn
-    player: Player
+    turn: Turn | None
+    end_reason: EndReason | None
     undoable: int | None
+    seat: int
+    card: Scorecard
+    roll_types: Mapping[Category, int]
 
 
 class History:
     """Starts from any state of a game and collects the moves made from there."""
 
-    __slots__ = ("checkpoints", "game", "moves")
+    __slots__ = ("_now", "checkpoints", "game", "moves")
 
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: Game, now: AwareDatetime | None = None) -> None:
+        """If `now` is given, it becomes the time of each move."""
         self.game = game
         self.moves: list[Move] = []
         self.checkpoints: dict[int, Checkpoint] = {}
+        self._now = now
 
     @property
     def undo_checkpoint(self) -> Checkpoint | None:
         return None if self.game.undoable is None else self.checkpoints[self.game.undoable]
 
     def add(self, move: Move) -> None:
-        game = self.game
+        before, move = self.game, move.replace(at=self._now) if self._now else move
         if move.action == "undo":
-            self.game = _rewound(game, move.number, self.checkpoints.pop(move.undone))
-        elif game.setup.dice_source == "manual" and move.action in _UNDOABLE:
-            self.checkpoints[move.number] = Checkpoint(
-                round=game.round,
-                turn=game.current_turn,
-                player=game.players[move.seat],
-                undoable=game.undoable,
-            )
-            self.game = apply(game, move).replace(undoable=move.number)
+            game = _rewound(before, move.number, self.checkpoints.pop(move.undone))
+        elif before.setup.dice_source == "manual" and move.action in _UNDOABLE:
+            self.checkpoints[move.number] = _checkpoint(before, move.seat)
+            game = apply(before, move).replace(undoable=move.number)
         else:
-            self.game = apply(game, move)
+            game = apply(before, move)
+        if game.end_reason != before.end_reason:
+            game = game.replace(finished_at=move.at if game.end_reason else None)
+        self.game = game
         self.moves.append(move)
 
 
@@ -57,15 +64,27 @@ def replay(setup: Setup, moves: Iterable[Move]) -> Game:
     return history.game
 
 
+def _checkpoint(game: Game, seat: int) -> Checkpoint:
+    return Checkpoint(
+        round=game.round,
+        turn=game.turn,
+        end_reason=game.end_reason,
+        undoable=game.undoable,
+        seat=seat,
+        card=game.players[seat].card,
+        roll_types=game.players[seat].roll_types,
+    )
+
+
 def _rewound(game: Game, version: int, checkpoint: Checkpoint) -> Game:
-    seat = checkpoint.turn.seat
-    # Leaving is never taken back, even with an earlier move of the player who left.
-    player = checkpoint.player.replace(has_left=game.players[seat].has_left)
+    """Leaving and renaming are never taken back, even with an earlier move of that player."""
+    seat = checkpoint.seat
+    player = game.players[seat].replace(card=checkpoint.card, roll_types=checkpoint.roll_types)
     return without_leavers(
         seated(game, version, seat, player).replace(
             round=checkpoint.round,
             turn=checkpoint.turn,
             undoable=checkpoint.undoable,
-            end_reason=None,
+            end_reason=checkpoint.end_reason,
         )
     )

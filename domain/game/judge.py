@@ -1,9 +1,9 @@
 """Judging a request: each function returns the move it leads to, or raises a `RuleError`."""
 
-from typing import TypedDict
+from typing import Literal, TypedDict
 
-from domain.errors import InputError, RuleError
-from domain.game.history import Checkpoint
+from domain.errors import InputError, RuleError, pointing_to
+from domain.game.history import Checkpoint, History
 from domain.game.legality import MUST_ROLL_FIRST, NO_ROLLS_LEFT, NOTHING_TO_REROLL, require
 from domain.game.moves import (
     FinishMove,
@@ -11,15 +11,19 @@ from domain.game.moves import (
     LeaveMove,
     PassMove,
     RematchMove,
+    RenameMove,
     RerollMove,
     RollMove,
     ScoreMove,
     StartMove,
     UndoMove,
+    WriteMove,
 )
-from domain.game.state import Game
+from domain.game.state import Game, Metadata
 from domain.rules.categories import Category
 from domain.rules.dice import ALL_THROWN, Dice, Faces, Thrown, in_order, show, throw, thrown_to_keep
+from domain.rules.possible_cards import check_points, check_yahtzee_bonus
+from domain.rules.scorecard import require_on_card
 
 
 class _Place(TypedDict):
@@ -37,11 +41,14 @@ def check_reroll_form(
     reroll: Thrown | None = None, keep_faces: Faces | None = None, dice: Dice | None = None
 ) -> None:
     if reroll is not None and keep_faces is not None:
-        raise InputError("Give either reroll or keep_faces, not both.", "keep_faces")
+        raise InputError(
+            "Give either reroll or keep_faces, not both.", "keep_faces", code="conflict"
+        )
     if reroll is None and keep_faces is None and dice is None:
         raise InputError(
             "Say which dice to throw with reroll, or which to keep with keep_faces; "
-            "with hand-entered dice, give the dice now showing."
+            "with hand-entered dice, give the dice now showing.",
+            code="required",
         )
 
 
@@ -97,16 +104,16 @@ def undo(game: Game, checkpoint: Checkpoint | None) -> UndoMove:
     assert game.undoable is not None
     return UndoMove(
         number=game.version + 1,
-        seat=checkpoint.turn.seat,
+        seat=checkpoint.seat,
         round=checkpoint.round,
         undone=game.undoable,
     )
 
 
-def join(game: Game, name: str) -> JoinMove:
+def join(game: Game, name: str, metadata: Metadata | None = None) -> JoinMove:
     require(game, "join")
     assert game.free_seat is not None
-    return JoinMove(**_by(game, game.free_seat), name=name)
+    return JoinMove(**_by(game, game.free_seat), name=name, metadata=metadata or {})
 
 
 def start(game: Game) -> StartMove:
@@ -115,10 +122,42 @@ def start(game: Game) -> StartMove:
     return StartMove(**_by(game, game.host))
 
 
-def leave(game: Game, seat: int) -> LeaveMove:
+def start_when_full(history: History) -> None:
+    if history.game.status == "waiting" and history.game.is_full:
+        history.add(start(history.game))
+
+
+def leave(game: Game, seat: int, removed_by: int | None = None) -> LeaveMove:
     """Takes the seat of a player who has not left."""
     require(game, "leave")
-    return LeaveMove(**_by(game, seat))
+    return LeaveMove(**_by(game, seat), removed_by=removed_by)
+
+
+def rename(game: Game, seat: int, name: str) -> RenameMove:
+    require(game, "rename")
+    return RenameMove(**_by(game, seat), name=name)
+
+
+def kind_of_write(game: Game, seat: int, category: Category) -> Literal["fill", "correct"]:
+    is_filled = seat < len(game.players) and category in game.players[seat].card.filled
+    return "correct" if is_filled else "fill"
+
+
+def write(
+    game: Game, seat: int, category: Category, points: int, yahtzee_bonus: int | None = None
+) -> WriteMove:
+    """Takes the seat on turn, or a filled box. Raises `InputError` for an impossible card."""
+    require(game, kind_of_write(game, seat, category))
+    require_on_card(game.rules, category)
+    card = game.players[seat].card
+    bonus = card.yahtzee_bonus if yahtzee_bonus is None else yahtzee_bonus
+    with pointing_to("points"):
+        check_points(game.rules, category, points)
+    check_yahtzee_bonus(game.rules, card.written(category, points, bonus))
+    previous = card.filled.get(category)
+    return WriteMove(
+        **_by(game, seat), category=category, points=points, previous=previous, yahtzee_bonus=bonus
+    )
 
 
 def rematch(game: Game, seat: int, next_game_id: str) -> RematchMove:
@@ -149,5 +188,7 @@ def _next_throw(game: Game, entered: Dice | None) -> Dice:
         return entered
     if entered is not None:
         raise RuleError("dice_not_accepted", "The server throws this game's dice: send none.")
+    if game.throws_used < len(game.setup.throws):
+        return game.setup.throws[game.throws_used]
     turn = game.current_turn
     return throw(seed, turn.seat, game.round, game.rules.rolls_per_turn - turn.rolls_left + 1)

@@ -5,14 +5,16 @@ from typing import Literal
 from typing_extensions import TypeAliasType
 
 from domain.errors import RuleCode, RuleError
-from domain.game.state import MAX_MOVES, MAX_PLAYERS, Game, GameStatus
+from domain.game.state import MAX_MOVES, Game, GameStatus
 from domain.rules.scorecard import placements
 
 GameAction = TypeAliasType(
     "GameAction",
     Literal["join", "start", "roll", "reroll", "score", "pass", "undo", "finish", "rematch"],
 )
-Change = GameAction | Literal["leave"]
+SeatChange = Literal["leave", "autoplay", "rename", "fill", "correct"]
+"""These name a seat, and `actions` does not list them. `fill` and `correct` are a write."""
+Change = GameAction | SeatChange | Literal["delete"]
 Obstacle = tuple[RuleCode, str]
 
 _LISTED: dict[GameStatus, tuple[GameAction, ...]] = {
@@ -20,6 +22,21 @@ _LISTED: dict[GameStatus, tuple[GameAction, ...]] = {
     "playing": ("roll", "reroll", "score", "pass", "undo", "finish"),
     "finished": ("undo", "rematch"),
 }
+_STATUSES: dict[Change, tuple[GameStatus, ...]] = {
+    **{
+        action: tuple(s for s in _LISTED if action in _LISTED[s])
+        for listed in _LISTED.values()
+        for action in listed
+    },
+    "leave": ("waiting", "playing"),
+    "autoplay": ("playing",),
+    "fill": ("playing",),
+    "correct": ("playing", "finished"),
+    "rename": tuple(_LISTED),
+    "delete": tuple(_LISTED),
+}
+# The longest game takes 24,000 moves, so nobody can use up the moves of a competitive one.
+_MAX_MOVES_BESIDE_PLAY = 5000
 _WRONG_STATUS: dict[GameStatus, Obstacle] = {
     "waiting": ("game_not_started", "The game has not started yet."),
     "playing": ("game_started", "The game has already started."),
@@ -44,10 +61,7 @@ def require_open(game: Game, change: Change) -> None:
     """The game has this action, and its status allows it. Judged before the caller's rights."""
     if detail := _unavailable(game, change):
         raise RuleError("not_available", detail)
-    if change == "leave":
-        _require_status(game, "waiting", "playing")
-    elif change not in _LISTED[game.status]:
-        _require_status(game, *(status for status, listed in _LISTED.items() if change in listed))
+    _require_status(game, *_STATUSES[change])
 
 
 def require(game: Game, change: Change) -> None:
@@ -91,6 +105,10 @@ def _unavailable(game: Game, change: Change) -> str | None:
             return "This game allows one roll a turn, so there is no reroll."
         case "pass" if not game.rules.may_pass:
             return "This game has no passing: every turn fills a box."
+        case "autoplay" if game.setup.dice_source == "manual":
+            return "Autoplay needs the server's dice."
+        case "fill" | "correct" if game.setup.dice_source != "manual":
+            return "Only a game with hand-entered dice takes written points."
         case "undo" if game.setup.dice_source != "manual":
             return "Only a game with hand-entered dice has undo."
         case "join" | "start" | "leave" if not game.setup.online:
@@ -99,7 +117,9 @@ def _unavailable(game: Game, change: Change) -> str | None:
 
 
 def _state_obstacle(game: Game, change: Change) -> Obstacle | None:
-    if change in ("finish", "leave") or (change == "rematch" and game.next_game_id):
+    if change in ("finish", "delete") and game.setup.competitive and game.turn:
+        return "not_allowed", "A competitive game is played to its end. A player may still leave."
+    if change in ("finish", "leave", "delete") or (change == "rematch" and game.next_game_id):
         return None
     if game.version >= MAX_MOVES:
         return "move_limit", f"After {MAX_MOVES:,} moves a game can only be finished or deleted."
@@ -113,8 +133,12 @@ def _state_obstacle(game: Game, change: Change) -> Obstacle | None:
         case "undo" if game.undoable is None:
             return "nothing_to_undo", "There is no move to take back."
         case "join" if game.free_seat is None:
-            return "game_full", f"All {MAX_PLAYERS} seats are taken."
-        case "rematch" if game.end_reason == "abandoned":
+            return "game_full", f"All {len(game.players)} seats are taken."
+        case "join" | "rename" if game.setup.competitive and game.version >= _MAX_MOVES_BESIDE_PLAY:
+            return "move_limit", "This competitive game needs the rest of its moves for play."
+        case "correct" if game.next_game_id:
+            return "game_finished", "The cards cannot be changed once there is a rematch."
+        case "rematch" if not any(player.is_remaining_human for player in game.players):
             return "not_allowed", "Every player has left this game."
     return None
 

@@ -2,10 +2,11 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import AwareDatetime, Field
 from typing_extensions import TypeAliasType
 
 from domain.frozen import Frozen
+from domain.game.state import Metadata
 from domain.rules.categories import Category
 from domain.rules.dice import Dice, Thrown
 
@@ -15,9 +16,16 @@ class _Logged(Frozen):
     """Counts from 1, and is the game's version once the move is made."""
     seat: int
     round: int
+    at: AwareDatetime | None = None
+    """When the server took the move. Null in Python, and if an older release stored it."""
 
 
-class RollMove(_Logged):
+class _Played(_Logged):
+    auto: bool = False
+    """True if autoplay made it."""
+
+
+class RollMove(_Played):
     """A turn's first roll."""
 
     action: Literal["roll"] = "roll"
@@ -25,8 +33,8 @@ class RollMove(_Logged):
     thrown: Thrown
 
 
-class RerollMove(_Logged):
-    """A second or third roll."""
+class RerollMove(_Played):
+    """A later roll of the turn."""
 
     action: Literal["reroll"] = "reroll"
     dice: Dice
@@ -34,7 +42,7 @@ class RerollMove(_Logged):
     """Null when dice were entered by hand with no word on which were kept."""
 
 
-class ScoreMove(_Logged):
+class ScoreMove(_Played):
     """A box is filled and the turn ends."""
 
     action: Literal["score"] = "score"
@@ -45,7 +53,7 @@ class ScoreMove(_Logged):
     """What the move added in upper and Yahtzee bonuses."""
 
 
-class PassMove(_Logged):
+class PassMove(_Played):
     """A turn ends unscored."""
 
     action: Literal["pass"] = "pass"
@@ -71,10 +79,30 @@ class JoinMove(_Logged):
 
     action: Literal["join"] = "join"
     name: str
+    metadata: Metadata = {}
+
+
+class RenameMove(_Logged):
+    """The player in `seat` gets a new name."""
+
+    action: Literal["rename"] = "rename"
+    name: str
+
+
+class WriteMove(_Logged):
+    """Points are written on the card of `seat`. Filling an open box ends the turn."""
+
+    action: Literal["write"] = "write"
+    category: Category
+    points: int
+    previous: int | None
+    """What a corrected box held. Null if the box was open."""
+    yahtzee_bonus: int
+    """The card's whole bonus for extra Yahtzees, after this move."""
 
 
 class StartMove(_Logged):
-    """The host, in `seat`, starts play."""
+    """Play starts. `seat` is the host's."""
 
     action: Literal["start"] = "start"
 
@@ -83,6 +111,8 @@ class LeaveMove(_Logged):
     """The player in `seat` leaves or is removed."""
 
     action: Literal["leave"] = "leave"
+    removed_by: int | None = None
+    """The seat that removed them. Null if they left by themselves, or it was not recorded."""
 
 
 class RematchMove(_Logged):
@@ -104,7 +134,9 @@ Move = TypeAliasType(
         | JoinMove
         | StartMove
         | LeaveMove
-        | RematchMove,
+        | RematchMove
+        | RenameMove
+        | WriteMove,
         Field(discriminator="action"),
     ],
 )

@@ -9,7 +9,7 @@ from domain.rules.dice import Dice
 
 def opening(setup: Setup) -> Game:
     game = Game(setup=setup, players=setup.players)
-    return game if setup.has_lobby else turn_from(game, 0)
+    return game if setup.has_lobby else _first_turn(game)
 
 
 def apply(game: Game, move: Move) -> Game:
@@ -19,7 +19,8 @@ def apply(game: Game, move: Move) -> Game:
         case "roll" | "reroll":
             rolls_left = game.current_turn.rolls_left - 1
             turn = Turn(seat=seat, rolls_left=rolls_left, dice=move.dice, thrown=move.thrown)
-            return game.replace(version=version, turn=turn)
+            used = min(game.throws_used + 1, len(game.setup.throws))
+            return game.replace(version=version, turn=turn, throws_used=used)
         case "score":
             player = game.players[seat]
             card = player.card.fill(game.rules, move.dice, move.category, move.points)
@@ -32,12 +33,25 @@ def apply(game: Game, move: Move) -> Game:
             player = _tallied(game, game.players[seat], game.current_turn.dice)
             return seated(game, version, seat, player).replace(turn=None, end_reason="ended_early")
         case "join":
-            return seated(game, version, seat, Player(name=move.name, party=move.number))
+            player = Player(
+                name=move.name, party=game.setup.party_base + version, metadata=move.metadata
+            )
+            if seat < len(game.players):  # A vacated seat keeps any card that it was to start from.
+                player = player.replace(card=game.players[seat].card)
+            return seated(game, version, seat, player)
+        case "rename":
+            return seated(game, version, seat, game.players[seat].replace(name=move.name))
+        case "write":
+            player = game.players[seat]
+            card = player.card.written(move.category, move.points, move.yahtzee_bonus)
+            game = seated(game, version, seat, player.replace(card=card))
+            return turn_from(game, seat + 1) if move.previous is None else game
         case "start":
-            return turn_from(game.replace(version=version), 0)
+            return _first_turn(game.replace(version=version))
         case "leave":
             player = game.players[seat].replace(has_left=True)
-            return without_leavers(seated(game, version, seat, player))
+            game = seated(game, version, seat, player)
+            return _forfeited(game, seat) or without_leavers(game)
         case "rematch":
             return game.replace(version=version, next_game_id=move.next_game_id, undoable=None)
         case "undo":
@@ -72,6 +86,21 @@ def without_leavers(game: Game) -> Game:
     if game.turn is not None and game.players[game.turn.seat].has_left:
         return turn_from(game, game.turn.seat + 1)
     return game
+
+
+def _first_turn(game: Game) -> Game:
+    """Play starts where the cards leave off."""
+    filled = [len(player.card.filled) for player in game.players]
+    return turn_from(game.replace(round=min(filled) + 1), filled.index(min(filled)))
+
+
+def _forfeited(game: Game, leaver: int) -> Game | None:
+    """A competitive game ends when one player is left. Nobody beats one who never rolled."""
+    turn, remaining = game.turn, sum(not player.has_left for player in game.players)
+    if not (game.setup.competitive and turn and remaining == 1):
+        return None
+    has_rolled = game.players[leaver].roll_types or (turn.seat == leaver and turn.dice)
+    return game.replace(turn=None, end_reason="forfeit" if has_rolled else "abandoned")
 
 
 def _tallied(game: Game, player: Player, final_dice: Dice | None) -> Player:

@@ -1,37 +1,86 @@
-"""Who may do what in an online game. A party is whoever holds one token."""
+"""Who may do what. A party is whoever holds one token of an online game."""
 
-from typing import Literal
+from typing import NamedTuple, get_args
 
 from domain.errors import RuleError
-from domain.game.legality import GameAction
+from domain.game.legality import Change, GameAction, SeatChange, actions, require, require_open
 from domain.game.state import Game
 
 
-def require_right(game: Game, party: int, action: GameAction | Literal["delete"]) -> None:
-    seats = _remaining_seats(game, party)
-    if action in ("roll", "reroll", "score", "pass"):
-        seat = game.current_turn.seat
-        if seat not in seats:
-            raise RuleError("not_your_turn", f"It is {game.players[seat].name}'s turn.")
-    elif action != "rematch" and game.host not in seats:
-        raise RuleError("not_allowed", "Only the host may do that.")
+class Caller(NamedTuple):
+    party: int | None = None
+    """None in a game that is not online, where anyone may do anything."""
+    turn_overdue: bool = False
 
 
-def require_right_to_remove(game: Game, party: int, seat: int, *, turn_overdue: bool) -> None:
-    seats = _remaining_seats(game, party)
-    if seat in seats:
-        return
-    if game.turn is None:
-        if game.host not in seats:
-            raise RuleError("not_allowed", "Only the host may remove a player from the lobby.")
-    elif not (game.turn.seat == seat and turn_overdue):
-        raise RuleError(
-            "not_allowed", "Another player can be removed only once their turn is overdue."
-        )
+class Permissions(NamedTuple):
+    actions: list[GameAction]
+    seats: dict[SeatChange, list[int]]
+    may_delete: bool
 
 
-def _remaining_seats(game: Game, party: int) -> list[int]:
-    seats = game.seats_of(party)
-    if not seats:
+def authorise(game: Game, caller: Caller, change: Change, seat: int | None = None) -> None:
+    """Refuses in the order that the API promises. A `SeatChange` comes with its seat."""
+    require_open(game, change)
+    if seat is not None:
+        require_seat(game, seat)
+    if caller.party is not None and change != "join":  # It is the invite that lets one join.
+        _require_right(game, caller, change, seat)
+    if seat is not None and change != "correct" and game.players[seat].has_left:
+        raise RuleError("not_found", f"The player in seat {seat} has already left.")
+    if change in ("autoplay", "fill") and seat != game.current_turn.seat:
+        raise _not_their_turn(game)
+    require(game, change)
+
+
+def require_seat(game: Game, seat: int) -> None:
+    if seat >= len(game.players):
+        raise RuleError("not_found", f"This game has no seat {seat}.")
+
+
+def permissions(game: Game, caller: Caller) -> Permissions:
+    """All that `authorise` would let through."""
+
+    def allowed(change: Change, seat: int | None = None) -> bool:
+        try:
+            authorise(game, caller, change, seat)
+        except RuleError:
+            return False
+        return change != "correct" or bool(game.players[seat or 0].card.filled)
+
+    seats = range(len(game.players))
+    return Permissions(
+        [action for action in actions(game) if allowed(action)],
+        {change: [s for s in seats if allowed(change, s)] for change in get_args(SeatChange)},
+        allowed("delete"),
+    )
+
+
+def seat_of(game: Game, caller: Caller) -> int:
+    """The seat that the caller's moves are logged for, where no other is named."""
+    return 0 if caller.party is None else game.seats_of(caller.party)[0]
+
+
+def _require_right(game: Game, caller: Caller, change: Change, seat: int | None) -> None:
+    own = game.seats_of(caller.party or 0)
+    if not own:
         raise RuleError("not_allowed", "You have left this game.")
-    return seats
+    match change:
+        case "roll" | "reroll" | "score" | "pass" | "fill":
+            if game.current_turn.seat not in own:
+                raise _not_their_turn(game)
+        case "rematch":
+            pass
+        case "leave" | "autoplay" | "rename" if seat in own:
+            pass
+        case "rename":
+            raise RuleError("not_allowed", "Only that player may change their name.")
+        case "leave" | "autoplay" if game.turn:
+            if not (game.turn.seat == seat and caller.turn_overdue):
+                raise RuleError("not_allowed", "That player's turn is not overdue.")
+        case _ if game.host not in own:
+            raise RuleError("not_allowed", "Only the host may do that.")
+
+
+def _not_their_turn(game: Game) -> RuleError:
+    return RuleError("not_your_turn", f"It is {game.players[game.current_turn.seat].name}'s turn.")

@@ -1,69 +1,107 @@
 """Making a game's setup from what its creator asked for."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from domain.errors import InputError
-from domain.game.state import Bot, DiceSource, Game, Player, Setup
-from domain.rules.house_rules import HouseRules, JokerChoice, rules_for
-from domain.rules.ruleset import Ruleset, RulesetName
+from domain.game.state import Bot, DiceSource, Game, Metadata, Player, Setup
+from domain.rules.dice import Dice
+from domain.rules.named_rulesets import OFFICIAL
+from domain.rules.ruleset import Ruleset
+from domain.rules.scorecard import Scorecard
 
 DEFAULT_TURN_SECONDS = 120
 MAX_TURN_SECONDS = 604_800
+MAX_THROWS = 200
 
 
 class Entrant(NamedTuple):
+    """A player as asked for. `scores` has its keys as they were typed."""
+
     name: str | None = None
     bot: Bot | None = None
+    metadata: Metadata | None = None
+    scores: Mapping[str, int | None] | None = None
+    yahtzee_bonus: int | None = None
 
 
 def new_setup(
     server_seed: str,
+    rules: Ruleset = OFFICIAL,
     *,
-    ruleset: RulesetName | None = None,
-    joker: JokerChoice | None = None,
-    house_rules: HouseRules | None = None,
+    players: Sequence[Entrant] = (Entrant(),),
+    cards: Sequence[Scorecard] = (),
     dice_source: DiceSource = "server",
     seed: str | None = None,
-    players: Sequence[Entrant] = (Entrant(),),
-    hints: bool = True,
+    throws: Sequence[Dice] = (),
+    hints: bool | None = None,
     online: bool = False,
     turn_seconds: int | None = None,
+    seats: int | None = None,
+    competitive: bool = False,
+    metadata: Metadata | None = None,
+    allow_online_seeds: bool = False,
 ) -> Setup:
     """Refuses a combination that makes no sense. `server_seed` serves if the caller gave none."""
-    rules = rules_for(ruleset, joker, house_rules)
-    if seed and dice_source == "manual":
-        raise InputError("A seed is for server dice; these dice are entered by hand.", "seed")
-    if seed and online:
-        raise InputError("An online game takes no seed: the host would foresee the dice.", "seed")
-    if turn_seconds and not online:
-        raise InputError("Only an online game has a time limit on turns.", "turn_seconds")
+    for field, given in (("seed", seed), ("throws", throws)):
+        if given and dice_source == "manual":
+            raise _conflict(f"Only server dice take {field}; these are entered by hand.", field)
+        if given and online and (competitive or not allow_online_seeds):
+            raise _conflict(
+                f"This online game takes no {field}: the host would foresee the dice.", field
+            )
+    for field, asked in (
+        ("turn_seconds", turn_seconds),
+        ("seats", seats),
+        ("competitive", competitive),
+    ):
+        if asked and not online:
+            raise _conflict(f"Only an online game takes {field}.", field)
+    if competitive and dice_source == "manual":
+        raise _conflict("A competitive game needs the server's dice.", "dice_source")
+    if seats and seats < len(players):
+        raise _conflict(f"There are {len(players)} players, but only {seats} seats.", "seats")
     _check_bots(players, rules, dice_source)
+    cards = cards or [Scorecard()] * len(players)
+    _check_cards(cards, rules, seats, competitive=competitive)
     return Setup(
         rules=rules,
         seed=(seed or server_seed) if dice_source == "server" else None,
-        seeded=seed is not None,
-        hints=hints,
+        seeded=bool(seed or throws),
+        throws=tuple(throws),
+        hints=not competitive if hints is None else hints,
         turn_seconds=(turn_seconds or DEFAULT_TURN_SECONDS) if online else None,
         has_lobby=online,
-        players=tuple(
-            Player(name=name or f"{'Bot' if bot else 'Player'} {number}", bot=bot)
-            for number, (name, bot) in enumerate(players, start=1)
-        ),
+        seats=seats,
+        competitive=competitive,
+        metadata=metadata or {},
+        players=tuple(map(_player, range(1, len(players) + 1), players, cards)),
     )
 
 
-def rematch_setup(game: Game, server_seed: str) -> Setup:
-    """The same settings and seats, with blank cards, fresh dice and no wait in the lobby."""
+def rematch_setup(
+    game: Game, server_seed: str, *, rotate: bool = False, lobby: bool = False
+) -> Setup:
+    """The same settings and players, with blank cards and fresh dice."""
+    if lobby and not game.setup.online:
+        raise _conflict("Only an online game has a lobby.", "lobby")
+    players = [player.replace(card=Scorecard(), roll_types={}) for player in game.players]
+    if rotate:
+        after_first = 1 + next(seat for seat, player in enumerate(players) if not player.has_left)
+        players = players[after_first:] + players[:after_first]
     return game.setup.replace(
         seed=game.setup.seed and server_seed,
         seeded=False,
-        has_lobby=False,
-        players=tuple(
-            Player(name=player.name, bot=player.bot, party=player.party, has_left=player.has_left)
-            for player in game.players
-        ),
+        throws=(),
+        has_lobby=lobby,
+        party_base=game.setup.party_base + game.version,
+        players=tuple(players),
     )
+
+
+def _player(number: int, entrant: Entrant, card: Scorecard) -> Player:
+    name = entrant.name or f"{'Bot' if entrant.bot else 'Player'} {number}"
+    return Player(name=name, bot=entrant.bot, metadata=entrant.metadata or {}, card=card)
 
 
 def _check_bots(players: Sequence[Entrant], rules: Ruleset, dice_source: DiceSource) -> None:
@@ -72,8 +110,36 @@ def _check_bots(players: Sequence[Entrant], rules: Ruleset, dice_source: DiceSou
         return
     first_bot = ("players", bot_seats[0], "bot")
     if not rules.has_coach:
-        raise InputError(f"Bots do not play by the {rules.name} rules.", *first_bot)
+        raise _conflict(f"Bots do not play by the {rules.name} rules.", *first_bot)
     if dice_source == "manual":
-        raise InputError("Bots need server dice; these dice are entered by hand.", *first_bot)
+        raise _conflict("Bots need server dice; these dice are entered by hand.", *first_bot)
     if len(bot_seats) == len(players):
-        raise InputError("A game needs at least one human player.", "players")
+        raise _conflict("A game needs at least one human player.", "players")
+
+
+def _check_cards(
+    cards: Sequence[Scorecard], rules: Ruleset, seats: int | None, *, competitive: bool
+) -> None:
+    filled = [len(card.filled) for card in cards]
+    if not any(filled):
+        return
+    first_card = ("players", next(seat for seat, count in enumerate(filled) if count), "scores")
+    if competitive:
+        raise _conflict("A competitive game starts with empty cards.", *first_card)
+    if not rules.has_coach:
+        raise _conflict(f"A game of {rules.name} starts with empty cards.", *first_card)
+    for seat in range(1, len(cards)):
+        if not filled[0] - 1 <= filled[seat] <= filled[seat - 1]:
+            raise _conflict(
+                "All cards must have equally many boxes filled, or the first seats one more, "
+                f"but these have {', '.join(map(str, filled))}.",
+                *("players", seat, "scores"),
+            )
+    if cards[-1].is_full(rules):
+        raise _conflict("Every card is full, so there is nothing to play.", *first_card)
+    if min(filled) and seats and seats > len(cards):
+        raise _conflict("A further seat would have no card to start from.", "seats")
+
+
+def _conflict(detail: str, *path: str | int) -> InputError:
+    return InputError(detail, *path, code="conflict")

@@ -1,9 +1,9 @@
 """The state of a game. It holds no totals, ranks or log: those are derived or kept beside it."""
 
 from collections.abc import Mapping
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import Field, InstanceOf
+from pydantic import AwareDatetime, Field, InstanceOf
 from typing_extensions import TypeAliasType
 
 from domain.frozen import Frozen
@@ -17,16 +17,21 @@ MAX_MOVES = 30_000
 CREATOR = 0
 
 GameStatus = TypeAliasType("GameStatus", Literal["waiting", "playing", "finished"])
-EndReason = TypeAliasType("EndReason", Literal["completed", "ended_early", "abandoned"])
+EndReason = TypeAliasType("EndReason", Literal["completed", "ended_early", "abandoned", "forfeit"])
 DiceSource = TypeAliasType("DiceSource", Literal["server", "manual"])
 Bot = TypeAliasType("Bot", Literal["perfect", "casual", "champion"])
+Metadata = TypeAliasType(
+    "Metadata",
+    Annotated[Mapping[str, str], Field(description="The app's own texts, as it gave them.")],
+)
 
 
 class Player(Frozen):
     name: str
     bot: Bot | None = None
     party: int = CREATOR
-    """Who acts for the seat online: the creator, or the number of the move that joined it."""
+    """Who acts for the seat online: the creator, or a number that joining gave."""
+    metadata: Metadata = {}
     has_left: bool = False
     card: Scorecard = Scorecard()
     roll_types: Mapping[Category, int] = {}
@@ -49,6 +54,15 @@ class Setup(Frozen):
     """None unless the game is online."""
     has_lobby: bool
     players: tuple[Player, ...]
+    """With the cards that they start from."""
+    seats: int | None = None
+    competitive: bool = False
+    metadata: Metadata = {}
+    throws: tuple[Dice, ...] = Field((), repr=False)
+    """Used before the seed throws."""
+    party_base: int = 0
+    """Added to a join's number to give its party. It grows, since tokens last into rematches."""
+    created_at: AwareDatetime | None = None
 
     @property
     def online(self) -> bool:
@@ -76,6 +90,8 @@ class Game(Frozen):
     undoable: int | None = None
     """The number of the move that undo would take back."""
     next_game_id: str | None = None
+    throws_used: int = 0
+    finished_at: AwareDatetime | None = None
 
     @property
     def rules(self) -> Ruleset:
@@ -118,12 +134,18 @@ class Game(Frozen):
         """Where a newcomer would sit: a vacated seat before a new one."""
         vacated = (seat for seat, player in enumerate(self.players) if player.has_left)
         seat = next(vacated, len(self.players))
-        return seat if seat < MAX_PLAYERS else None
+        if seat == len(self.players) and all(player.card.filled for player in self.players):
+            return None  # An empty card cannot join a game that starts in a later round.
+        return seat if seat < (self.setup.seats or MAX_PLAYERS) else None
+
+    @property
+    def is_full(self) -> bool:
+        return self.setup.seats is not None and self.free_seat is None
 
     @property
     def ranks(self) -> list[int | None]:
         """By seat, once finished. Equal totals share a rank, and a player who left has none."""
-        if self.end_reason is None:
+        if self.end_reason is None or (self.end_reason == "abandoned" and self.setup.competitive):
             return [None] * len(self.players)
         totals = [None if p.has_left else p.card.total(self.rules) for p in self.players]
         ranked = [total for total in totals if total is not None]

@@ -7,7 +7,13 @@ from typing import Any
 from domain.coach.goals import GoalName
 from domain.game.state import DiceSource
 from domain.parsing.cards import read_opponents, read_points, read_scores, read_target
-from domain.parsing.dice import read_dice, read_kept_faces, read_rolls_left, read_thrown
+from domain.parsing.dice import (
+    read_dice,
+    read_kept_faces,
+    read_rolls_left,
+    read_thrown,
+    read_throws,
+)
 from domain.parsing.house_rules import read_house_rules
 from domain.parsing.players import read_players
 from domain.parsing.scalars import read_seed, read_whole_number, word_reader
@@ -21,6 +27,7 @@ _READERS: dict[str, Callable[[object], object]] = {
     "house_rules": read_house_rules,
     "dice_source": word_reader(DiceSource),
     "seed": read_seed,
+    "throws": read_throws,
     "players": read_players,
     "dice": read_dice,
     "reroll": read_thrown,

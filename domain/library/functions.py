@@ -6,7 +6,7 @@ from domain.coach import advice
 from domain.coach import forecast as forecasts
 from domain.coach import odds as exact
 from domain.library.arguments import read_given
-from domain.library.positions import described_position, described_question
+from domain.library.descriptions import described_position, described_question
 from domain.parsing.dice import TypedFaces, read_dice
 from domain.parsing.text import read_field
 from domain.rules.house_rules import rules_for

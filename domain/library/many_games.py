@@ -10,12 +10,13 @@ from domain.coach import evaluation
 from domain.coach.advice import Choice, RerollChoice, ScoreChoice
 from domain.coach.position import Position
 from domain.coach.self_play import self_play
+from domain.errors import pointing_to
 from domain.library.arguments import read_given
-from domain.library.positions import described_position
+from domain.library.descriptions import described_position
 from domain.parsing.categories import category_named, read_box_name
 from domain.parsing.dice import read_kept_faces
 from domain.parsing.scalars import read_seed, read_whole_number
-from domain.parsing.text import as_list, pointing_to, read_field, read_optional
+from domain.parsing.text import as_list, read_field, read_optional
 from domain.rules.categories import Category
 from domain.rules.dice import Dice, Faces
 from domain.rules.scorecard import ScoreOption

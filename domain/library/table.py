@@ -8,16 +8,16 @@ from domain.coach.forecast import GameForecast, check_version, game_forecast
 from domain.coach.goals import check_goal_form, goal_in
 from domain.coach.position import position_of
 from domain.coach.review import Review, review
+from domain.errors import pointing_to
 from domain.game import judge
 from domain.game.history import History, replay
 from domain.game.legality import require_advice, require_forecast, require_review
 from domain.game.moves import Move
 from domain.game.reducer import opening
-from domain.game.setups import new_setup
 from domain.library.arguments import read_given
+from domain.library.descriptions import described_setup
 from domain.parsing.categories import category_named, read_box_name
 from domain.parsing.dice import TypedFaces
-from domain.parsing.text import pointing_to
 from domain.rules import seeds
 from domain.rules.categories import Category
 from domain.rules.dice import Dice
@@ -38,7 +38,8 @@ class Table:
         house_rules: Mapping[str, object] | None = None,
         dice_source: str | None = None,
         seed: str | int | None = None,
-        players: Sequence[str | Mapping[str, str | None]] | None = None,
+        players: Sequence[str | Mapping[str, object]] | None = None,
+        throws: Sequence[TypedFaces] | None = None,
     ) -> None:
         given = read_given(
             ruleset=ruleset,
@@ -47,8 +48,9 @@ class Table:
             dice_source=dice_source,
             seed=seed,
             players=players,
+            throws=throws,
         )
-        setup = new_setup(seeds.new_seed(), **given)
+        setup = described_setup(seeds.new_seed(), **given)
         self._history = History(opening(setup))
         self._play_bots()
 

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-from domain.errors import InputError
+from domain.errors import InputError, pointing_to
 from domain.game.state import MAX_PLAYERS
 from domain.parsing.categories import category_on_card, read_box_name
 from domain.parsing.scalars import read_whole_number
-from domain.parsing.text import pointing_to, quote, read_field, read_object, read_optional
+from domain.parsing.text import quote, read_field, read_list, read_object, read_optional
 from domain.rules.categories import CATEGORIES, Category
 from domain.rules.house_rules import MAX_PAYMENT
 from domain.rules.possible_cards import check_points, check_yahtzee_bonus
@@ -28,7 +28,10 @@ def read_points(value: object) -> int:
 def read_scores(value: object) -> Scores:
     """The keys stay as typed, so that a later error can point to one."""
     if not isinstance(value, Mapping):
-        raise InputError(f'Expected scores by category, such as {{"ones": 3}}, not {quote(value)}.')
+        raise InputError(
+            f'Expected scores by category, such as {{"ones": 3}}, not {quote(value)}.',
+            code="wrong_type",
+        )
     for key in value:
         read_field(read_box_name, key, key)
     return {key: read_optional(read_points, points, key) for key, points in value.items()}
@@ -40,14 +43,8 @@ def read_target(value: object) -> int:
 
 def read_opponents(value: object) -> list[dict[str, Any]]:
     """Each as the keyword arguments of `checked_card`."""
-    if not isinstance(value, list | tuple):
-        raise InputError(
-            f'Expected a list of cards, such as [{{"scores": {{}}}}], not {quote(value)}.'
-        )
-    if not 1 <= len(value) < MAX_PLAYERS:
-        raise InputError(f"There may be 1 to {MAX_PLAYERS - 1} opponents, not {len(value)}.")
     read_card = partial(read_object, what="a card", readers=CARD_READERS)
-    return [read_field(read_card, card, place) for place, card in enumerate(value)]
+    return read_list(value, "opponents' cards", 1, MAX_PLAYERS - 1, read_card)
 
 
 CARD_READERS = {"scores": read_scores, "yahtzee_bonus": read_points}
@@ -62,7 +59,9 @@ def checked_card(
         with pointing_to("scores", key):
             category = category_on_card(rules, read_box_name(key))
             if category in named:
-                raise InputError(f"The {rules.label(category)} category is given twice.")
+                raise InputError(
+                    f"The {rules.label(category)} category is given twice.", code="duplicate"
+                )
             if points is not None:
                 check_points(rules, category, points)
         named[category] = points

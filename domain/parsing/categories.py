@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from domain.errors import InputError
 from domain.parsing.scalars import MAX_NAME_LENGTH
-from domain.parsing.text import SPACE, as_integer, quote, trimmed
+from domain.parsing.text import SPACE, as_integer, ascii_digits, quote, trimmed
 from domain.rules.categories import CATEGORIES, Category
 from domain.rules.named_rulesets import RULESETS
 from domain.rules.ruleset import Ruleset
@@ -14,16 +14,28 @@ from domain.rules.scorecard import not_on_card
 
 MAX_BOX_NAME_LENGTH = 2 * MAX_NAME_LENGTH  # Room for a label with its spaces doubled.
 
-_GAPS = re.compile(rf"[{SPACE}_-]+")
+_GAPS = re.compile(rf"[{SPACE}_.'\u2019-]+")
+# Beside each category's own name and its labels. "Straight" or "kind" alone could mean two boxes.
 _OTHER_NAMES = {
-    "3 of a kind": Category.THREE_OF_A_KIND,
-    "4 of a kind": Category.FOUR_OF_A_KIND,
+    Category.ONES: "1s, one, ace",
+    Category.TWOS: "2s, two",
+    Category.THREES: "3s, three",
+    Category.FOURS: "4s, four",
+    Category.FIVES: "5s, five",
+    Category.SIXES: "6s, six",
+    Category.ONE_PAIR: "pair, 1 pair",
+    Category.TWO_PAIRS: "two pair, 2 pair, 2 pairs",
+    Category.THREE_OF_A_KIND: "3 of a kind",
+    Category.FOUR_OF_A_KIND: "4 of a kind",
+    Category.SMALL_STRAIGHT: "sm straight",
+    Category.LARGE_STRAIGHT: "lg straight",
+    Category.YAHTZEE: "kniffel, five of a kind, 5 of a kind",
 }
 
 
 def name_key(name: str) -> str:
     """The same for all ways to write one name. Gaps count where there is no letter, as in "-1"."""
-    key = unicodedata.normalize("NFC", name).casefold()
+    key = unicodedata.normalize("NFC", ascii_digits(name)).casefold()
     return _GAPS.sub("", key) if any(map(str.isalpha, key)) else key
 
 
@@ -32,7 +44,7 @@ _NAMES: Mapping[str, Category] = {
     for name, category in (
         *((category, category) for category in CATEGORIES),
         *((box.label, box.category) for rules in RULESETS.values() for box in rules.boxes),
-        *_OTHER_NAMES.items(),
+        *((name, box) for box, names in _OTHER_NAMES.items() for name in names.split(",")),
     )
 }
 
@@ -46,7 +58,8 @@ def read_box_name(value: object) -> str:
         return name
     raise InputError(
         f"{quote(value)} is not a category. "
-        f"Give a box's number or label, or one of {', '.join(CATEGORIES)}."
+        f"Give a box's number or label, or one of {', '.join(CATEGORIES)}.",
+        code="unknown_choice",
     )
 
 
@@ -62,12 +75,12 @@ def category_named(rules: Ruleset, name: str) -> Category:
     labelled = (box.category for box in rules.boxes if name_key(box.label) == key)
     category = _NAMES.get(key) or next(numbered, None) or next(labelled, None)
     if category is None:
-        raise InputError(not_on_card(rules, quote(name)))
+        raise InputError(not_on_card(rules, quote(name)), code="unknown_choice")
     return category
 
 
 def category_on_card(rules: Ruleset, name: str) -> Category:
     category = category_named(rules, name)
     if category not in rules.box:
-        raise InputError(not_on_card(rules, category))
+        raise InputError(not_on_card(rules, category), code="unknown_choice")
     return category

@@ -3,18 +3,38 @@
 import re
 from collections.abc import Sequence
 
+import numpy as np
+from numpy.typing import NDArray
+
 from domain.errors import InputError
+from domain.game.setups import MAX_THROWS
 from domain.parsing.scalars import read_whole_number, read_yes_or_no
-from domain.parsing.text import SPACE, as_integer, quote, read_field, trimmed
+from domain.parsing.text import (
+    SPACE,
+    as_integer,
+    as_list,
+    ascii_digits,
+    quote,
+    read_field,
+    read_list,
+    trimmed,
+)
 from domain.rules.dice import DICE_COUNT, FACES, SIDES, Dice, Faces, Thrown
 from domain.rules.house_rules import MAX_ROLLS_PER_TURN
 from domain.tools.digits import MAX_SORTED_DIGITS
 
-TypedFaces = str | Sequence[int | str]
+TypedFaces = str | int | Sequence[int | str] | NDArray[np.integer]
 
 MAX_ROLLS_LEFT = MAX_ROLLS_PER_TURN - 1
 
-_STRAY_IN_DIGITS = re.compile(rf"[^0-9{SPACE},;]")
+SEPARATORS = ",;\uff0c\uff1b\u3001\u060c"  # Also as East Asian and Arabic keyboards type them.
+DASHES = "-\u2013\u2014"
+GLYPHS = "⚀⚁⚂⚃⚄⚅"
+
+_STRAY_IN_DIGITS = re.compile(rf"[^0-9{SPACE}{SEPARATORS}]")
+_DASH_BETWEEN_FACES = re.compile(rf"(?<=[0-9])[{SPACE}]*+[{DASHES}](?=[{SPACE}]*+[0-9])")
+# A glyph may be followed by a selector for its style.
+_FROM_GLYPHS = str.maketrans(GLYPHS, "123456", "\ufe0e\ufe0f")
 _NUMBER = re.compile(r"[0-9]{2,}")
 _ALL_BUT_DIGITS = bytes(set(range(256)) - set(b"0123456789"))
 _ANSWER = re.compile("(?ai:yes|no|y|n)")
@@ -25,44 +45,62 @@ _FACE_SPELLINGS = {str(face): face for face in FACES}
 def read_digits(value: object) -> str:
     """Digit text as one unbroken run: "4 2, 7" gives "427"."""
     if not isinstance(value, str):
-        raise InputError(f'Expected digits as text, such as "4 2 7", not {quote(value)}.')
+        raise InputError(
+            f'Expected digits as text, such as "4 2 7", not {quote(value)}.', code="wrong_type"
+        )
+    value = _without_brackets(ascii_digits(value))
     if stray := _STRAY_IN_DIGITS.search(value):
         raise InputError(
-            f"{quote(stray[0])} at position {stray.start() + 1} is not a digit 0-9, "
-            "white space, a comma or a semicolon."
+            f"{quote(stray[0])} at position {stray.start() + 1} is not a digit, "
+            "white space, a comma or a semicolon.",
+            code="bad_character",
         )
     digits = value.encode().translate(None, _ALL_BUT_DIGITS).decode()
     if (number := _NUMBER.search(value)) and len(number[0]) < len(digits):
         raise InputError(
             f"{quote(number[0])} could be a number or several digits: "
-            "part every digit from the next, or none."
+            "part every digit from the next, or none.",
+            code="ambiguous",
         )
     if len(digits) > MAX_SORTED_DIGITS:
-        raise InputError(f"Expected at most {MAX_SORTED_DIGITS:,} digits, not {len(digits):,}.")
+        raise InputError(
+            f"Expected at most {MAX_SORTED_DIGITS:,} digits, not {len(digits):,}.",
+            code="wrong_length",
+        )
     return digits
 
 
 def read_dice(value: object) -> Dice:
     items = _face_items(value)
     if len(items) != DICE_COUNT:
-        raise InputError(f"Expected {DICE_COUNT} dice, not {len(items)}.")
+        raise InputError(f"Expected {DICE_COUNT} dice, not {len(items)}.", code="wrong_length")
     return _read_faces(items, value)
 
 
 def read_kept_faces(value: object) -> Faces:
     items = _face_items(value)
     if len(items) > DICE_COUNT:
-        raise InputError(f"Expected at most {DICE_COUNT} faces to keep, not {len(items)}.")
+        raise InputError(
+            f"Expected at most {DICE_COUNT} faces to keep, not {len(items)}.", code="wrong_length"
+        )
     return _read_faces(items, value)
 
 
 def read_thrown(value: object) -> Thrown:
     if isinstance(value, str) and _ANSWERS.fullmatch(value):
         value = _ANSWER.findall(value)
-    if not isinstance(value, list | tuple) or len(value) != DICE_COUNT:
-        found = len(value) if isinstance(value, list | tuple) else quote(value)
-        raise InputError(f"Expected {DICE_COUNT} yes-or-no answers, one for each die, not {found}.")
-    return tuple([read_field(read_yes_or_no, item, index) for index, item in enumerate(value)])
+    items = as_list(value)
+    if items is None or len(items) != DICE_COUNT:
+        found = quote(value) if items is None else len(items)
+        raise InputError(
+            f"Expected {DICE_COUNT} yes-or-no answers, one for each die, not {found}.",
+            code="wrong_type" if items is None else "wrong_length",
+        )
+    return tuple([read_field(read_yes_or_no, item, index) for index, item in enumerate(items)])
+
+
+def read_throws(value: object) -> list[Dice]:
+    return read_list(value, "throws", 0, MAX_THROWS, read_dice)
 
 
 def read_rolls_left(value: object) -> int:
@@ -71,21 +109,44 @@ def read_rolls_left(value: object) -> int:
 
 def _face_items(value: object) -> Sequence[object]:
     if isinstance(value, str):
-        return read_digits(value)
-    if isinstance(value, list | tuple):
-        return value
+        return read_digits(
+            _DASH_BETWEEN_FACES.sub(lambda dash: " " * len(dash[0]), _as_digits(value))
+        )
+    if (number := as_integer(value)) is not None and 0 <= number < 10**9:
+        return str(number)
+    if (items := as_list(value)) is not None:
+        return items
     raise InputError(
         f'Expected faces as a list or text, such as [4, 2, 6, 1, 1] or "4 2 6 1 1", '
-        f"not {quote(value)}."
+        f"not {quote(value)}.",
+        code="wrong_type",
     )
 
 
 def _read_faces(items: Sequence[object], typed: object) -> Faces:
     faces = []
     for index, item in enumerate(items):
-        face = _FACE_SPELLINGS.get(trimmed(item)) if isinstance(item, str) else as_integer(item)
+        face = (
+            _FACE_SPELLINGS.get(trimmed(_as_digits(item)))
+            if isinstance(item, str)
+            else as_integer(item)
+        )
         if face is None or face not in FACES:
-            path = () if isinstance(typed, str) else (index,)
-            raise InputError(f"A die shows 1 to {SIDES}, not {quote(item)}.", *path)
+            path = () if as_list(typed) is None else (index,)
+            raise InputError(
+                f"A die shows 1 to {SIDES}, not {quote(item)}.", *path, code="out_of_range"
+            )
         faces.append(face)
     return tuple(faces)
+
+
+def _as_digits(text: str) -> str:
+    return ascii_digits(text).translate(_FROM_GLYPHS)
+
+
+def _without_brackets(text: str) -> str:
+    """They become spaces, so that a message still names the right position."""
+    inside = trimmed(text)
+    if inside[:1] + inside[-1:] not in ("[]", "()", "{}"):
+        return text
+    return " " * (text.index(inside[0]) + 1) + inside[1:-1]

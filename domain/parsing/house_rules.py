@@ -7,7 +7,7 @@ from functools import partial
 from domain.errors import InputError
 from domain.parsing.categories import common_category, name_key
 from domain.parsing.scalars import read_name, read_whole_number, read_yes_or_no, word_reader
-from domain.parsing.text import quote, read_field, read_object
+from domain.parsing.text import quote, read_list, read_object
 from domain.rules.boxes import DiceSum, Run
 from domain.rules.categories import CATEGORIES, Category
 from domain.rules.house_rules import (
@@ -34,11 +34,7 @@ def read_house_rules(value: object) -> HouseRules:
 
 
 def _read_boxes(value: object) -> tuple[BoxRule, ...]:
-    if not isinstance(value, list | tuple):
-        raise InputError(f'Expected a list of boxes, such as ["chance"], not {quote(value)}.')
-    if not 1 <= len(value) <= len(CATEGORIES):
-        raise InputError(f"A card has 1 to {len(CATEGORIES)} boxes, not {len(value)}.")
-    boxes = tuple([read_field(_read_box, item, place) for place, item in enumerate(value)])
+    boxes = tuple(read_list(value, "boxes", 1, len(CATEGORIES), _read_box))
     _check_labels(boxes)
     return boxes
 
@@ -55,7 +51,7 @@ def _read_box(value: object) -> BoxRule:
     }
     given = read_object(value, "a box", readers)
     if "category" not in given:
-        raise InputError('The field "category" is required.', "category")
+        raise InputError('The field "category" is required.', "category", code="required")
     return BoxRule(**given)
 
 
@@ -63,7 +59,10 @@ def _read_category(value: object) -> Category:
     """Not by number, since it is this list that gives the boxes their numbers."""
     if isinstance(value, str) and (category := common_category(value)):
         return category
-    raise InputError(f"{quote(value)} is not a category. Choose from {', '.join(CATEGORIES)}.")
+    raise InputError(
+        f"{quote(value)} is not a category. Choose from {', '.join(CATEGORIES)}.",
+        code="unknown_choice",
+    )
 
 
 def _read_pays(value: object) -> object:
@@ -71,7 +70,8 @@ def _read_pays(value: object) -> object:
         with suppress(InputError):
             return reader(value)
     raise InputError(
-        f"A box pays 1 to {MAX_PAYMENT:,} points, all_dice or matched_dice, not {quote(value)}."
+        f"A box pays 1 to {MAX_PAYMENT:,} points, all_dice or matched_dice, not {quote(value)}.",
+        code="out_of_range",
     )
 
 
@@ -82,4 +82,9 @@ def _check_labels(boxes: Sequence[BoxRule]) -> None:
         if label is not None:
             meant = common_category(label) or meanings.setdefault(name_key(label), category)
             if meant is not category:
-                raise InputError(f"The label {quote(label)} already means {meant}.", place, "label")
+                raise InputError(
+                    f"The label {quote(label)} already means {meant}.",
+                    place,
+                    "label",
+                    code="ambiguous",
+                )

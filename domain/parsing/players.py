@@ -1,23 +1,44 @@
-"""The players of a new game."""
+"""The players of a new game, and an app's own data about them."""
 
 from collections.abc import Mapping
 
 from domain.errors import InputError
 from domain.game.setups import Entrant
 from domain.game.state import MAX_PLAYERS, Bot
+from domain.parsing.cards import CARD_READERS
 from domain.parsing.scalars import read_name, word_reader
-from domain.parsing.text import quote, read_field, read_object
+from domain.parsing.text import SURROGATE, quote, read_list, read_object
+
+MAX_METADATA_ENTRIES = 16
+MAX_METADATA_BYTES = 1024
 
 
 def read_players(value: object) -> list[Entrant]:
-    if not isinstance(value, list | tuple):
-        raise InputError(f'Expected a list of players, such as ["Ada", "Bo"], not {quote(value)}.')
-    if not 1 <= len(value) <= MAX_PLAYERS:
-        raise InputError(f"A game has 1 to {MAX_PLAYERS} players, not {len(value)}.")
-    return [read_field(read_entrant, item, seat) for seat, item in enumerate(value)]
+    return read_list(value, "players", 1, MAX_PLAYERS, read_entrant)
 
 
 def read_entrant(value: object) -> Entrant:
     if not isinstance(value, Mapping):
         return Entrant(read_name(value))
-    return Entrant(**read_object(value, "a player", {"name": read_name, "bot": word_reader(Bot)}))
+    readers = {"name": read_name, "bot": word_reader(Bot), "metadata": read_metadata}
+    return Entrant(**read_object(value, "a player", {**readers, **CARD_READERS}))
+
+
+def read_metadata(value: object) -> dict[str, str]:
+    if not isinstance(value, Mapping):
+        detail = f'Expected an object of texts, such as {{"user": "42"}}, not {quote(value)}.'
+        raise InputError(detail, code="wrong_type")
+    if len(value) > MAX_METADATA_ENTRIES:
+        detail = f"Metadata has at most {MAX_METADATA_ENTRIES} entries, not {len(value)}."
+        raise InputError(detail, code="wrong_length")
+    for key, text in value.items():
+        for each in (key, text):
+            if not isinstance(each, str) or SURROGATE.search(each):
+                raise InputError(f"Metadata holds text, not {quote(each)}.", key, code="wrong_type")
+    size = sum(len(f"{key}{text}".encode()) for key, text in value.items())
+    if size > MAX_METADATA_BYTES:
+        detail = (
+            f"Metadata's keys and texts take at most {MAX_METADATA_BYTES:,} bytes, not {size:,}."
+        )
+        raise InputError(detail, code="wrong_length")
+    return dict(value)

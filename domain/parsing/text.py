@@ -2,8 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
 import numpy as np
@@ -23,6 +22,7 @@ _WORD_GAP = re.compile(rf"[{SPACE}_-]+")
 
 def quote(value: object) -> str:
     """The value as a message may show it: short, and with no raw control character."""
+    value = plain(value)
     if isinstance(value, list | tuple):
         return "a list"
     if isinstance(value, Mapping):
@@ -32,15 +32,6 @@ def quote(value: object) -> str:
     )
     text = CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
     return text if len(text) <= 32 else f"{text[:29]}..."
-
-
-@contextmanager
-def pointing_to(*path: str | int) -> Iterator[None]:
-    """For work on a value at `path` in something larger, so that an error points to it."""
-    try:
-        yield
-    except InputError as error:
-        raise error.inside(*path) from None
 
 
 def read_field(reader: Callable[[object], T], value: object, *path: str | int) -> T:
@@ -60,28 +51,45 @@ def read_object(
     """The fields that are given and not null, each through its reader."""
     fields = ", ".join(readers)
     if not isinstance(value, Mapping):
-        raise InputError(f"Expected {what} as an object with any of {fields}, not {quote(value)}.")
+        raise InputError(
+            f"Expected {what} as an object with any of {fields}, not {quote(value)}.",
+            code="wrong_type",
+        )
     for key in value:
         if key not in readers:
-            raise InputError(f"There is no field {quote(key)} in {what}, only {fields}.", key)
+            raise InputError(
+                f"There is no field {quote(key)} in {what}, only {fields}.",
+                key,
+                code="unknown_field",
+            )
     given = {name: item for name, item in value.items() if item is not None}
     return {name: read_field(readers[name], item, name) for name, item in given.items()}
 
 
 def as_list(value: object) -> Sequence[object] | None:
-    value = _plain(value)
+    value = plain(value)
     return value if isinstance(value, list | tuple) else None
 
 
-def _plain(value: object) -> object:
+def plain(value: object) -> object:
     """A NumPy array or number as the list or number that it stands for."""
     return value.tolist() if isinstance(value, np.ndarray | np.generic) else value
 
 
 def as_integer(value: object) -> int | None:
+    value = plain(value)
     if isinstance(value, float) and value.is_integer():
         return int(value)  # JSON does not tell 4.0 from 4.
     return value if isinstance(value, int) and not isinstance(value, bool) else None
+
+
+def ascii_digits(text: str) -> str:
+    """With any script's decimal digits as 0 to 9. A character such as "²" is no decimal digit."""
+    return (
+        text
+        if text.isascii()
+        else text.translate({ord(c): str(int(c)) for c in set(text) if c.isdecimal()})
+    )
 
 
 def trimmed(text: str) -> str:
@@ -92,3 +100,16 @@ def trimmed(text: str) -> str:
 def plain_words(value: object) -> str:
     """Lower case with single spaces between words, or empty for what is not text."""
     return _WORD_GAP.sub(" ", trimmed(value)).lower() if isinstance(value, str) else ""
+
+
+def read_list(
+    value: object, what: str, fewest: int, most: int, reader: Callable[[object], T]
+) -> list[T]:
+    items = as_list(value)
+    if items is None:
+        raise InputError(f"Expected a list of {what}, not {quote(value)}.", code="wrong_type")
+    if not fewest <= len(items) <= most:
+        raise InputError(
+            f"Expected {fewest} to {most} {what}, not {len(items)}.", code="wrong_length"
+        )
+    return [read_field(reader, item, place) for place, item in enumerate(items)]

@@ -52,8 +52,12 @@ def rules_for(
         return rules
     if joker != "none" and joker not in jokers_of(rules):
         if base.joker:
-            raise InputError("A joker needs the six upper boxes and yahtzee on the card.", "joker")
-        raise InputError(f"The {base.name} rules have no joker.", "joker")
+            raise InputError(
+                "A joker needs the six upper boxes and yahtzee on the card.",
+                "joker",
+                code="conflict",
+            )
+        raise InputError(f"The {base.name} rules have no joker.", "joker", code="conflict")
     return replace(rules, joker=None if joker == "none" else joker)
 
 
@@ -94,7 +98,9 @@ def _card(base: Ruleset, wanted: tuple[BoxRule, ...]) -> tuple[Box, ...]:
     for place, rule in enumerate(wanted):
         category = rule.category
         if category in card:
-            raise _senseless(f"The card has {category} twice.", "boxes", place)
+            raise InputError(
+                f"The card has {category} twice.", "house_rules", "boxes", place, code="duplicate"
+            )
         box = base.box.get(category) or YATZY.box[category]
         changes = {name: value for name, value in rule._asdict().items() if value is not None}
         for name in changes:
@@ -136,4 +142,4 @@ def _yahtzee_bonus(rules: Ruleset, house: HouseRules) -> int:
 
 
 def _senseless(detail: str, *path: str | int) -> InputError:
-    return InputError(detail, "house_rules", *path)
+    return InputError(detail, "house_rules", *path, code="conflict")

@@ -28,14 +28,19 @@ def check_points(rules: Ruleset, category: Category, points: int) -> None:
     possible = possible_points(rules)[category]
     if points not in possible:
         listed = ", ".join(map(str, possible))
-        raise InputError(f"The {rules.label(category)} category can only hold one of {listed}.")
+        raise InputError(
+            f"The {rules.label(category)} category can only hold one of {listed}.",
+            code="impossible",
+        )
 
 
 def check_yahtzee_bonus(rules: Ruleset, card: Scorecard) -> None:
     if not card.yahtzee_bonus:
         return
     if not rules.yahtzee_bonus:
-        raise InputError("These rules have no bonus for extra Yahtzees.", "yahtzee_bonus")
+        raise InputError(
+            "These rules have no bonus for extra Yahtzees.", "yahtzee_bonus", code="impossible"
+        )
     claimed, rest = divmod(card.yahtzee_bonus, rules.yahtzee_bonus)
     if claimed < 0 or rest:
         detail = f"The Yahtzee bonus is 0 or a positive multiple of {rules.yahtzee_bonus}."
@@ -46,7 +51,7 @@ def check_yahtzee_bonus(rules: Ruleset, card: Scorecard) -> None:
         if possible == claimed:
             return
         detail = f"These scores allow a Yahtzee bonus of {possible * rules.yahtzee_bonus} at most."
-    raise InputError(detail, "yahtzee_bonus")
+    raise InputError(detail, "yahtzee_bonus", code="impossible")
 
 
 def _joker_boxes(rules: Ruleset, card: Scorecard) -> Iterator[Category]:

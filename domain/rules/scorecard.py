@@ -62,8 +62,7 @@ class Scorecard(Frozen):
         legal = placements(rules, self.filled, dice)
         if category in legal:
             return self._with_bonuses(rules, dice, {category: legal[category]})[0]
-        if category not in rules.box:
-            raise RuleError("category_not_legal", not_on_card(rules, category))
+        require_on_card(rules, category)
         if rules.joker and is_extra_yahtzee(self.filled, dice):
             boxes = " or ".join(map(rules.label, legal))
             raise RuleError("joker_forced", f"This extra Yahtzee must be scored in {boxes}.")
@@ -77,6 +76,9 @@ class Scorecard(Frozen):
             filled={**self.filled, category: points},
             yahtzee_bonus=self.yahtzee_bonus + self.extra_yahtzee_bonus(rules, dice),
         )
+
+    def written(self, category: Category, points: int, yahtzee_bonus: int) -> "Scorecard":
+        return Scorecard(filled={**self.filled, category: points}, yahtzee_bonus=yahtzee_bonus)
 
     def _with_bonuses(
         self, rules: Ruleset, dice: Dice, legal: Mapping[Category, int]
@@ -113,6 +115,11 @@ def placements(rules: Ruleset, filled: Container[Category], dice: Dice) -> dict[
             return {box: points[box] for box in open_boxes if box in points}
         case "roll_type":
             return {box: points[box] for box in open_boxes if box is roll_type}
+
+
+def require_on_card(rules: Ruleset, category: Category) -> None:
+    if category not in rules.box:
+        raise RuleError("category_not_legal", not_on_card(rules, category))
 
 
 def not_on_card(rules: Ruleset, name: str) -> str:

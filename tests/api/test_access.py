@@ -1,5 +1,7 @@
 """Every changing route of an online game, against every role."""
 
+import re
+
 import pytest
 
 from tests.support.client import ok, refused
@@ -17,6 +19,14 @@ TABLE = [
     ("lobby", "DELETE players/2", (*OUTSIDERS, 200, NO_RIGHT, 200)),
     ("lobby", "DELETE players/0", (*OUTSIDERS, NO_RIGHT, NO_RIGHT, 200)),
     ("lobby", "DELETE", (*OUTSIDERS, NO_RIGHT, NO_RIGHT, 204)),
+    ("lobby", "PATCH players/2", (*OUTSIDERS, 200, NO_RIGHT, NO_RIGHT)),
+    ("served", "POST players/1/autoplay", (*OUTSIDERS, NO_RIGHT, 200, NO_RIGHT)),
+    ("served", "POST players/2/autoplay", (*OUTSIDERS, NOT_NOW, NO_RIGHT, NO_RIGHT)),
+    ("turn", "PUT players/1/scores/chance", (*OUTSIDERS, NOT_NOW, 200, NOT_NOW)),
+    ("turn", "PUT players/2/scores/chance", (*OUTSIDERS, NOT_NOW, NOT_NOW, NOT_NOW)),
+    ("turn", "PUT players/0/scores/chance", (*OUTSIDERS, NO_RIGHT, NO_RIGHT, 200)),
+    ("over", "PUT players/0/scores/chance", (*OUTSIDERS, NO_RIGHT, NO_RIGHT, 200)),
+    ("over", "PATCH players/1", (*OUTSIDERS, NO_RIGHT, 200, NO_RIGHT)),
     ("turn", "POST roll", (*OUTSIDERS, NOT_NOW, 200, NOT_NOW)),
     ("rolled", "POST reroll", (*OUTSIDERS, NOT_NOW, 200, NOT_NOW)),
     ("rolled", "POST score", (*OUTSIDERS, NOT_NOW, 200, NOT_NOW)),
@@ -34,12 +44,17 @@ TABLE = [
 
 def table_at(api, stage):
     host, on_turn, waiting, departed = api.online_game(
-        "On turn", "Waiting", "Departed", ruleset="simple", dice_source="manual", start=False
+        "On turn",
+        "Waiting",
+        "Departed",
+        ruleset="simple",
+        dice_source="server" if stage == "served" else "manual",
+        start=False,
     )
     ok(departed.remove(3))
     if stage != "lobby":
         host.do("start")
-        host.do("score", category="chance", dice="12356")
+        host.play_turn() if stage == "served" else host.do("score", category="chance", dice="12356")
     if stage in ("rolled", "over"):
         on_turn.do("roll", dice="12356")
     if stage == "over":
@@ -65,7 +80,7 @@ def test_who_may_do_what(api, stage, line, role, outcome):
         "roll": {"dice": "11111"},
         "reroll": {"dice": "11111"},
         "score": {"category": "chance"},
-    }.get(route)
+    }.get(route) or {"PATCH": {"name": "New"}, "PUT": {"points": 20}}.get(method)
     before = caller.read()
     response = caller.send(method, route, json=body)
     if isinstance(outcome, int):
@@ -84,10 +99,10 @@ def test_the_table_covers_every_changing_route(memory_api):
         for method in methods
         if path.startswith("/v1/games/") and method != "get"
     }
-    assert changing == {line.replace("/0", "/{seat}") for _, line, _ in TABLE} - {
-        "DELETE players/1",
-        "DELETE players/2",
+    listed = {
+        re.sub(r"/\d", "/{seat}", line).replace("chance", "{category}") for _, line, _ in TABLE
     }
+    assert changing == listed
 
 
 def test_a_token_must_be_whole_and_its_own(api):

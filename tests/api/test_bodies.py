@@ -68,13 +68,24 @@ def test_an_extreme_number_is_only_a_wrong_one(memory_api, path, field, number):
 def test_each_fault_is_pointed_to(memory_api):
     response = memory_api.post("/v1/rolls/score", json={"dice": [1, 2, 7, 4, 5], "a/b~": None})
     assert refused(response, 422, "invalid_request")["errors"] == [
-        {"in": "body", "pointer": "/dice/2", "detail": "A die shows 1 to 6, not 7."},
-        {"in": "body", "pointer": "/category", "detail": 'The field "category" is required.'},
+        {
+            "in": "body",
+            "pointer": "/dice/2",
+            "detail": "A die shows 1 to 6, not 7.",
+            "code": "out_of_range",
+        },
+        {
+            "in": "body",
+            "pointer": "/category",
+            "detail": 'The field "category" is required.',
+            "code": "required",
+        },
         {
             "in": "body",
             "pointer": "/a~1b~0",
             "detail": 'There is no field "a/b~"; '
             "the fields are ruleset, house_rules, dice, category.",
+            "code": "unknown_field",
         },
     ]
 
@@ -113,3 +124,52 @@ def test_a_body_cut_short_changes_nothing_and_is_no_failure(memory_api, caplog):
         assert game.read()["version"] == 0
     assert game.do("roll")["version"] == 1
     assert caplog.text == ""
+
+
+@pytest.mark.parametrize(
+    ("content", "meant"),
+    [
+        (b"dice=44164", '{"dice": "44164"}'),
+        (
+            b"players[]=Ada+L&players[]=B%C3%B6&online=true",
+            '{"players": ["Ada L", "B\\u00f6"], "online": true}',
+        ),
+        (b"digits=" + b"1" * 300, "must be JSON."),
+        (b'--x\r\nContent-Disposition: form-data; name="dice"', "multipart form"),
+    ],
+    ids=["one field", "a list", "too long to show", "multipart"],
+)
+def test_a_form_is_named_with_the_json_that_was_meant(memory_api, content, meant):
+    detail = refused(memory_api.post(CLASSIFY, content=content), 400, "malformed_json")["detail"]
+    assert ("form" in detail, meant in detail) == (True, True)
+
+
+def test_a_bodys_field_in_the_query_is_refused_and_any_other_parameter_ignored(memory_api):
+    assert "JSON body" in invalid(memory_api.post("/v1/games?ruleset=simple"), "/ruleset", "query")
+    game = memory_api.new_game()
+    invalid(game.post("roll?dice=12345"), "/dice", "query")
+    invalid(game.send("PATCH", "players/0?name=Bo", json={"name": "Ada"}), "/name", "query")
+    assert game.do("roll?utm_source=mail")["version"] == 1
+
+
+@pytest.mark.parametrize(
+    ("route", "body", "code"),
+    [
+        ("rolls/classify", {}, "required"),
+        ("rolls", {"house_rules": {"colour": 1}}, "unknown_field"),
+        ("rolls?seed=1", {}, "misplaced"),
+        ("digits/generate", {"count": True}, "wrong_type"),
+        ("rolls/classify", {"dice": "123"}, "wrong_length"),
+        ("digits/generate", {"count": "1001"}, "out_of_range"),
+        ("games", {"ruleset": "poker"}, "unknown_choice"),
+        ("games", {"players": ["\u200b"]}, "bad_character"),
+        ("games/x/finish", {}, "bad_format"),
+        ("digits/sort", {"digits": "10 2"}, "ambiguous"),
+        ("advice", {"scores": {"ones": 1, "Aces": 1}}, "duplicate"),
+        ("games", {"seats": 2}, "conflict"),
+        ("advice", {"scores": {"twos": 3}}, "impossible"),
+    ],
+)
+def test_each_fault_has_a_code_to_translate(memory_api, route, body, code):
+    response = memory_api.post(f"/v1/{route}", json=body, headers={"If-Match": "unquoted"})
+    assert refused(response, 422, "invalid_request")["errors"][0]["code"] == code

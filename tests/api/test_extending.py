@@ -95,8 +95,9 @@ def test_moves_take_the_short_cut_and_it_changes_no_answer(serve, monkeypatch):
         ]
         for route, headers, body in requests:
             response = game.post(route, headers, **body)
-            content = response.json() | {"id": None, "expires_at": None}
-            yield response.status_code, {**response.headers, "date": None}, content
+            content = response.json() | {"id": None, "created_at": None, "expires_at": None}
+            varying = {"date": None, "content-length": None}
+            yield response.status_code, {**response.headers, **varying}, content
 
     monkeypatch.setattr(short_cut.ShortCut, "handle", counted)
     ordinary = create_app()

@@ -24,6 +24,7 @@ def test_a_new_game_shows_every_field(api):
     assert ok(api.get(response.headers["location"])) == game
     lifetime = datetime.fromisoformat(game.pop("expires_at")) - datetime.now(UTC)
     assert timedelta(days=7, minutes=-1) < lifetime <= timedelta(days=7)
+    assert datetime.fromisoformat(game.pop("created_at")) <= datetime.now(UTC)
     assert (len(game.pop("id")), len(game.pop("commitment"))) == (22, 64)
     assert game == {
         "version": 0,
@@ -35,6 +36,9 @@ def test_a_new_game_shows_every_field(api):
         "online": False,
         "hints": True,
         "turn_seconds": None,
+        "seats": None,
+        "competitive": False,
+        "metadata": {},
         "round": 1,
         "turn": {
             "seat": 0,
@@ -53,10 +57,11 @@ def test_a_new_game_shows_every_field(api):
                 **dict.fromkeys(["upper_subtotal", "upper_bonus", "yahtzee_bonus", "total"], 0),
                 "roll_types": {},
                 "rank": None,
+                "metadata": {},
             }
         ],
         "winners": [],
-        **dict.fromkeys(["end_reason", "host", "next_game_id", "revealed_seed"]),
+        **dict.fromkeys(["end_reason", "host", "next_game_id", "revealed_seed", "finished_at"]),
         "seeded": False,
     }
 

@@ -6,7 +6,7 @@ import pytest
 
 from api import create_app
 from api.service import repository, watching
-from api.service.games import ChangeRequest
+from api.service.changes import ChangeRequest
 from domain.game import judge
 from domain.game.setups import new_setup
 from tests.support.client import refused

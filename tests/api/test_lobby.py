@@ -1,5 +1,6 @@
 from datetime import UTC, datetime, timedelta
 from hashlib import sha256
+from unittest.mock import ANY
 
 import pytest
 
@@ -26,8 +27,16 @@ def test_create_invite_join_start_play_and_play_again(api):
             end = player.play_turn()
     assert end["end_reason"] == "completed"
     assert host.moves()[:2] == [
-        {"number": 1, "action": "join", "seat": 3, "round": 1, "name": "Cy"},
-        {"number": 2, "action": "start", "seat": 0, "round": 1},
+        {
+            "number": 1,
+            "action": "join",
+            "seat": 3,
+            "round": 1,
+            "at": ANY,
+            "name": "Cy",
+            "metadata": {},
+        },
+        {"number": 2, "action": "start", "seat": 0, "round": 1, "at": ANY},
     ]
     refused(guest.remove(3), 409, "game_finished")
     again = Seat(api, ok(guest.post("rematch"), 201))

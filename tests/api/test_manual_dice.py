@@ -1,3 +1,5 @@
+from unittest.mock import ANY
+
 import pytest
 
 from tests.support.client import ok
@@ -56,8 +58,15 @@ def test_undo_walks_back_through_every_state_and_the_log_keeps_both(game):
     game.refuses("undo", 409, "nothing_to_undo")
     moves = game.moves()
     assert [move["undone"] for move in moves[7:]] == [7, 6, 5, 4, 3, 2, 1]
-    assert moves[7] == {"number": 8, "action": "undo", "seat": 1, "round": 2, "undone": 7}
-    assert set(moves[1]) == {"number", "action", "seat", "round", "dice", "thrown"}
+    assert moves[7] == {
+        "number": 8,
+        "action": "undo",
+        "seat": 1,
+        "round": 2,
+        "undone": 7,
+        "at": ANY,
+    }
+    assert set(moves[1]) == {"number", "action", "seat", "round", "dice", "thrown", "at", "auto"}
 
 
 def test_undo_skips_what_is_already_undone(game):

@@ -11,8 +11,9 @@ OPERATIONS = [
     (path, operation) for path, methods in SPEC["paths"].items() for operation in methods.values()
 ]
 EXAMPLES = [
-    pytest.param(path, name, example["value"], id=f"{operation['operationId']}: {name}")
-    for path, operation in OPERATIONS
+    pytest.param(method, path, name, example["value"], id=f"{operation['operationId']}: {name}")
+    for path, methods in SPEC["paths"].items()
+    for method, operation in methods.items()
     if "requestBody" in operation
     for name, example in operation["requestBody"]["content"]["application/json"]["examples"].items()
 ]
@@ -61,17 +62,19 @@ def test_every_field_of_an_answer_is_required_and_more_may_come():
             assert "additionalProperties" not in schema
 
 
-@pytest.mark.parametrize(("path", "name", "body"), EXAMPLES)
-def test_each_example_works_as_it_stands(memory_api, path, name, body):
+@pytest.mark.parametrize(("method", "path", "name", "body"), EXAMPLES)
+def test_each_example_works_as_it_stands(memory_api, method, path, name, body):
     if "{id}" in path:
         source = "manual" if "manual" in name else "server"
         game = memory_api.new_game(dice_source=source, online="invite" in body)
         if "invite" in body:
             body = {**body, "invite": game.created["invite"]}  # No example can know it.
+        elif path.endswith("/rematch"):
+            game.do("finish")
         elif not path.endswith("/roll"):
             game.do("roll", dice="12346" if source == "manual" else None)
-        path = path.format(id=game.id)
-    response = memory_api.post(path, json=body)
+        path = path.format(id=game.id, seat=0, category="chance")
+    response = memory_api.request(method, path, json=body)
     assert response.is_success, response.text
 
 
@@ -82,6 +85,8 @@ def test_events_with_every_kind_of_move_match_their_schema(memory_api):
     host.do("score", category="yahtzee")
     host.do("undo")
     host.do("pass")
+    guest.write(1, "yahtzee", 50)
+    guest.rename(1, "Bo")
     guest.remove(1)
     host.do("finish")
     host.post("rematch")

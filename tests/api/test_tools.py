@@ -64,7 +64,7 @@ def test_generate(memory_api, count):
 @pytest.mark.parametrize(
     ("path", "field", "value"),
     [
-        *(("/v1/digits/generate", "count", value) for value in (-1, 1001, True, "5", None)),
+        *(("/v1/digits/generate", "count", value) for value in (-1, 1001, True, "1,5", None)),
         *((SIMULATE, "trials", value) for value in (0, 1_000_001, True, 1.5)),
     ],
 )

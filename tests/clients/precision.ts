@@ -28,9 +28,10 @@ type Answer = {
 type OptionalIn<Union> = Union extends object ? Optional<Union> : never;
 
 export type NothingIsVague = [
-  None<Vague<Answer>>,
-  // These requests are left out, since their `scores` takes a category in any spelling as a key.
-  None<Vague<Schemas[Exclude<keyof Schemas, "AdviceRequest" | "ForecastRequest">]>>,
+  // Only an app knows the keys of its `metadata`.
+  None<Exclude<Vague<Answer>, "metadata">>,
+  // A request's `scores` takes a box by any of its names as a key.
+  None<Exclude<Vague<Schemas[Exclude<keyof Schemas, "Metadata">]>, "metadata" | "scores">>,
 ];
 
 export type FieldsAreAlwaysPresent = None<
@@ -41,7 +42,7 @@ export type UnionsNarrowByAction = [
   Holds<Same<WithAction<Schemas["Move"], "score">["category"], Schemas["Category"]>>,
   Holds<Same<WithAction<Schemas["Move"], "reroll">["thrown"], boolean[] | null>>,
   Holds<Same<WithAction<Schemas["Move"], "undo">["undone"], number>>,
-  Holds<Same<Schemas["Move"]["action"], Schemas["GameAction"] | "leave">>,
+  Holds<Same<Schemas["Move"]["action"], Schemas["GameAction"] | "leave" | "rename" | "write">>,
   Holds<Same<WithAction<Schemas["Choice"], "reroll">["keep_faces"], number[]>>,
   Holds<Same<WithAction<Schemas["Choice"], "score">["points"], number>>,
 ];

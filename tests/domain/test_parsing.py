@@ -1,16 +1,29 @@
+from functools import partial
+
+import numpy as np
 import pytest
 
-from domain import InputError
+from domain import InputError, Table, advise, classify, simulate
 from domain.parsing.cards import checked_card, read_scores
 from domain.parsing.categories import category_on_card, read_box_name
 from domain.parsing.dice import read_dice, read_digits, read_kept_faces, read_thrown
 from domain.parsing.players import read_players
-from domain.parsing.scalars import read_name, read_seed, read_yes_or_no, word_reader
+from domain.parsing.scalars import (
+    read_name,
+    read_seed,
+    read_whole_number,
+    read_yes_or_no,
+    word_reader,
+)
 from domain.parsing.text import quote
 from domain.rules.named_rulesets import OFFICIAL
 from domain.rules.ruleset import RulesetName
 
+OTHER_SCRIPTS = ["４２６１１", "٤ ٢ ٦ ١ ١", "४-२-६-१-१", [4, "２", 6, 1, 1], "⚃\ufe0f ⚁ ⚅ ⚀ ⚀"]  # noqa: RUF001
+UNSEEN = ["\u200b", "\u200d \u2060", "\u3164", "\u2800\u2800", "\u0301", "\ufe0f\u00ad"]
+BEYOND_PATTERNS = [*OTHER_SCRIPTS, *UNSEEN, "\u0663 \u0660", "\u0669"]
 DICE = (4, 2, 6, 1, 1)
+read_count = partial(read_whole_number, low=0, high=1000)
 read_ruleset = word_reader(RulesetName)
 
 
@@ -35,12 +48,28 @@ ACCEPTED = {
             "4 2 6 1 1",
             "4,2,6,1,1",
             "42611",
+            42611,
+            "⚃⚁⚅⚀⚀",
+            ["⚃", "⚁", "⚅", "⚀", "⚀"],
+            "4 - 2 - 6 - 1 - 1",
+            "4-2\u20136-1-1",
+            "[4, 2, 6, 1, 1]",
+            " (42611) ",
+            "4\uff0c2\u30016\u060c1 1",
+            *OTHER_SCRIPTS,
             " 42611\r\n",
             "4;\t2,\u00a06\u20091,1,",
         )
     ],
     read_kept_faces: [([], ()), ("", ()), ("6", (6,)), ("66", (6, 6)), ([1] * 5, (1,) * 5)],
-    read_digits: [("", ""), (" ,; ", ""), ("0 0 7", "007"), ("\ufeff007\n", "007")],
+    read_digits: [
+        ("", ""),
+        ("[4, 0]", "40"),
+        ("\u0663 \u0660", "30"),
+        (" ,; ", ""),
+        ("0 0 7", "007"),
+        ("\ufeff007\n", "007"),
+    ],
     read_category: [
         *((typed, "ones") for typed in ("ones", "Aces", "ACES", 1, "1", " 1 ", 1.0)),
         *((typed, "full_house") for typed in ("Full House", "full-house", "FULL_HOUSE", 9)),
@@ -50,6 +79,17 @@ ACCEPTED = {
         ),
         ("4_of_a_kind", "four_of_a_kind"),
         ("13", "chance"),
+        ("\u0669", "full_house"),
+        ("fullHouse", "full_house"),
+        *((typed, "three_of_a_kind") for typed in ("threeOfAKind", "3ofAKind")),
+        *(
+            (typed, "small_straight")
+            for typed in ("Sm. Straight", "sm straight", "little straight")
+        ),
+        *((typed, "large_straight") for typed in ("Lg. Straight", "lgStraight", "BIG_STRAIGHT")),
+        *((typed, "twos") for typed in ("Two", "2s", "2's")),
+        *((typed, "yahtzee") for typed in ("Yatzy", "yacht", "Kniffel")),
+        ("choice", "chance"),
     ],
     read_yes_or_no: [
         *((typed, True) for typed in (True, "y", "Y", "yes", " YES ")),
@@ -66,7 +106,10 @@ ACCEPTED = {
         ("👩\u200d👩\u200d👧", "👩\u200d👩\u200d👧"),
         (" " + "x" * 40, "x" * 40),
         ("<b>", "<b>"),
+        ("می\u200cرود", "می\u200cرود"),
+        ("❤\ufe0f", "❤\ufe0f"),
     ],
+    read_count: [("1000", 1000), (" 007 ", 7), ("\u0669", 9), (7.0, 7)],
     read_ruleset: [("OFFICIAL", "official"), ("One Roll", "one_roll"), ("one-roll", "one_roll")],
 }
 REFUSED = {
@@ -79,7 +122,13 @@ REFUSED = {
         ([1, 2, 3, 4, 4.5], "not 4.5", (4,)),
         ([1, 2, 3, 4, None], "not null", (4,)),
         ("1 2 3 4 9", 'not "9"', ()),
-        (42611, "list or text", ()),
+        (4261, "5 dice, not 4", ()),
+        (42617, 'not "7"', ()),
+        (True, "list or text", ()),
+        *(
+            (typed, "is not a digit", ())
+            for typed in ("-1 2 3 4 5", "1 2 3 4 5-", "1--2345", "[1 2 3 4 5", "²2345")
+        ),
     ],
     read_kept_faces: [([1] * 6, "at most 5", ())],
     read_digits: [
@@ -89,7 +138,9 @@ REFUSED = {
         ("3.5", '"." at position 2', ()),
         ("4 x", '"x" at position 3', ()),
         ("²", '"²"', ()),
-        ("\u0663", "not a digit 0-9", ()),
+        ("4-2", '"-" at position 2', ()),
+        ("⚃", "not a digit", ()),
+        (" [4 x]", '"x" at position 5', ()),
         ("1\0", r'"\u0000"', ()),
         ("7" * 250_001, "at most 250,000 digits", ()),
         (427, "as text", ()),
@@ -97,7 +148,7 @@ REFUSED = {
     read_category: [
         *(
             (typed, "1 ones, 2 twos", ())
-            for typed in (14, "-1", "1 3", "1.0", "one_pair", "banana")
+            for typed in (14, "-1", "1 3", "1.0", "pair", "straight", "of a kind", "²")
         ),
         *((typed, "one of ones, twos", ()) for typed in (0, 16, True, 1.5, "", "x" * 81, ["ones"])),
     ],
@@ -116,6 +167,8 @@ REFUSED = {
         ("A\x1b[31m", "U+001B", ()),
         ("A\u2028B", "U+2028", ()),
         (7, "is text", ()),
+        *((typed, "visible", ()) for typed in UNSEEN),
+        *((f"Ada{mark}x", "turns around", ()) for mark in "\u202a\u202d\u202e\u2067"),
     ],
     read_players: [
         ([], "1 to 12 players, not 0", ()),
@@ -128,6 +181,9 @@ REFUSED = {
         ({"ones": 1, "Aces": 2}, "given twice", ("scores", "Aces")),
         ({"ones": True}, "not true", ("ones",)),
         ({"one_pair": 2}, "no category one_pair", ("scores", "one_pair")),
+    ],
+    read_count: [
+        (typed, "0 to 1,000", ()) for typed in (True, "1,5", "1.5", "-1", "1001", "²", "")
     ],
     read_ruleset: [("generala", "official, simple, one_roll", ())],
 }
@@ -152,3 +208,22 @@ def test_refused_with_the_cause(reader, typed, cause, path):
 
 def test_a_message_shows_only_a_glimpse_of_a_long_value():
     assert quote("x" * 10**6) == '"' + "x" * 28 + "..."
+
+
+def test_numpy_values_go_wherever_their_plain_forms_go():
+    dice = np.array([1, 2, 3, 4, 5])
+    assert {classify(form).label for form in (dice, list(dice), dice.astype(np.uint8))} == {
+        "Large Straight"
+    }
+    table = Table(seed=np.int64(1), throws=np.array([dice, dice[::-1]]), players=np.array(["Ada"]))
+    table.roll()
+    table.reroll(dice > 3)
+    table.reroll(keep_faces=dice[:3])
+    table.score(np.int32(13))
+    assert [move.dice for move in table.moves[:2]] == [(1, 2, 3, 4, 5), (1, 2, 3, 2, 1)]
+    assert advise(dice, np.int8(1), scores={"ones": np.int64(3)}) == advise(
+        "12345", 1, scores={1: 3}
+    )
+    assert len(simulate(np.int64(2), ruleset="yacht")) == 2
+    with pytest.raises(InputError, match="not true"):
+        classify([np.True_, 2, 3, 4, 5])

@@ -1,23 +1,30 @@
 """Whole games of random moves under every setup, checked at each step."""
 
 import random
+from functools import partial
 from itertools import product
 
 import pytest
 
 from api.records.codec import decode_game, encode_game
+from api.records.entries import decode_checkpoint, decode_move, encode_entries
 from api.records.models import GameRecord
 from domain import RuleError
+from domain.coach.bots import autoplay_move
+from domain.coach.review import review
 from domain.game import judge
 from domain.game.history import History, replay
 from domain.game.legality import GameAction, actions
 from domain.game.reducer import opening
-from domain.game.setups import Entrant, new_setup
+from domain.game.rights import Caller, authorise
+from domain.game.setups import Entrant
 from domain.library.arguments import read_given
+from domain.library.descriptions import described_setup
 from domain.parsing.scalars import words_of
 from domain.rules.categories import CATEGORIES
 from domain.rules.dice import ALL_THROWN
 from domain.rules.named_rulesets import RULESETS
+from domain.rules.possible_cards import possible_points
 from tests.domain.plain_rules import random_rules
 
 VARIANTS = [
@@ -63,6 +70,18 @@ def candidates(history, action, rng):
     ]
 
 
+def side_move(game, rng):
+    """A move that `actions` does not list."""
+    seat, box = rng.randrange(len(game.players)), rng.choice(game.rules.categories)
+    change = rng.choice(["rename", "autoplay", judge.kind_of_write(game, seat, box)])
+    authorise(game, Caller(), change, seat)
+    if change == "rename":
+        return judge.rename(game, seat, f"Name {game.version}")
+    if change == "autoplay":
+        return autoplay_move(game)
+    return judge.write(game, seat, box, rng.choice(possible_points(game.rules)[box]), 0)
+
+
 def first_success(attempts):
     for attempt in attempts:
         try:
@@ -87,7 +106,7 @@ def total(game, seat):
 @pytest.mark.parametrize("seed", range(4))
 def test_a_random_game(variant, dice_source, online, seed):
     rng = random.Random(f"{variant}{dice_source}{online}{seed}")
-    setup = new_setup(
+    setup = described_setup(
         str(seed),
         **read_given(**variant),
         dice_source=dice_source,
@@ -96,7 +115,7 @@ def test_a_random_game(variant, dice_source, online, seed):
     )
     history = History(opening(setup))
     states = [history.game]
-    last_leave = 0
+    never_undone = 0
     while not history.game.next_game_id and len(states) < 250:
         game = history.game
         possible = {a: first_success(candidates(history, a, rng)) for a in words_of(GameAction)}
@@ -109,17 +128,32 @@ def test_a_random_game(variant, dice_source, online, seed):
         if online and game.status != "finished" and rng.random() < 0.02:
             seats = [seat for seat, player in enumerate(game.players) if not player.has_left]
             move = judge.leave(game, rng.choice(seats))
-            last_leave = move.number
+            never_undone = move.number
+        elif rng.random() < 0.15:
+            move = first_success([partial(side_move, game, rng)]) or move
         history.add(move)
         after = history.game
         assert after.version == move.number == len(states)
         assert after.turn is None or not after.players[after.turn.seat].has_left
         if move.action == "score":
             assert total(after, move.seat) == total(game, move.seat) + move.points + move.bonus
-        if move.action == "undo" and move.undone > last_leave:
+        if move.action == "rename":
+            never_undone = move.number
+        if move.action == "undo" and move.undone > never_undone:
             assert after == states[move.undone - 1].replace(version=move.number)
         states.append(after)
     record = GameRecord(history.game, None, 0, None, None, {})
     assert decode_game(encode_game(record)) == record
+    entries = encode_entries(history)
+    assert list(map(decode_move, entries)) == history.moves
+    assert {
+        n: decode_checkpoint(entries[n - 1]) for n in history.checkpoints
+    } == history.checkpoints
+    if history.game.end_reason == "completed" and setup.rules.has_coach:
+        for player, found in zip(
+            history.game.players, review(setup, history.moves).players, strict=True
+        ):
+            if player.card.is_full(setup.rules):
+                assert found.total == pytest.approx(found.par + found.luck - found.loss, abs=1e-6)
     for version in (rng.randrange(len(states)), len(states) - 1):
         assert replay(setup, history.moves[:version]) == states[version]

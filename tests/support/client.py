@@ -118,6 +118,13 @@ class Seat:
     def remove(self, seat, headers=None):
         return self.send("DELETE", f"players/{seat}", headers)
 
+    def rename(self, seat, name, headers=None):
+        return self.send("PATCH", f"players/{seat}", headers, json={"name": name})
+
+    def write(self, seat, category, points, headers=None, **more):
+        route = f"players/{seat}/scores/{category}"
+        return self.send("PUT", route, headers, json={"points": points, **more})
+
     def read(self, route=""):
         return ok(self.send("GET", route))
 

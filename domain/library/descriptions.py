@@ -1,16 +1,34 @@
-"""A position from its description, as both the API and the Python functions take it."""
+"""Games and positions from their fields, as both the API and Python calls give them."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from domain.coach.goals import Goal
 from domain.coach.position import Position, checked_position, require_coach
-from domain.errors import InputError
+from domain.errors import InputError, pointing_to
+from domain.game.setups import Entrant, new_setup
+from domain.game.state import Setup
 from domain.parsing.cards import Scores, checked_card
-from domain.parsing.text import pointing_to
 from domain.rules.dice import Dice
 from domain.rules.house_rules import HouseRules, JokerChoice, rules_for
 from domain.rules.ruleset import RulesetName
+
+
+def described_setup(
+    server_seed: str,
+    *,
+    ruleset: RulesetName | None = None,
+    joker: JokerChoice | None = None,
+    house_rules: HouseRules | None = None,
+    players: Sequence[Entrant] = (Entrant(),),
+    **settings: Any,
+) -> Setup:
+    """`settings` are those of `new_setup`."""
+    rules, cards = rules_for(ruleset, joker, house_rules), []
+    for seat, player in enumerate(players):
+        with pointing_to("players", seat):
+            cards.append(checked_card(rules, player.scores, player.yahtzee_bonus))
+    return new_setup(server_seed, rules, players=players, cards=cards, **settings)
 
 
 def described_position(
@@ -34,7 +52,7 @@ def described_question(
 ) -> tuple[Position, Goal | None]:
     """A position with what to play for, where None is for points."""
     if target is not None and opponents:
-        raise InputError("Give either target or opponents, not both.", "opponents")
+        raise InputError("Give either target or opponents, not both.", "opponents", code="conflict")
     position, cards = described_position(**fields), []
     for place, card in enumerate(opponents):
         with pointing_to("opponents", place):

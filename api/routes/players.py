@@ -1,0 +1,106 @@
+"""Changes to one seat."""
+
+from typing import Annotated
+
+from fastapi import Path, Response
+
+from api.http.parameters import Seat, blaming
+from api.http.responses import BODY, game_change
+from api.http.router import Router
+from api.routes.answers import game_answer
+from api.routes.dependencies import TAKES_TOKEN, AppServices, Change
+from api.schemas import views
+from api.schemas.game_requests import RenameRequest, WriteScoreRequest
+
+router = Router("/v1/games/{id}/players/{seat}", "Players", dependencies=[TAKES_TOKEN])
+
+BoxName = Annotated[str, Path(description="A category, or its number or label on the card.")]
+
+
+@router.patch(
+    "",
+    response_description="The game with the new name.",
+    responses=game_change(*BODY, "move_limit"),
+)
+async def rename_player(
+    services: AppServices, change: Change, response: Response, seat: Seat, body: RenameRequest
+) -> views.Game:
+    """Rename a player.
+
+    At any time. Online, only that player may. Undo does not take it back.
+    """
+    return game_answer(response, await services.games.rename(change, seat, body.name))
+
+
+@router.put(
+    "/scores/{category}",
+    response_description="The game with those points written.",
+    responses=game_change(
+        *BODY,
+        "not_available",
+        "game_not_started",
+        "game_finished",
+        "not_your_turn",
+        "category_not_legal",
+        "move_limit",
+    ),
+)
+async def write_score(
+    services: AppServices,
+    change: Change,
+    response: Response,
+    seat: Seat,
+    category: BoxName,
+    body: WriteScoreRequest,
+) -> views.Game:
+    """Write points on a card.
+
+    In a game with hand-entered dice. Filling an open box of the seat on turn needs no dice, and
+    ends the turn. Anyone's filled box can be corrected until a rematch; online, only by the host.
+    Undo takes either back, and a review counts it as luck.
+    """
+    with blaming("path"):
+        box = await services.games.category_named(change.game_id, category.strip())
+    return game_answer(response, await services.games.write(change, seat, box, **body.given()))
+
+
+@router.post(
+    "/autoplay",
+    response_description="The game after that turn, and after the turns of any bots that follow.",
+    responses=game_change(
+        *BODY,
+        "not_available",
+        "game_not_started",
+        "game_finished",
+        "not_your_turn",
+        "move_limit",
+        "rate_limited",
+    ),
+)
+async def autoplay_turn(
+    services: AppServices, change: Change, response: Response, seat: Seat
+) -> views.Game:
+    """Have a turn played.
+
+    With server dice, finishes the turn of this seat as the casual bot would, and logs its moves
+    with `auto`. Online, that player may ask, or any other once `turn.deadline` has passed. The
+    player stays in the game.
+    """
+    return game_answer(response, await services.games.autoplay(change, seat))
+
+
+@router.delete(
+    "",
+    response_description="The game without that player.",
+    responses=game_change("not_available", "game_finished", "rate_limited"),
+)
+async def remove_player(
+    services: AppServices, change: Change, response: Response, seat: Seat
+) -> views.Game:
+    """Leave, or remove a player.
+
+    A player may always leave. The host may remove anyone while the game is waiting, and any player
+    may remove the one on turn once `turn.deadline` has passed. With no human left, the game is
+    abandoned. A competitive game ends when one player is left.
+    """
+    return game_answer(response, await services.games.remove_player(change, seat))
