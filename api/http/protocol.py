@@ -1,60 +1,140 @@
-"""uvicorn's fast HTTP parser, with the gaps closed that would reach users."""
+"""uvicorn's fast HTTP protocol, with a bound on what one connection can hold, and for how long.
+
+Input waits in a `Backlog`, and is parsed a slice at a time while no request is queued. Whenever the
+next step is the client's, a `Watchdog` times it.
+"""
+
+import asyncio
+from contextlib import suppress
+from typing import Literal
 
 import httptools
-from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol
+from uvicorn.protocols.http.httptools_impl import (
+    STATUS_LINE,
+    HttpToolsProtocol,
+    RequestResponseCycle,
+)
 
 from api.errors import ServiceError
+from api.http import open_files, watchdog
+from api.http.backlog import Backlog
 from api.http.problems import problem_response
 
-MAX_HEAD_BYTES = 2**16
+MAX_FRAMING_BYTES = 2**16
+"""For a run of anything but the body: a head, a chunk's extensions or the trailers."""
+# The parser cannot stop part of the way through its input, so this bounds the queue of requests.
+_SLICE_BYTES = 2**11
+_EVICTED_AT_ONCE = 32
 
 
 class HttpProtocol(HttpToolsProtocol):
-    _head_bytes: int | None = None
-    """How much has come of a request's head, while it is incomplete."""
+    flow: Backlog
+    _arriving: Literal["head", "body"] | None = None
+    _answering: RequestResponseCycle | None = None
+    """The request that the app has. uvicorn's `cycle` is the last one parsed."""
+    _framing_bytes = 0
     _offers_upgrade = False
+    _refusal: str | None = None
+    """Why the input can be parsed no further."""
+    _has_refused = False
+    """Whether the client has been told so. What it still sends is discarded."""
+
+    # The connection
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        self.flow = Backlog(transport, self._parse)
+        self._watchdog = watchdog.Watchdog(transport, self.timeout_keep_alive, self._time_out)
+        if len(self.connections) > open_files.room_for_connections():
+            self._make_room()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._watchdog.stop()
+        self._abandon_answer()
+        self.flow.data.clear()
+        self.pipeline.clear()
+        super().connection_lost(exc)
+
+    def shutdown(self) -> None:
+        # A client that has stopped reading, or has had its refusal, must not delay the stop.
+        if self.transport.get_write_buffer_size() or self._has_refused:
+            self.transport.abort()
+        else:
+            super().shutdown()
+
+    def _time_out(self) -> None:
+        if self._arriving and not self._refusal and not self.transport.is_closing():
+            self._refuse(f"The request did not arrive within {watchdog.PATIENCE_SECONDS} seconds.")
+        self.transport.close()
+
+    def _make_room(self) -> None:
+        """Closes the connections that have waited longest for their clients."""
+        waiting = [
+            each
+            for each in self.connections
+            if isinstance(each, HttpProtocol)
+            and each._watchdog.waiting
+            and not each.transport.is_closing()
+        ]
+        waiting.sort(key=lambda each: each._watchdog.since)
+        # The newest are spared, since their requests may be about to be read.
+        for each in waiting[:-_EVICTED_AT_ONCE][:_EVICTED_AT_ONCE]:
+            each.transport.close()
+
+    # Reading
 
     def data_received(self, data: bytes) -> None:
-        self._unset_keepalive_if_required()
-        while data:
+        if not self._has_refused:
+            self.flow.data += data
+            self._parse()
+
+    def _parse(self) -> None:
+        backlog = self.flow.data
+        while backlog and not (self.pipeline or self.flow.read_paused or self._refusal):
+            piece = backlog[:_SLICE_BYTES]
+            del backlog[:_SLICE_BYTES]
+            self._framing_bytes += len(piece)
             try:
-                self.parser.feed_data(data)
-                break
+                self.parser.feed_data(piece)
             except httptools.HttpParserError:
-                self.send_400_response("The request is not valid HTTP.")
-                return
+                self._refuse("The request is not valid HTTP.")
             except httptools.HttpParserUpgrade as upgrade:
-                data = self._declining_upgrade() + data[upgrade.args[0] :]
-        if self._head_bytes is not None:
-            self._head_bytes += len(data)
-            if self._head_bytes > MAX_HEAD_BYTES:
-                self.send_400_response(f"The URL and headers are over {MAX_HEAD_BYTES:,} bytes.")
+                backlog[:0] = self._declining_upgrade() + piece[upgrade.args[0] :]
+        if self._framing_bytes > MAX_FRAMING_BYTES and not self._refusal:
+            parts = (
+                "chunk extensions or trailers" if self._arriving == "body" else "URL and headers"
+            )
+            self._refuse(f"The {parts} are over {MAX_FRAMING_BYTES:,} bytes.")
+        self.flow.regulate()
 
     def on_message_begin(self) -> None:
-        self._head_bytes = 0
+        self._arriving = "head"
+        if not self._answering:
+            self._watchdog.expect_request()
         super().on_message_begin()
 
     def on_headers_complete(self) -> None:
-        self._head_bytes = None
+        self._framing_bytes = 0
         self._offers_upgrade = self.parser.should_upgrade() and b"upgrade" in dict(self.headers)
         if not self._offers_upgrade:
             super().on_headers_complete()
+            self._arriving = "body"
+            self._answering = self._answering or self.cycle
+            self.headers = []  # uvicorn would add any trailers to the headers that the app reads.
+
+    def on_body(self, body: bytes) -> None:
+        self._framing_bytes = 0
+        super().on_body(body)
 
     def on_message_complete(self) -> None:
         if not self._offers_upgrade:
             super().on_message_complete()
-
-    def send_400_response(self, msg: str) -> None:
-        response = problem_response(ServiceError("malformed_request", msg), {"connection": "close"})
-        head = b"".join(b"%b: %b\r\n" % header for header in response.raw_headers)
-        self.transport.write(STATUS_LINE[400] + head + b"\r\n" + response.body)
-        self.transport.close()
-
-    def shutdown(self) -> None:
-        if self.transport.get_write_buffer_size():
-            self.transport.abort()  # A client that has stopped reading must not delay the stop.
-        else:
-            super().shutdown()
+            self._framing_bytes = 0
+            self._arriving = None
+            if self._answering:
+                self._watchdog.expect_nothing()
+            else:
+                self._watchdog.keep_alive()
 
     def _declining_upgrade(self) -> bytes:
         """The request's head without its offer, to be parsed again by a new parser.
@@ -68,3 +148,55 @@ class HttpProtocol(HttpToolsProtocol):
         self.parser = httptools.HttpRequestParser(self)
         headers = b"".join(b"%b: %b\r\n" % pair for pair in self.headers if pair[0] != b"upgrade")
         return b"%b %b HTTP/%b\r\n%b\r\n" % (method, self.url, version, headers)
+
+    # Answering
+
+    def on_response_complete(self) -> None:
+        self._answering = None
+        if self.transport.is_closing():
+            return
+        if self.pipeline:
+            self._answering, app = self.pipeline.pop()
+            self._start_asgi_task(self._answering, app)
+            if self._answering.more_body:
+                self._watchdog.expect_request()
+        elif self._refusal:
+            self._refuse(self._refusal)
+        elif self._arriving:
+            self._watchdog.expect_request()
+        else:
+            self._watchdog.keep_alive()
+        self.flow.resume_reading()
+
+    def _refuse(self, reason: str) -> None:
+        """Answers the arriving request with a 400, once those before it have had their answers."""
+        self._refusal = reason
+        if self._arriving == "body" and self.pipeline:
+            self.pipeline.popleft()  # The app must never start on it.
+            self._arriving = None
+        if self._answering and not self._answering.more_body:
+            return
+        if not (self._arriving == "body" and self.cycle.response_started):
+            self.transport.write(_bad_request(reason))
+        self._has_refused = True
+        self._abandon_answer()
+        self.flow.data.clear()
+        self.flow.regulate()
+        # A full close would reset a client that is still sending, and could lose the answer.
+        with suppress(OSError):
+            self.transport.write_eof()
+        self._watchdog.expect_request()
+
+    def _abandon_answer(self) -> None:
+        """Tells the app that its client has gone."""
+        if cycle := self._answering:
+            cycle.disconnected = True
+            cycle.waiting_for_100_continue = False
+            cycle.message_event.set()
+            self._answering = None
+
+
+def _bad_request(reason: str) -> bytes:
+    response = problem_response(ServiceError("malformed_request", reason), {"connection": "close"})
+    head = b"".join(b"%b: %b\r\n" % header for header in response.raw_headers)
+    return STATUS_LINE[400] + head + b"\r\n" + response.body

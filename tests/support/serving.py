@@ -12,12 +12,13 @@ from tests.support.processes import wait_until
 
 
 @contextmanager
-def serving(app=None, **settings):
+def serving(app=None, *, http=HttpProtocol, keep_alive=75, **settings):
     """Yields the server's URL. The rate limit is off unless it is asked for."""
     app = app or create_app(**{"create_rate": 0, "store_url": "memory://", **settings})
     config = uvicorn.Config(
         app,
-        http=HttpProtocol,
+        http=http,
+        timeout_keep_alive=keep_alive,
         log_config=None,
         ws="none",
         proxy_headers=False,
