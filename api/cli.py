@@ -3,10 +3,14 @@
 import argparse
 import json
 import os
+import re
 import signal
 from collections.abc import Callable
 
 from api.version import VERSION
+
+# Characters that need no escaping in a URL, a header or HTML.
+_PATH_SEGMENT = re.compile(r"(?!\.\.?$)[A-Za-z0-9._~@+-]+")
 
 
 class _Parser(argparse.ArgumentParser):
@@ -33,7 +37,14 @@ def main() -> None:
         print(json.dumps(routed_app().openapi(), indent=2))
         return
     try:
-        server.serve(options.host, options.port, options.workers, access_log=options.access_log)
+        server.serve(
+            options.host,
+            options.port,
+            options.workers,
+            keep_alive=options.keep_alive,
+            root_path=options.root_path,
+            access_log=options.access_log,
+        )
     except SettingsError as error:
         parser.exit(2, f"{parser.prog}: {error}\n")
 
@@ -48,6 +59,20 @@ def _parser() -> argparse.ArgumentParser:
     add("--host", default="127.0.0.1", help="address to listen on (%(default)s)")
     add("--port", type=_between(0, 65_535), default=8000, help="port to listen on (%(default)s)")
     add("--workers", type=_between(1, 1024), default=1, help="processes; above 1 needs Redis (1)")
+    add(
+        "--keep-alive",
+        type=_between(1, 86_400),
+        default=75,  # Load balancers commonly reuse a connection for 60 seconds.
+        metavar="SECONDS",
+        help="how long a connection stays open between requests (%(default)s)",
+    )
+    add(
+        "--root-path",
+        type=_path_prefix,
+        default="",
+        metavar="/PREFIX",
+        help="the prefix that a proxy strips from each path (none)",
+    )
     add("--access-log", action="store_true", help="log a line for each request")
     add("--openapi", action="store_true", help="print the OpenAPI document and exit")
     add("--version", action="version", version=f"%(prog)s {VERSION}")
@@ -61,3 +86,13 @@ def _between(low: int, high: int) -> Callable[[str], int]:
         return int(text)
 
     return whole_number
+
+
+def _path_prefix(text: str) -> str:
+    """With a slash before each segment and none at the end, however it was typed."""
+    segments = [segment for segment in text.strip().split("/") if segment]
+    if not all(map(_PATH_SEGMENT.fullmatch, segments)):
+        raise argparse.ArgumentTypeError(
+            f"expected a path like /yahtzee, of ASCII letters, digits and ._~@+-, not {text!r}"
+        )
+    return "".join(f"/{segment}" for segment in segments)

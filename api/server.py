@@ -2,15 +2,22 @@
 
 import copy
 import logging
+import multiprocessing
 import os
+import signal
+import threading
 from contextlib import ExitStack
+from multiprocessing.process import BaseProcess
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import uvicorn
+from fastapi import FastAPI
 from uvicorn.config import LOGGING_CONFIG
 
+from api import create_app
+from api.http import open_files
 from api.http.protocol import HttpProtocol
 from api.metrics import SHARED_FOLDER_VARIABLE
 from api.settings import SettingsError, load_settings
@@ -18,23 +25,28 @@ from api.settings import SettingsError, load_settings
 _GRACE_SECONDS = 1
 
 
-def serve(host: str, port: int, workers: int, *, access_log: bool) -> None:
+def serve(
+    host: str, port: int, workers: int, *, keep_alive: int, root_path: str, access_log: bool
+) -> None:
     """Raises `SettingsError` before anything has started."""
     if load_settings().in_memory and workers > 1:
         raise SettingsError("--workers above 1 needs Redis: set YAHTZEE_STORE_URL")
     metrics_folder = os.environ.get(SHARED_FOLDER_VARIABLE)
     if metrics_folder and not Path(metrics_folder).is_dir():
         raise SettingsError(f"{SHARED_FOLDER_VARIABLE}: {metrics_folder!r} is not a folder")
+    open_files.raise_limit()
     with ExitStack() as cleanup:
         if workers > 1 and not metrics_folder:
             folder = cleanup.enter_context(TemporaryDirectory(prefix="yahtzee-metrics-"))
             os.environ[SHARED_FOLDER_VARIABLE] = folder
         uvicorn.run(
-            "api:create_app",
+            "api.server:worker_app",
             factory=True,
             host=host,
             port=port,
             workers=workers,
+            root_path=root_path,
+            timeout_keep_alive=keep_alive,
             http=HttpProtocol,
             ws="none",
             access_log=False,
@@ -43,6 +55,19 @@ def serve(host: str, port: int, workers: int, *, access_log: bool) -> None:
             log_config=_log_config(access_log=access_log),
             timeout_graceful_shutdown=_GRACE_SECONDS,
         )
+
+
+def worker_app() -> FastAPI:
+    """uvicorn calls this in each process that serves."""
+    if parent := multiprocessing.parent_process():
+        threading.Thread(target=_stop_after, args=(parent,), daemon=True).start()
+    return create_app()
+
+
+def _stop_after(parent: BaseProcess) -> None:
+    """A parent that is killed cannot stop its workers, which would keep its port."""
+    parent.join()
+    signal.raise_signal(signal.SIGTERM)
 
 
 def _log_config(*, access_log: bool) -> dict[str, Any]:

@@ -2,17 +2,19 @@
 
 import os
 import re
+import resource
 import signal
 import socket
 import subprocess
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 
 import pytest
 
 from api.settings import Settings, SettingsError, load_settings
 from api.version import VERSION
 from tests.support.client import Client, Seat, new_key, ok
-from tests.support.processes import COMMAND, Server, environment, wait_until
+from tests.support.processes import COMMAND, Process, Server, environment, wait_until
+from tests.support.wire import HEALTH, Wire
 
 
 def run(*flags, **settings):
@@ -48,6 +50,64 @@ def test_a_bad_port_is_named():
         True,
         False,
     )
+
+
+@pytest.mark.parametrize(
+    ("flag", "value"),
+    [
+        ("--keep-alive", "0"),
+        ("--keep-alive", "1m"),
+        ("--root-path", "https://example.com/dice"),
+        ("--root-path", "/dice/.."),
+        ("--root-path", "/dice?x"),
+        ("--root-path", "/dés"),
+    ],
+)
+def test_a_bad_flag_is_named_with_what_it_takes(flag, value):
+    result = run(flag, value)
+    assert (result.returncode, f"argument {flag}: expected" in result.stderr) == (2, True)
+
+
+@pytest.mark.parametrize(("typed", "prefix"), [("games/dice/", "/games/dice"), ("/", "")])
+def test_a_root_path_is_in_every_link_however_it_is_typed(typed, prefix):
+    with Server("--root-path", typed) as server, Client(server.url) as api:
+        created = api.post("/v1/games/")
+        assert created.headers["location"] == f"{prefix}/v1/games/{ok(created, 201)['id']}"
+        assert f"'{prefix}/openapi.json'" in api.get("/docs").text
+        assert ok(api.get("/openapi.json")).get("servers", [{"url": ""}]) == [{"url": prefix}]
+        assert api.get("/").status_code == api.get("/web/app.js").status_code == 200
+
+
+def test_keep_alive_ends_an_idle_connection():
+    with Server("--keep-alive", "1") as server, Wire(server.port, HEALTH) as wire:
+        assert wire.statuses_until_closed() == [200]
+
+
+def server_with_files(ulimit):
+    return Process(["sh", "-c", f'ulimit {ulimit} && exec "$@"', "sh", COMMAND], {})
+
+
+@pytest.mark.parametrize("sent", [b"", b"GET /hea", HEALTH], ids=["silent", "half a head", "idle"])
+def test_waiting_connections_make_room_when_files_run_short(sent):
+    with ExitStack() as stack:
+        server = stack.enter_context(server_with_files("-n 256"))
+        game = stack.enter_context(Client(server.url)).new_game()
+        events = stack.enter_context(game.watch())
+        next(events)
+        for _ in range(15):
+            for _ in range(20):
+                stack.enter_context(Wire(server.port, sent))
+            with Wire(server.port, HEALTH) as newcomer:
+                assert newcomer.answer().status == 200
+        game.do("roll")
+        assert next(events)["game"]["version"] == 1
+
+
+@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux")
+def test_the_limit_on_open_files_is_raised():
+    with server_with_files("-S -n 256") as server:
+        soft, hard = resource.prlimit(server.child.pid, resource.RLIMIT_NOFILE)
+        assert soft == min(hard, 65_536)
 
 
 @pytest.mark.parametrize(
@@ -98,6 +158,23 @@ def test_a_signal_ends_the_streams_and_the_server(request, stop, workers):
         assert server.child.wait(30) == 0
         # Nothing was left for the grace period to cut off.
         assert not re.search("Traceback|ERROR", server.log), server.log
+
+
+def test_workers_stop_when_their_parent_is_killed(redis, tmp_path, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))  # The parent cannot remove its folder of metrics.
+    with Server("--workers", "2", store_url=redis.url) as server, Client(server.url) as api:
+        wait_until(lambda: server.log.count("startup complete") == 2)
+        try:
+            with api.new_game().watch() as events:
+                server.child.kill()
+                wait_until(lambda: server.log.count("Finished server process") == 2)
+                assert len(list(events)) == 1
+            with pytest.raises(ConnectionRefusedError):
+                Wire(server.port)
+            assert not re.search("Traceback|ERROR", server.log), server.log
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(server.child.pid, signal.SIGKILL)
 
 
 def test_work_that_outlasts_the_grace_period_gets_an_answer_and_no_traceback():
