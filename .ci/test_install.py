@@ -34,7 +34,8 @@ def test_the_command_runs_in_a_folder_with_its_own_api(source, tmp_path):
             (server.folder / package / "__init__.py").write_text("raise ImportError('not ours')")
         with server, Client(server.url) as api:
             assert api.new_game(players=["Ada", {"bot": "casual"}]).play_out()["winners"]
-            assert api.get("/swagger-ui/swagger-ui-bundle.js").status_code == 200
+            for file in ("swagger-ui-bundle.js", "LICENSE", "NOTICE"):
+                assert api.get(f"/swagger-ui/{file}").status_code == 200
             assert api.get("/").content == (ROOT / "api/web/index.html").read_bytes()
             for file in (ROOT / "api/web").rglob("*.*"):
                 assert api.get(f"/{file.relative_to(ROOT / 'api')}").content == file.read_bytes()

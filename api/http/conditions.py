@@ -35,11 +35,13 @@ class Conditions(NamedTuple):
 
     def require_match(self, version: int) -> None:
         """`If-Match` compares strongly."""
-        if self.if_match is not None and {"*", etag(version)}.isdisjoint(self.if_match):
-            raise ServiceError(
-                "version_mismatch",
-                f"The game has changed since you last saw it, and is now at version {version}.",
-            )
+        if self.if_match is None or not {"*", etag(version)}.isdisjoint(self.if_match):
+            return
+        if f"W/{etag(version)}" in self.if_match:
+            detail = f"A weak tag never satisfies If-Match. Send {etag(version)}, without the W/."
+        else:
+            detail = f"The game has changed since you last saw it, and is now at version {version}."
+        raise ServiceError("version_mismatch", detail)
 
     def client_has(self, version: int) -> bool:
         """`If-None-Match` compares weakly."""

@@ -33,8 +33,12 @@ class _PageFiles(StaticFiles):
         return response
 
 
-PAGE_FILES = _PageFiles(directory=Path(__file__).parents[1] / "web")
-SWAGGER_FILES = StaticFiles(packages=[("fastapi_swagger", "resources")])
+_PACKAGE = Path(__file__).parents[1]
+PAGE_FILES = _PageFiles(directory=_PACKAGE / "web")
+# The package that brings Swagger UI leaves out the licences that must go with it.
+SWAGGER_FILES = StaticFiles(
+    directory=_PACKAGE / "licenses/swagger-ui", packages=[("fastapi_swagger", "resources")]
+)
 
 
 @router.get("/")

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from fastapi import FastAPI
 
@@ -89,6 +91,46 @@ def test_swagger_ui_needs_nothing_from_outside(memory_api):
     for asset in ("/swagger-ui/swagger-ui-bundle.js", "/swagger-ui/swagger-ui.css"):
         assert asset in page
         assert memory_api.head(asset).status_code == 200
+
+
+def test_swagger_ui_comes_with_its_licences(memory_api):
+    banner = memory_api.get("/swagger-ui/swagger-ui-bundle.js").text.partition("\n")[0]
+    [named] = re.findall(r"\S+\.txt", banner)
+    for file, words in {named: "MIT", "LICENSE": "Apache License", "NOTICE": "SmartBear"}.items():
+        assert words in memory_api.get(f"/swagger-ui/{file}").text
+
+
+def test_a_weak_tag_is_refused_as_weak_and_not_as_stale(memory_api):
+    game = memory_api.new_game()
+
+    def detail(tag):
+        response = game.send("POST", "roll", {"If-Match": tag})
+        return refused(response, 412, "version_mismatch")["detail"]
+
+    assert detail('W/"0"') == 'A weak tag never satisfies If-Match. Send "0", without the W/.'
+    game.do("roll")
+    assert "has changed" in detail('"0"')
+    assert "has changed" in detail('W/"0"')
+
+
+@pytest.mark.parametrize(
+    ("trusted", "peer", "second_status"),
+    [
+        ("10.1.2.3", "::ffff:10.1.2.3", 201),
+        ("10.0.0.0/8", "::ffff:10.1.2.3", 201),
+        ("::ffff:10.0.0.0/104", "10.1.2.3", 201),
+        ("10.0.0.0/8, ::1", "::ffff:11.1.2.3", 429),
+    ],
+)
+def test_a_proxy_is_known_by_either_form_of_its_address(serve, trusted, peer, second_status):
+    app = create_app(create_rate=1, trusted_proxies=trusted)
+
+    async def from_peer(scope, receive, send):
+        await app({**scope, "client": (peer, 1)}, receive, send)
+
+    api = serve(from_peer)
+    ok(api.post("/v1/games", headers={"X-Forwarded-For": "192.0.2.1"}), 201)
+    ok(api.post("/v1/games", headers={"X-Forwarded-For": "192.0.2.2"}), second_status)
 
 
 def test_the_app_can_be_mounted_under_a_prefix(serve):

@@ -31,6 +31,28 @@ def test_an_offer_of_http2_is_declined_and_the_body_still_read(memory_api, chunk
     ok(memory_api.get("/healthz", headers=H2C))
 
 
+@pytest.mark.parametrize("chunked", [False, True])
+def test_embedded_under_h11_an_offer_keeps_its_body(serve, chunked):
+    content = iter([ONLINE]) if chunked else ONLINE
+    assert ok(serve(http="h11").post("/v1/games", content=content, headers=H2C), 201)["online"]
+
+
+def test_embedded_under_plain_uvicorn_a_dropped_chunked_body_makes_no_game(serve):
+    api = serve(http="httptools")
+    head = b"POST /v1/games HTTP/1.1\r\nConnection: upgrade, close\r\nUpgrade: h2c\r\n"
+    reply = exchange(
+        api, head + b"Transfer-Encoding: chunked\r\n\r\n10\r\n%b\r\n0\r\n\r\n" % ONLINE
+    )
+    assert reply.startswith(b"HTTP/1.1 400")
+    assert b"without its Upgrade header" in reply
+    ok(api.post("/v1/games", headers=H2C), 201)  # With no body, nothing was lost.
+
+
+@pytest.mark.parametrize("headers", [{}, H2C, {"Upgrade": "h2c"}])
+def test_a_chunked_body_may_be_empty(memory_api, headers):
+    ok(memory_api.post("/v1/games", content=iter([]), headers=headers), 201)
+
+
 def test_offers_and_their_bodies_may_share_one_packet(memory_api):
     head = b"POST /v1/games HTTP/1.1\r\nUpgrade: h2c\r\nContent-Length: 16\r\nConnection: upgrade"
     replies = exchange(memory_api, head + b"\r\n\r\n" + ONLINE + head + b", close\r\n\r\n" + ONLINE)
