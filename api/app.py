@@ -1,7 +1,6 @@
 """Putting the application together."""
 
 import asyncio
-import logging
 import signal
 import threading
 from collections.abc import AsyncIterator, Callable
@@ -34,13 +33,9 @@ from api.routes import (
 from api.routes.short_cut import ShortCut
 from api.schemas.rendering import event_message
 from api.service.services import Services
-from api.settings import Settings
-from api.stores.base import Store
-from api.stores.memory import MemoryStore
-from api.stores.redis import RedisStore
+from api.settings import Settings, warn_of_unknown_variables
+from api.stores.opening import open_store
 from api.version import VERSION
-
-log = logging.getLogger("yahtzee")
 
 # In the order in which they are tried and documented.
 _ROUTES = (
@@ -69,8 +64,9 @@ class _App(FastAPI):
 
 
 def build_app(settings: Settings) -> FastAPI:
+    warn_of_unknown_variables()
     app = routed_app()
-    app.state.services = services = Services(settings, _open_store(settings), event_message)
+    app.state.services = services = Services(settings, open_store(settings), event_message)
     # The last added is the outermost, so every problem, a 500 too, gets its CORS headers.
     app.add_middleware(Gateway, services.metrics)
     app.add_middleware(Cors, settings.cors_origins)
@@ -102,18 +98,11 @@ def routed_app() -> FastAPI:
     return app
 
 
-def _open_store(settings: Settings) -> Store:
-    if settings.in_memory:
-        log.info("Games are kept in memory, and forgotten when the server stops.")
-        return MemoryStore(settings.max_records)
-    log.info("Games are kept in Redis.")
-    return RedisStore(settings.store_url.get_secret_value())
-
-
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     # The server waits for open streams before it ends the lifespan, so the signal must end them.
     _on_stop_signal(app.state.services.watching.close)
+    app.state.services.store.start()
     yield
     await app.state.services.close()
 

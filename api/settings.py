@@ -1,32 +1,37 @@
 """The settings, read from the environment."""
 
 import ipaddress
+import logging
+import os
 import re
+from difflib import get_close_matches
 from typing import Annotated, Any
 
 from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
-from api.stores.redis_link import check_url
+from api.stores.urls import check_url, kind_of
 
-MEMORY_URL = "memory://"
+log = logging.getLogger("yahtzee")
+
 _PREFIX = "YAHTZEE_"
 _TEN_YEARS = 10 * 365 * 86_400
 _DEFAULT_PORT = re.compile(r"^(http://.*):80$|^(https://.*):443$")
+_API_KEY = re.compile(r"[!-~]+")
 _ORIGIN = re.compile(r"[a-z][a-z0-9+.-]*://[^/\s?#*@]+")
 
 
 class SettingsError(ValueError):
-    """One line that names each bad setting, and never repeats the store's URL."""
+    """One line that names each bad setting, and never repeats a password or a key."""
 
 
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(
-        env_prefix=_PREFIX, frozen=True, use_attribute_docstrings=True
+        env_prefix=_PREFIX, frozen=True, use_attribute_docstrings=True, hide_input_in_errors=True
     )
 
-    store_url: SecretStr = SecretStr(MEMORY_URL)
-    """where games are kept; or redis://, rediss:// or unix://"""
+    store_url: SecretStr = SecretStr("memory://")
+    """where games are kept; or sqlite:///PATH, redis://HOST or redis+cluster://HOST"""
     ttl_seconds: int = Field(604_800, ge=1, le=_TEN_YEARS)
     """how long an idle game lives"""
     max_records: int = Field(100_000, ge=1)
@@ -37,25 +42,28 @@ class Settings(BaseSettings):
     """comma-separated origins that browsers may call from"""
     trusted_proxies: Annotated[list[str], NoDecode] = []
     """comma-separated addresses or networks whose X-Forwarded-For counts"""
+    api_key: Annotated[list[SecretStr], NoDecode] = []
+    """comma-separated keys; POSTs outside a game then need one in X-API-Key"""
     allow_online_seeds: bool = False
     """let online games that are not competitive take seed and throws"""
 
     @property
     def in_memory(self) -> bool:
-        return self.store_url.get_secret_value() == MEMORY_URL
+        return kind_of(self.store_url.get_secret_value()) == "memory"
+
+    @property
+    def store_is_shared(self) -> bool:
+        """Whether several processes can use the store at once."""
+        return kind_of(self.store_url.get_secret_value()) in ("redis", "cluster")
 
     @field_validator("store_url")
     @classmethod
     def _usable_store(cls, secret: SecretStr) -> SecretStr:
         url = secret.get_secret_value().strip()
-        if url.lower() == MEMORY_URL:
-            return SecretStr(MEMORY_URL)
-        if not url.lower().startswith(("redis://", "rediss://", "unix://")):
-            raise ValueError("must be memory:// or begin with redis://, rediss:// or unix://")
         check_url(url)
         return SecretStr(url)
 
-    @field_validator("cors_origins", "trusted_proxies", mode="before")
+    @field_validator("cors_origins", "trusted_proxies", "api_key", mode="before")
     @classmethod
     def _comma_separated(cls, value: object) -> object:
         if isinstance(value, str):
@@ -77,6 +85,13 @@ class Settings(BaseSettings):
     def _networks(cls, proxies: list[str]) -> list[str]:
         return [str(ipaddress.ip_network(proxy, strict=False)) for proxy in proxies]
 
+    @field_validator("api_key")
+    @classmethod
+    def _fit_for_a_header(cls, keys: list[SecretStr]) -> list[SecretStr]:
+        if not all(_API_KEY.fullmatch(key.get_secret_value()) for key in keys):
+            raise ValueError("each key must be printable ASCII with no spaces")
+        return keys
+
 
 def load_settings(**overrides: Any) -> Settings:
     try:
@@ -87,6 +102,19 @@ def load_settings(**overrides: Any) -> Settings:
             for fault in error.errors()
         )
         raise SettingsError("; ".join(faults)) from None
+
+
+def warn_of_unknown_variables() -> None:
+    known = [name.upper() for name in Settings.model_fields]
+    for variable in sorted(os.environ):
+        name = variable.upper().removeprefix(_PREFIX)
+        if variable.upper().startswith(_PREFIX) and name not in known:
+            [nearest] = get_close_matches(name, known, n=1, cutoff=0)
+            log.warning(
+                "%s is not a setting, and is ignored. The nearest is %s.",
+                variable,
+                _PREFIX + nearest,
+            )
 
 
 def settings_help() -> str:

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import settings
 
 from tests.support.client import Client
+from tests.support.cluster import Cluster
 from tests.support.processes import REDIS_PROGRAM, Redis
 from tests.support.programs import require
 from tests.support.serving import serving
@@ -34,15 +35,32 @@ def redis():
         yield process
 
 
-@pytest.fixture(scope="session", params=["memory", "redis"])
-def store_url(request):
-    return "memory://" if request.param == "memory" else request.getfixturevalue("redis").url
+@pytest.fixture(scope="session")
+def cluster():
+    """Three primaries. They have no replicas, since no test may harm them."""
+    require(REDIS_PROGRAM)
+    with Cluster(replicas=0) as nodes:
+        yield nodes
+
+
+@pytest.fixture(scope="session", params=["memory", "sqlite", "redis", "cluster"])
+def new_store_url(request, tmp_path_factory):
+    """Gives the URL for one more server. Servers share Redis, but each needs a file of its own."""
+    if request.param == "sqlite":
+        return lambda: f"sqlite:///{tmp_path_factory.mktemp('store')}/games.db"
+    url = "memory://" if request.param == "memory" else request.getfixturevalue(request.param).url
+    return lambda: url
+
+
+@pytest.fixture
+def store_url(new_store_url):
+    return new_store_url()
 
 
 @pytest.fixture(scope="session")
-def api(store_url):
+def api(new_store_url):
     """A client of a live server, once for each store."""
-    with serving(store_url=store_url) as url, Client(url) as client:
+    with serving(store_url=new_store_url()) as url, Client(url) as client:
         yield client
 
 

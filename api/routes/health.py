@@ -24,12 +24,12 @@ async def check_health() -> views.Health:
 
 
 @router.get(
-    "/readyz", response_description="The store answers.", responses=problems("store_unavailable")
+    "/readyz", response_description="The store is ready.", responses=problems("store_unavailable")
 )
 async def check_readiness(services: AppServices) -> views.Health:
     """Check the store.
 
-    For a readiness probe.
+    For a readiness probe. It fails while the store is down or read-only.
     """
     await services.store.ping()
     return views.Health(status="ok")

@@ -47,7 +47,10 @@ class Repository:
         self._written.move_to_end(game_id)
         if len(self._written) > _REMEMBERED_WRITES:
             self._written.popitem(last=False)
-        return await self._store.commit(Commit(game_id, revision, data, entries, record.expires_at))
+        logged = record.game.version - len(entries)
+        return await self._store.commit(
+            Commit(game_id, revision, data, entries, record.expires_at, logged)
+        )
 
     async def delete(self, loaded: Loaded) -> bool:
         return await self._store.delete(loaded.id, loaded.revision)

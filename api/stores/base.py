@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol
 
+from api.errors import ServiceError
+
 Listener = Callable[[], None]
 
 
@@ -22,18 +24,36 @@ class Commit(NamedTuple):
     """Appended to the log."""
     expires_at: int
     """In milliseconds since the epoch, as are all times here."""
+    logged: int = 0
+    """How many entries came before these. A log with fewer is damaged."""
+
+
+def store_unavailable(
+    detail: str = "The store is not answering. Try again shortly.",
+) -> ServiceError:
+    return ServiceError("store_unavailable", detail, retry_after=1)
+
+
+def store_full(detail: str = "The store is full.") -> ServiceError:
+    return ServiceError("store_full", detail, retry_after=60)
 
 
 class Store(Protocol):
     """Any call may raise the `ServiceError` store_unavailable, and any write store_full."""
 
+    def start(self) -> None:
+        """Begin any work in the background. The other calls do not depend on it."""
+
     async def load(self, game_id: str) -> Stored | None: ...
 
     async def entries(self, game_id: str, start: int, stop: int) -> list[bytes]:
-        """A slice of the log, shorter than asked for if the game has gone."""
+        """A slice of the log, empty if the game has gone. It is damaged if the log ends sooner."""
 
     async def commit(self, commit: Commit) -> bool:
-        """Write all of it and then tell listeners, or write nothing if the revision has moved."""
+        """Write all of it and then tell listeners, or write nothing if the revision has moved.
+
+        A damaged game is refused with store_unavailable, here and in `entries`.
+        """
 
     async def delete(self, game_id: str, revision: int) -> bool:
         """False if the game has moved past that revision. True if it is gone, by whoever's hand."""
@@ -56,6 +76,7 @@ class Store(Protocol):
 
     def stop_listening(self, game_id: str) -> None: ...
 
-    async def ping(self) -> None: ...
+    async def ping(self) -> None:
+        """Raises unless the store is up and is not read-only. A full one passes."""
 
     async def close(self) -> None: ...

@@ -1,12 +1,12 @@
-"""The default store: one process, forgotten on restart. No method awaits, so each is atomic."""
+"""The default store: one process, forgotten on restart. No write awaits, so each is atomic."""
 
 from array import array
 from collections import OrderedDict
 from itertools import pairwise
 
 from api.clock import now_ms
-from api.errors import ServiceError
-from api.stores.base import Commit, Listener, Stored
+from api.stores.base import Commit, Listener, Stored, store_full
+from api.stores.logs import damaged_game, read_in_pages
 
 MAX_SIMULATIONS = 1000
 # More than one, so that sweeping outruns creation; few, so that no request pays for a backlog.
@@ -35,21 +35,23 @@ class MemoryStore:
         self._simulations: OrderedDict[str, tuple[bytes, int]] = OrderedDict()
         self._listeners: dict[str, Listener] = {}
 
+    def start(self) -> None:
+        """Expired games are swept as new ones are made, not in the background."""
+
     async def load(self, game_id: str) -> Stored | None:
         slot = self._live(game_id)
         return None if slot is None else Stored(slot.revision, slot.record)
 
     async def entries(self, game_id: str, start: int, stop: int) -> list[bytes]:
-        slot = self._live(game_id)
-        if slot is None:
-            return []
-        return [bytes(slot.log[a:b]) for a, b in pairwise(slot.offsets[start : stop + 1])]
+        return await read_in_pages(self, self._page, game_id, start, stop)
 
     async def commit(self, commit: Commit) -> bool:
         game_id = commit.game_id
         slot = self._live(game_id)
         if commit.revision != (0 if slot is None else slot.revision):
             return False
+        if commit.logged > (0 if slot is None else len(slot.offsets) - 1):
+            raise damaged_game()
         if slot is None:
             self._make_room()
             slot = self._games[game_id] = _Slot()
@@ -105,6 +107,12 @@ class MemoryStore:
     async def close(self) -> None:
         """Memory holds no connection."""
 
+    async def _page(self, game_id: str, start: int, stop: int) -> list[bytes]:
+        slot = self._live(game_id)
+        if slot is None:
+            return []
+        return [bytes(slot.log[a:b]) for a, b in pairwise(slot.offsets[start : stop + 1])]
+
     def _live(self, game_id: str) -> _Slot | None:
         slot = self._games.get(game_id)
         if slot is not None and slot.expires_at <= now_ms():
@@ -121,9 +129,7 @@ class MemoryStore:
             if not self._games or self._live(next(iter(self._games))):
                 break
         if len(self._games) >= self._max_games:
-            raise ServiceError(
-                "store_full", "The server has no room for another game.", retry_after=60
-            )
+            raise store_full("The server has no room for another game.")
 
     def _remove(self, game_id: str) -> None:
         key = self._games.pop(game_id).claim

@@ -1,30 +1,40 @@
-"""The durable store, on Redis or Valkey, shared by any number of servers."""
+"""The store that any number of servers can share: Redis or Valkey, single or as a cluster."""
 
+import asyncio
 import secrets
+from typing import Any
 
 from api.stores.base import Commit, Listener, Stored
+from api.stores.logs import damaged_game, read_in_pages
+from api.stores.redis_eviction import warn_of_eviction
 from api.stores.redis_link import RedisLink
+from api.stores.redis_nodes import nodes_at
 from api.stores.redis_subscriber import Subscriber
 
+_NEVER_SET = "yahtzee:ready"
+_DAMAGED = -1
+
 # A write is sent again if its reply is lost, so each script must be safe to run twice.
-_COMMIT = """
+_COMMIT = f"""
 local game, log = KEYS[1], KEYS[2]
-local revision, operation, record, expires_at = unpack(ARGV, 1, 4)
+local publish, revision, operation, record, expires_at, logged = unpack(ARGV, 1, 6)
 local held = redis.call('HMGET', game, 'revision', 'operation')
 if held[2] == operation then return 1 end
 if (held[1] or '0') ~= revision then return 0 end
+if redis.call('LLEN', log) < tonumber(logged) then return {_DAMAGED} end
 redis.call('HSET', game, 'revision', revision + 1, 'operation', operation, 'record', record)
-for entry = 5, #ARGV do redis.call('RPUSH', log, ARGV[entry]) end
+for entry = 7, #ARGV do redis.call('RPUSH', log, ARGV[entry]) end
 redis.call('PEXPIREAT', game, expires_at)
 redis.call('PEXPIREAT', log, expires_at)
-redis.pcall('PUBLISH', game, '')
+redis.pcall(publish, game, '')
 return 1
 """
 _DELETE = """
-local revision = redis.call('HGET', KEYS[1], 'revision')
-if revision and revision ~= ARGV[1] then return 0 end
+local publish, revision = unpack(ARGV)
+local held = redis.call('HGET', KEYS[1], 'revision')
+if held and held ~= revision then return 0 end
 redis.call('DEL', KEYS[1], KEYS[2])
-redis.pcall('PUBLISH', KEYS[1], '')
+redis.pcall(publish, KEYS[1], '')
 return 1
 """
 _CLAIM = """
@@ -55,45 +65,51 @@ def _simulation_key(simulation_id: str) -> str:
 
 class RedisStore:
     def __init__(self, url: str) -> None:
-        self._link = RedisLink(url)
-        self._subscriber = Subscriber(self._link)
+        self._nodes = nodes_at(url)
+        self._link = RedisLink(self._nodes)
+        self._subscriber = Subscriber(self._nodes)
+        # A plain PUBLISH goes to every node of a cluster, so more nodes would not share its cost.
+        self._publish = "SPUBLISH" if self._nodes.sharded else "PUBLISH"
+        self._checking: asyncio.Task[None] | None = None
+
+    def start(self) -> None:
+        self._checking = asyncio.create_task(warn_of_eviction(self._nodes))
 
     async def load(self, game_id: str) -> Stored | None:
-        revision, record = await self._link.read("HMGET", _game_key(game_id), "revision", "record")
+        revision, record = await self._read("HMGET", _game_key(game_id), "revision", "record")
         return None if record is None else Stored(int(revision), record)
 
     async def entries(self, game_id: str, start: int, stop: int) -> list[bytes]:
-        if start >= stop:
-            return []
-        entries: list[bytes] = await self._link.read("LRANGE", _log_key(game_id), start, stop - 1)
-        return entries
+        return await read_in_pages(self, self._page, game_id, start, stop)
 
     async def commit(self, commit: Commit) -> bool:
-        game_id, revision, record, entries, expires_at = commit
-        keys = (_game_key(game_id), _log_key(game_id))
+        game_id, revision, record, entries, expires_at, logged = commit
         operation = secrets.token_hex(8)
-        return await self._link.write(
-            "EVAL", _COMMIT, 2, *keys, revision, operation, record, expires_at, *entries
+        outcome = await self._change(
+            game_id, _COMMIT, revision, operation, record, expires_at, logged, *entries
         )
+        if outcome == _DAMAGED:
+            raise damaged_game()
+        return bool(outcome)
 
     async def delete(self, game_id: str, revision: int) -> bool:
-        keys = (_game_key(game_id), _log_key(game_id))
-        return await self._link.write("EVAL", _DELETE, 2, *keys, revision)
+        return bool(await self._change(game_id, _DELETE, revision))
 
     async def claimant(self, key: str) -> str | None:
-        game_id: bytes | None = await self._link.read("GET", _claim_key(key))
+        game_id: bytes | None = await self._read("GET", _claim_key(key))
         return None if game_id is None else game_id.decode()
 
     async def claim(self, key: str, game_id: str, replacing: str | None, expires_at: int) -> bool:
-        return await self._link.write(
-            "EVAL", _CLAIM, 1, _claim_key(key), game_id, replacing or "", expires_at
-        )
+        claim = _claim_key(key)
+        command = ("EVAL", _CLAIM, 1, claim, game_id, replacing or "", expires_at)
+        return bool(await self._link.write(claim, command))
 
     async def save_simulation(self, simulation_id: str, record: bytes, expires_at: int) -> None:
-        await self._link.write("SET", _simulation_key(simulation_id), record, "PXAT", expires_at)
+        key = _simulation_key(simulation_id)
+        await self._link.write(key, ("SET", key, record, "PXAT", expires_at))
 
     async def load_simulation(self, simulation_id: str) -> bytes | None:
-        record: bytes | None = await self._link.read("GET", _simulation_key(simulation_id))
+        record: bytes | None = await self._read("GET", _simulation_key(simulation_id))
         return record
 
     def listen(self, game_id: str, listener: Listener) -> None:
@@ -103,8 +119,25 @@ class RedisStore:
         self._subscriber.remove(_game_key(game_id))
 
     async def ping(self) -> None:
-        await self._link.read("PING")
+        # This changes nothing. A replica refuses it, and a full primary does not.
+        await self._link.write_once(_NEVER_SET, ("DEL", _NEVER_SET))
 
     async def close(self) -> None:
+        if self._checking:
+            self._checking.cancel()
+            await asyncio.wait([self._checking])
         await self._subscriber.close()
-        await self._link.close()
+        await self._nodes.close()
+
+    async def _page(self, game_id: str, start: int, stop: int) -> list[bytes]:
+        page: list[bytes] = await self._read("LRANGE", _log_key(game_id), start, stop - 1)
+        return page
+
+    async def _read(self, name: str, key: str, *arguments: str | int) -> Any:
+        return await self._link.read(key, (name, key, *arguments))
+
+    async def _change(self, game_id: str, script: str, *arguments: str | bytes | int) -> int:
+        game = _game_key(game_id)
+        command = ("EVAL", script, 2, game, _log_key(game_id), self._publish, *arguments)
+        outcome: int = await self._link.write(game, command)
+        return outcome

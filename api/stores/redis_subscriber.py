@@ -1,82 +1,91 @@
-"""Tells this process when a game that it is watching changes, over one Redis connection."""
+"""Tells this process when a game that it is watching changes, over one connection to each node."""
 
 import asyncio
-
-from redis.asyncio.client import PubSub
+from collections import defaultdict
+from collections.abc import Coroutine, Iterable
+from functools import partial
 
 from api.stores.base import Listener
-from api.stores.redis_link import OutageLog, RedisLink
+from api.stores.outage_log import OutageLog
+from api.stores.redis_feed import Feed
+from api.stores.redis_nodes import Nodes
 
-POLL_SECONDS = 0.05
-"""The longest that a new channel waits to be subscribed to. Messages are handled as they arrive."""
-PING_SECONDS = 1.0
-SILENCE_SECONDS = 3.0
-"""A connection that sends nothing for this long, not even a reply to a ping, is replaced."""
 RECONNECT_SECONDS = 0.25
 
 
 class Subscriber:
-    def __init__(self, link: RedisLink) -> None:
-        self._link = link
-        self._outage = OutageLog("Listening to")
+    def __init__(self, nodes: Nodes) -> None:
+        self._nodes = nodes
+        self._outages: defaultdict[str, OutageLog] = defaultdict(partial(OutageLog, "Listening to"))
         self._listeners: dict[str, Listener] = {}
-        self._changed: set[str] = set()
-        """Channels that were added or removed, and that Redis has not yet been told about."""
-        self._task: asyncio.Task[None] | None = None
+        self._feeds: dict[str, Feed] = {}
+        self._lost: set[str] = set()
+        """Channels that no feed has, and that wait to be placed again."""
+        self._tasks: set[asyncio.Task[None]] = set()
 
     def add(self, channel: str, listener: Listener) -> None:
         self._listeners[channel] = listener
-        self._changed.add(channel)
-        self._task = self._task or asyncio.create_task(self._stay_connected())
+        self._place([channel])
 
     def remove(self, channel: str) -> None:
         del self._listeners[channel]
-        self._changed.add(channel)
+        self._lost.discard(channel)
+        for feed in self._feeds.values():
+            feed.discard(channel)
 
     async def close(self) -> None:
-        if self._task:
-            self._task.cancel()
-            await asyncio.wait([self._task])
-            self._task = None
+        # A feed that fails as it is cancelled starts another task.
+        while self._tasks:
+            for task in self._tasks:
+                task.cancel()
+            await asyncio.wait(self._tasks)
+        self._feeds.clear()
+        self._lost.clear()
 
-    async def _stay_connected(self) -> None:
-        while True:
-            self._changed = set(self._listeners)
-            try:
-                async with self._link.pubsub() as pubsub:
-                    await self._listen(pubsub)
-            except Exception as error:  # Reconnect after any error, or watchers would miss moves.
-                self._outage.failed(error)
-            await asyncio.sleep(RECONNECT_SECONDS)
-
-    async def _listen(self, pubsub: PubSub) -> None:
-        # One task both sends and reads. With two, each would reconnect the `PubSub` after a cut,
-        # and one of the new sockets would be left unclosed.
-        now = asyncio.get_running_loop().time
-        next_ping = now()
-        async with asyncio.timeout(SILENCE_SECONDS) as silence:
-            while True:
-                await self._update_subscriptions(pubsub)
-                # The library's health check also pings, but does not notice a missing reply.
-                if now() >= next_ping:
-                    await pubsub.ping()
-                    next_ping = now() + PING_SECONDS
-                if message := await pubsub.get_message(timeout=POLL_SECONDS):
-                    silence.reschedule(now() + SILENCE_SECONDS)
-                    self._outage.ended()
-                    # A game may have changed before its subscription began, so the confirmation
-                    # of a subscription calls the listener too.
-                    if message["type"] in ("message", "subscribe"):
-                        self._notify(message["channel"].decode())
-
-    async def _update_subscriptions(self, pubsub: PubSub) -> None:
-        while self._changed:
-            channel = self._changed.pop()
-            if channel in self._listeners:
-                await pubsub.subscribe(channel)
+    def _place(self, channels: Iterable[str]) -> None:
+        unplaced = set()
+        for channel in channels:
+            if node := self._nodes.holder_of(channel):
+                (self._feeds.get(node) or self._open_feed(node)).add(channel)
             else:
-                await pubsub.unsubscribe(channel)
+                unplaced.add(channel)
+        self._lose("", unplaced)
 
-    def _notify(self, channel: str) -> None:
+    def _open_feed(self, node: str) -> Feed:
+        feed = self._feeds[node] = Feed(
+            self._nodes.pubsub(node),
+            sharded=self._nodes.sharded,
+            on_news=partial(self._notify, node),
+            on_moved=partial(self._lose, node),
+        )
+        self._start(self._run_feed(node, feed))
+        return feed
+
+    async def _run_feed(self, node: str, feed: Feed) -> None:
+        try:
+            await feed.run()
+        except Exception as error:  # Subscribe again after any error, or watchers would miss moves.
+            self._outages[node].failed(error)
+            del self._feeds[node]
+            self._lose(node, feed.channels)
+
+    def _lose(self, node: str, channels: set[str]) -> None:
+        if channels and not self._lost:
+            self._start(self._place_again(node))
+        self._lost |= channels
+
+    async def _place_again(self, suspect: str) -> None:
+        await asyncio.sleep(RECONNECT_SECONDS)
+        await self._nodes.discover(suspect)
+        lost, self._lost = self._lost, set()
+        self._place(lost)
+
+    def _notify(self, node: str, channel: str) -> None:
+        self._outages[node].ended()
         if listener := self._listeners.get(channel):
             listener()
+
+    def _start(self, work: Coroutine[None, None, None]) -> None:
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)

@@ -5,17 +5,19 @@ import asyncio
 import pytest
 
 from api.clock import now_ms
+from api.errors import ServiceError
 from api.service.ids import new_id
+from api.settings import load_settings
+from api.stores import logs
 from api.stores.base import Commit, Stored
-from api.stores.memory import MemoryStore
-from api.stores.redis import RedisStore
+from api.stores.opening import open_store
 
 pytestmark = pytest.mark.anyio
 
 
 @pytest.fixture
 async def store(store_url):
-    opened = MemoryStore(100) if store_url == "memory://" else RedisStore(store_url)
+    opened = open_store(load_settings(store_url=store_url))
     yield opened
     await opened.close()
 
@@ -29,28 +31,51 @@ def soon(milliseconds=60_000):
     return now_ms() + milliseconds
 
 
+async def whole_log(store, game, length):
+    with pytest.raises(ServiceError, match="damaged"):
+        await store.entries(game, 0, length + 1)
+    return await store.entries(game, 0, length)
+
+
 async def test_commits_replace_the_record_and_append_to_the_log(store, game):
     assert await store.load(game) is None
     assert await store.commit(Commit(game, 0, b"new", [], soon()))
     assert await store.commit(Commit(game, 1, b"\0\xff", [b"a", b"", b"c\n"], soon()))
     assert await store.commit(Commit(game, 2, b"third", [b"d"], soon()))
     assert await store.load(game) == Stored(3, b"third")
-    for start, stop in [(0, 4), (1, 3), (3, 9), (0, 0), (2, 2), (9, 4)]:
+    for start, stop in [(0, 4), (1, 3), (3, 4), (0, 0), (2, 2), (9, 4)]:
         assert await store.entries(game, start, stop) == [b"a", b"", b"c\n", b"d"][start:stop]
+
+
+async def test_a_log_is_read_whole_across_pages(store, game, monkeypatch):
+    monkeypatch.setattr(logs, "PAGE_ENTRIES", 3)
+    log = [b"%d" % number for number in range(9)]
+    await store.commit(Commit(game, 0, b"new", log, soon()))
+    assert await whole_log(store, game, 9) == log
+    for start, stop in [(1, 4), (1, 5), (2, 9), (8, 9)]:
+        assert await store.entries(game, start, stop) == log[start:stop]
+
+
+async def test_a_commit_on_a_log_that_is_too_short_writes_nothing(store, game):
+    await store.commit(Commit(game, 0, b"new", [b"a"], soon()))
+    with pytest.raises(ServiceError, match="damaged"):
+        await store.commit(Commit(game, 1, b"late", [b"c"], soon(), logged=2))
+    assert await store.commit(Commit(game, 1, b"next", [b"b"], soon(), logged=1))
+    assert await whole_log(store, game, 2) == [b"a", b"b"]
 
 
 @pytest.mark.parametrize("revision", [0, 2])
 async def test_a_commit_on_another_revision_writes_nothing(store, game, revision):
     await store.commit(Commit(game, 0, b"new", [b"a"], soon()))
     assert not await store.commit(Commit(game, revision, b"late", [b"b"], soon(-1)))
-    assert (await store.load(game), await store.entries(game, 0, 9)) == (Stored(1, b"new"), [b"a"])
+    assert (await store.load(game), await whole_log(store, game, 1)) == (Stored(1, b"new"), [b"a"])
 
 
 async def test_of_racing_writers_exactly_one_wins(store, game):
     await store.commit(Commit(game, 0, b"new", [], soon()))
     same = Commit(game, 1, b"same", [b"same"], soon())
     won = await asyncio.gather(*(store.commit(same) for _ in range(200)))
-    assert (sum(won), await store.entries(game, 0, 9)) == (1, [b"same"])
+    assert (sum(won), await whole_log(store, game, 1)) == (1, [b"same"])
 
 
 async def test_a_deleted_game_cannot_be_written_to(store, game):

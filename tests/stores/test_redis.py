@@ -7,7 +7,7 @@ import pytest
 from redis.crc import key_slot
 
 from api.service import watching
-from api.stores import redis_link, redis_subscriber
+from api.stores import redis_feed, redis_link
 from tests.support.client import Client, at_once, new_key, ok, refused
 from tests.support.processes import REDIS_PROGRAM, Redis, Server, free_port, wait_until
 from tests.support.programs import require
@@ -115,8 +115,8 @@ def test_watchers_catch_up_after_a_lost_subscription(
 ):
     # A heartbeat also finds missed moves. Delay it, so that only the subscriber can find this one.
     monkeypatch.setattr(watching, "HEARTBEAT_SECONDS", 26)
-    monkeypatch.setattr(redis_subscriber, "PING_SECONDS", 0.1)
-    monkeypatch.setattr(redis_subscriber, "SILENCE_SECONDS", 0.5)
+    monkeypatch.setattr(redis_feed, "PING_SECONDS", 0.1)
+    monkeypatch.setattr(redis_feed, "SILENCE_SECONDS", 0.5)
     game = serve(store_url=own_redis.url).new_game()
     with game.via(serve(store_url=proxy.redis_url)).watch() as events:
         next(events)

@@ -13,6 +13,7 @@ from api.service import watching
 from api.stores import redis_link
 from api.stores.base import Commit
 from api.stores.redis import RedisStore
+from api.stores.redis_nodes import nodes_at
 from tests.support.client import at_once, new_key, ok, refused
 from tests.support.processes import REDIS_PROGRAM, Redis, wait_until
 from tests.support.programs import require
@@ -90,11 +91,12 @@ async def test_neither_a_long_queue_nor_a_stall_here_is_an_outage(redis, monkeyp
 
 @pytest.mark.anyio
 async def test_a_queue_may_take_longer_than_the_time_limit(redis):
-    link = redis_link.RedisLink(redis.url)
+    nodes = nodes_at(redis.url)
+    link = redis_link.RedisLink(nodes)
     slow_command = ("BLPOP", "none", str(redis_link.TIMEOUT_SECONDS / 10))
-    queue = [link.read(*slow_command) for _ in range(12 * redis_link.MAX_CONNECTIONS)]
+    queue = [link.read("none", slow_command) for _ in range(12 * redis_link.MAX_CONNECTIONS)]
     assert await asyncio.gather(*queue) == [None] * len(queue)
-    await link.close()
+    await nodes.close()
 
 
 @pytest.mark.anyio

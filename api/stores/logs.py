@@ -1,0 +1,37 @@
+"""Reading a game's log from any store: in pages, and noticing when part of it is lost."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+
+from api.errors import ServiceError
+from api.stores.base import Store
+
+PAGE_ENTRIES = 500
+
+ReadPage = Callable[[str, int, int], Awaitable[list[bytes]]]
+
+
+def damaged_game() -> ServiceError:
+    return ServiceError(
+        "store_unavailable",
+        "This game is damaged: the store has lost some of its moves. It cannot be played on.",
+        retry_after=60,
+    )
+
+
+async def read_in_pages(
+    store: Store, read_page: ReadPage, game_id: str, start: int, stop: int
+) -> list[bytes]:
+    """`Store.entries`, from reads so small that other requests get their turn between them."""
+    entries: list[bytes] = []
+    for first in range(start, stop, PAGE_ENTRIES):
+        if entries:
+            await asyncio.sleep(0)  # The memory store's reads never give way by themselves.
+        count = min(PAGE_ENTRIES, stop - first)
+        page = await read_page(game_id, first, first + count)
+        if len(page) < count:
+            if await store.load(game_id):
+                raise damaged_game()
+            return []
+        entries += page
+    return entries

@@ -1,0 +1,206 @@
+"""The durable store that needs no server: one file, for one process."""
+
+import asyncio
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from sqlite3 import Connection
+
+from api.clock import now_ms
+from api.errors import ServiceError
+from api.stores.base import Commit, Listener, Stored
+from api.stores.logs import damaged_game, read_in_pages
+from api.stores.sqlite_file import Job, SqliteFile
+
+PURGE_SECONDS = 60.0
+# Few, so that no move waits long behind a purge.
+_PURGED_AT_ONCE = 20
+
+# Moves name their game by its row, which is shorter than its id and keeps new games together.
+_SCHEMA = """
+CREATE TABLE IF NOT EXISTS games (
+    row INTEGER PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,
+    revision INTEGER NOT NULL,
+    expires_at INTEGER NOT NULL,
+    record BLOB NOT NULL
+);
+CREATE TABLE IF NOT EXISTS log (
+    game INTEGER NOT NULL,
+    position INTEGER NOT NULL,
+    entry BLOB NOT NULL,
+    PRIMARY KEY (game, position)
+) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS claims (
+    key TEXT PRIMARY KEY,
+    game_id TEXT NOT NULL,
+    expires_at INTEGER NOT NULL
+);
+CREATE TABLE IF NOT EXISTS simulations (
+    id TEXT PRIMARY KEY,
+    expires_at INTEGER NOT NULL,
+    record BLOB NOT NULL
+);
+CREATE INDEX IF NOT EXISTS games_by_expiry ON games (expires_at);
+CREATE INDEX IF NOT EXISTS claims_by_expiry ON claims (expires_at);
+CREATE INDEX IF NOT EXISTS simulations_by_expiry ON simulations (expires_at);
+CREATE TRIGGER IF NOT EXISTS log_goes_with_game AFTER DELETE ON games BEGIN
+    DELETE FROM log WHERE game = old.row;
+END;
+"""
+_LIVE_GAME = "games WHERE id = ? AND expires_at > ?"
+
+
+class SqliteStore:
+    def __init__(self, path: Path) -> None:
+        self._file = SqliteFile(path, _SCHEMA)
+        self._listeners: dict[str, Listener] = {}
+        self._purging: asyncio.Task[None] | None = None
+
+    def start(self) -> None:
+        self._purging = asyncio.create_task(self._keep_purging())
+
+    async def load(self, game_id: str) -> Stored | None:
+        return await self._file.read(partial(_load, game_id))
+
+    async def entries(self, game_id: str, start: int, stop: int) -> list[bytes]:
+        return await read_in_pages(self, self._page, game_id, start, stop)
+
+    async def commit(self, commit: Commit) -> bool:
+        return await self._change(commit.game_id, partial(_commit, commit))
+
+    async def delete(self, game_id: str, revision: int) -> bool:
+        return await self._change(game_id, partial(_delete, game_id, revision))
+
+    async def claimant(self, key: str) -> str | None:
+        return await self._file.read(partial(_claimant, key))
+
+    async def claim(self, key: str, game_id: str, replacing: str | None, expires_at: int) -> bool:
+        return await self._file.write(partial(_claim, key, game_id, replacing, expires_at))
+
+    async def save_simulation(self, simulation_id: str, record: bytes, expires_at: int) -> None:
+        await self._file.write(partial(_save_simulation, simulation_id, record, expires_at))
+
+    async def load_simulation(self, simulation_id: str) -> bytes | None:
+        return await self._file.read(partial(_load_simulation, simulation_id))
+
+    def listen(self, game_id: str, listener: Listener) -> None:
+        self._listeners[game_id] = listener
+
+    def stop_listening(self, game_id: str) -> None:
+        del self._listeners[game_id]
+
+    async def ping(self) -> None:
+        await self.load("")
+
+    async def close(self) -> None:
+        if self._purging:
+            self._purging.cancel()
+            await asyncio.wait([self._purging])
+        await self._file.close()
+
+    async def _page(self, game_id: str, start: int, stop: int) -> list[bytes]:
+        return await self._file.read(partial(_page, game_id, start, stop))
+
+    async def _change(self, game_id: str, job: Job[bool]) -> bool:
+        try:
+            return await self._file.write(job)
+        finally:
+            # The job may finish even if this request is cancelled. A read will queue behind it.
+            if listener := self._listeners.get(game_id):
+                listener()
+
+    async def _keep_purging(self) -> None:
+        while True:
+            with suppress(ServiceError):  # It has been logged, and the next round tries again.
+                while await self._file.write(_purge_some):
+                    pass
+            await asyncio.sleep(PURGE_SECONDS)
+
+
+def _load(game_id: str, database: Connection) -> Stored | None:
+    query = f"SELECT revision, record FROM {_LIVE_GAME}"
+    found = database.execute(query, (game_id, now_ms())).fetchone()
+    return None if found is None else Stored(*found)
+
+
+def _page(game_id: str, start: int, stop: int, database: Connection) -> list[bytes]:
+    query = f"""
+        SELECT entry FROM log WHERE game = (SELECT row FROM {_LIVE_GAME})
+        AND position >= ? AND position < ? ORDER BY position
+    """
+    return [entry for [entry] in database.execute(query, (game_id, now_ms(), start, stop))]
+
+
+def _commit(commit: Commit, database: Connection) -> bool:
+    game_id, revision, record, entries, expires_at, logged = commit
+    query = f"""
+        SELECT row, revision, (SELECT ifnull(max(position) + 1, 0) FROM log WHERE game = row)
+        FROM {_LIVE_GAME}
+    """
+    row, held, length = database.execute(query, (game_id, now_ms())).fetchone() or (None, 0, 0)
+    if held != revision:
+        return False
+    if length < logged:
+        raise damaged_game()
+    if row is None:
+        database.execute("DELETE FROM games WHERE id = ?", (game_id,))  # It may only have expired.
+        row = database.execute(
+            "INSERT INTO games VALUES (NULL, ?, 1, ?, ?)", (game_id, expires_at, record)
+        ).lastrowid
+    else:
+        database.execute(
+            "UPDATE games SET revision = revision + 1, expires_at = ?, record = ? WHERE row = ?",
+            (expires_at, record, row),
+        )
+    database.executemany(
+        "INSERT INTO log VALUES (?, ?, ?)",
+        [(row, position, entry) for position, entry in enumerate(entries, length)],
+    )
+    return True
+
+
+def _delete(game_id: str, revision: int, database: Connection) -> bool:
+    stored = _load(game_id, database)
+    if stored and stored.revision != revision:
+        return False
+    database.execute("DELETE FROM games WHERE id = ?", (game_id,))
+    return True
+
+
+def _claimant(key: str, database: Connection) -> str | None:
+    query = "SELECT game_id FROM claims WHERE key = ? AND expires_at > ?"
+    found = database.execute(query, (key, now_ms())).fetchone()
+    return None if found is None else str(found[0])
+
+
+def _claim(
+    key: str, game_id: str, replacing: str | None, expires_at: int, database: Connection
+) -> bool:
+    if _claimant(key, database) not in (None, replacing):
+        return False
+    database.execute("REPLACE INTO claims VALUES (?, ?, ?)", (key, game_id, expires_at))
+    return True
+
+
+def _save_simulation(
+    simulation_id: str, record: bytes, expires_at: int, database: Connection
+) -> None:
+    row = (simulation_id, expires_at, record)
+    database.execute("REPLACE INTO simulations VALUES (?, ?, ?)", row)
+
+
+def _load_simulation(simulation_id: str, database: Connection) -> bytes | None:
+    query = "SELECT record FROM simulations WHERE id = ? AND expires_at > ?"
+    found = database.execute(query, (simulation_id, now_ms())).fetchone()
+    return None if found is None else bytes(found[0])
+
+
+def _purge_some(database: Connection) -> bool:
+    """False once nothing expired is left."""
+    purged = 0
+    for table in ("games", "claims", "simulations"):
+        expired = f"SELECT rowid FROM {table} WHERE expires_at <= ? LIMIT {_PURGED_AT_ONCE}"
+        statement = f"DELETE FROM {table} WHERE rowid IN ({expired})"
+        purged += database.execute(statement, (now_ms(),)).rowcount
+    return purged > 0
