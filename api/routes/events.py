@@ -70,7 +70,8 @@ async def watch_game(
     version as its `id`, and as its data the whole game and the moves since the previous event. The
     first comes at once, with the moves after `Last-Event-ID`, else after `after`, else none. A
     comment line is sent every 15 seconds. The stream outlasts the game's end, and closes when the
-    game is deleted or expires.
+    game is deleted or expires. It also closes if the store loses a move that was sent: the first
+    event after reconnecting is then the game as it now is, even if its version is no higher.
 
     Swagger UI cannot show an endless answer: use `curl -N`.
     """

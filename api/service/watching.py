@@ -3,13 +3,13 @@
 import asyncio
 from collections.abc import AsyncGenerator, Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
-from functools import cached_property
+from typing import NamedTuple
 
 from api.clock import now_ms
 from api.errors import ServiceError
+from api.records import codec
 from api.service.move_log import MoveLog
-from api.service.repository import Repository
+from api.service.repository import Repository, no_such_game
 from api.service.snapshots import Snapshot
 from api.stores.base import Store
 
@@ -17,23 +17,34 @@ MAX_STREAMS_PER_GAME = 200
 MAX_STREAMS = 10_000
 HEARTBEAT_SECONDS = 15.0
 _RETRY_SECONDS = 0.5
+MOVES_HELD = 250
+"""The most moves that a stream holds at once. An event with more is sent in parts."""
 
 Render = Callable[[Snapshot, bytes], bytes]
 
 
-@dataclass
-class Update:
-    snapshot: Snapshot
-    moves_json: bytes
-    render: Render
+class _Position(NamedTuple):
+    """Where a game stood. Each move sets the expiry, so that tells two moves of a version apart."""
 
-    @property
-    def version(self) -> int:
-        return self.snapshot.game.version
+    version: int
+    expires_at: int
 
-    @cached_property
-    def message(self) -> bytes:
-        return self.render(self.snapshot, self.moves_json)
+
+class _Update(NamedTuple):
+    position: _Position
+    message: bytes
+    """An event with the latest of the moves that were asked for."""
+    backlog: range
+    """The log entries that the message leaves out."""
+    backlog_offset: int
+    """Where in the message they belong."""
+
+
+def _ends_stream(update: _Update | ServiceError, seen: _Position | None) -> bool:
+    if isinstance(update, ServiceError):
+        return update.code == "not_found"
+    # The store has lost a move that was sent. Reconnecting brings the game as it now is.
+    return seen is not None and update.position.version <= seen.version and update.position != seen
 
 
 class _Audience:
@@ -41,7 +52,7 @@ class _Audience:
 
     def __init__(self) -> None:
         self.wakes: set[asyncio.Event] = set()
-        self.fetches: dict[int | None, asyncio.Task[Update | ServiceError]] = {}
+        self.fetches: dict[int | None, asyncio.Task[_Update | ServiceError]] = {}
 
     def wake(self) -> None:
         self.fetches = {}  # A read already under way may have missed the change.
@@ -60,28 +71,33 @@ class Watching:
         self._closing = False
 
     async def follow(self, game_id: str, after: int | None) -> AsyncGenerator[bytes | None, None]:
-        """Yields each message, and None when a heartbeat is due. Only the first step can refuse."""
+        """Yields the stream's bytes, and None when a heartbeat is due.
+
+        Only the first step can refuse.
+        """
         with self._registered(game_id) as (audience, wake):
             update = await self._update(audience, game_id, after)
             if isinstance(update, ServiceError):
                 raise update
-            version = update.version
-            yield update.message
-            while await self._wait_for_change(wake, update):
-                woken = wake.is_set()
-                wake.clear()
-                update = await self._update(audience, game_id, version)
-                if isinstance(update, ServiceError):
-                    if update.code == "not_found":
+            seen: _Position | None = None
+            woken = True
+            # A store that fails within an event ends the stream. The client drops that event, and
+            # asks for it again.
+            with suppress(ServiceError):
+                while not _ends_stream(update, seen):
+                    if isinstance(update, _Update) and update.position != seen:
+                        seen = update.position
+                        async for part in self._parts(game_id, update):
+                            yield part
+                    elif not woken:
+                        yield None
+                    read_by = update.position.expires_at if isinstance(update, _Update) else 0
+                    del update  # An idle stream must not keep its last event in memory.
+                    if not await self._wait_for_change(wake, read_by):
                         return
-                elif update.version < version:
-                    return  # The store lost moves. Reconnecting brings the game as it now is.
-                elif update.version > version:
-                    version = update.version
-                    yield update.message
-                    continue
-                if not woken:
-                    yield None
+                    woken = wake.is_set()
+                    wake.clear()
+                    update = await self._update(audience, game_id, seen.version if seen else after)
 
     def close(self) -> None:
         """End every stream, since the server waits for them before it stops."""
@@ -89,12 +105,12 @@ class Watching:
         for audience in self._audiences.values():
             audience.wake()
 
-    async def _wait_for_change(self, wake: asyncio.Event, last: Update | ServiceError) -> bool:
+    async def _wait_for_change(self, wake: asyncio.Event, read_by: int) -> bool:
         """False once the server is stopping.
 
         A watcher also reads the game at each heartbeat, in case a notification was lost.
         """
-        due = 0 if isinstance(last, ServiceError) else (last.snapshot.expires_at - now_ms()) / 1000
+        due = (read_by - now_ms()) / 1000
         if not self._closing:
             with suppress(TimeoutError):
                 async with asyncio.timeout(min(max(due, _RETRY_SECONDS), HEARTBEAT_SECONDS)):
@@ -123,7 +139,7 @@ class Watching:
 
     async def _update(
         self, audience: _Audience, game_id: str, after: int | None
-    ) -> Update | ServiceError:
+    ) -> _Update | ServiceError:
         """Watchers who stand at the same version share one read and one rendering."""
         fetches = audience.fetches
         if after not in fetches:
@@ -131,11 +147,34 @@ class Watching:
             fetches[after].add_done_callback(lambda _: fetches.pop(after))
         return await asyncio.shield(fetches[after])
 
-    async def _fetch(self, game_id: str, after: int | None) -> Update | ServiceError:
+    async def _fetch(self, game_id: str, after: int | None) -> _Update | ServiceError:
         try:
             snapshot = (await self._repository.load(game_id)).snapshot
             version = snapshot.game.version
-            moves = await self._log.moves_json(snapshot, version if after is None else after)
+            start = version if after is None else after
+            backlog = range(start, max(start, version - MOVES_HELD))
+            moves = await self._log.moves_json(snapshot, backlog.stop)
         except ServiceError as error:
             return error  # Not raised, as every watcher may have gone by now.
-        return Update(snapshot, moves, self._render)
+        message = self._render(snapshot, moves)
+        position = _Position(version, snapshot.expires_at)
+        return _Update(position, message, backlog, message.rindex(moves) + len(b"["))
+
+    async def _parts(self, game_id: str, update: _Update) -> AsyncGenerator[bytes, None]:
+        """Reads a backlog only as fast as the watcher takes it, so a stalled one holds little."""
+        _, message, backlog, offset = update
+        if not backlog:
+            yield message
+            return
+        yield message[:offset]
+        for start in backlog[::MOVES_HELD]:
+            stop = min(start + MOVES_HELD, backlog.stop)
+            yield await self._backlog_json(game_id, start, stop)
+            await asyncio.sleep(0)  # Neither the memory store nor a fast reader ever gives way.
+        yield message[offset:]
+
+    async def _backlog_json(self, game_id: str, start: int, stop: int) -> bytes:
+        entries = await self._store.entries(game_id, start, stop)
+        if not entries:
+            raise no_such_game()
+        return b",".join(map(codec.move_json, entries)) + b","

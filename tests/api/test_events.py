@@ -2,6 +2,7 @@ import json
 import socket
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from http.client import HTTPResponse
 
 import pytest
 
@@ -104,7 +105,8 @@ def test_a_reader_who_stalls_delays_nobody_and_then_catches_up_in_few_events(ser
             game.do("roll" if number % 2 else "pass")
             assert numbers(next(brisk)) == [number]
         stalled.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 2**22)
-        with stalled.makefile("rb") as lines:
+        with HTTPResponse(stalled) as lines:
+            lines.begin()
             seen = []
             while sum(map(len, seen)) < 1500:
                 if (line := next(lines)).startswith(b"data: "):
