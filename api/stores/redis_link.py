@@ -24,8 +24,8 @@ class _NodeQueue:
         self.free_connections = asyncio.Semaphore(MAX_CONNECTIONS)
         self.reads = OutageLog("Reading from")
         self.writes = OutageLog("Writing to")
-        self.slow_failures = 0
-        """How many commands have failed slowly since the node last answered one."""
+        self.unanswered = 0
+        """How many commands have timed out since the node last answered one."""
 
 
 class RedisLink:
@@ -58,22 +58,21 @@ class RedisLink:
         node = self._nodes.holder_of(key)
         queue = self._queues[node]
         outage = queue.writes if writing else queue.reads
-        slow_failures = queue.slow_failures
+        unanswered = queue.unanswered
         async with queue.free_connections:
             # If a command timed out while this one waited and Redis has answered none since, Redis
             # is probably hung. Fail now instead of waiting for another timeout.
-            if queue.slow_failures > slow_failures:
+            if queue.unanswered > unanswered:
                 raise store_unavailable()
             try:
                 reply = await self._in_time(key, command)
             except REDIS_ERRORS as error:
                 outage.failed(error)
-                # The library pauses before it reports that a cluster is down.
-                if isinstance(error, TimeoutError | exceptions.ClusterDownError):
-                    queue.slow_failures += 1
+                if isinstance(error, TimeoutError):
+                    queue.unanswered += 1
                 await self._nodes.recover(node, error)
                 raise _refusal_for(error) from None
-        queue.slow_failures = 0
+        queue.unanswered = 0
         outage.ended()
         return reply
 

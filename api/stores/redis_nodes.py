@@ -13,7 +13,10 @@ from redis.backoff import NoBackoff
 from api.stores.urls import kind_of, redis_options
 
 REDIS_ERRORS = (exceptions.RedisError, exceptions.RedisClusterException, OSError)
+_REDIRECTIONS = (exceptions.AskError, exceptions.MovedError, exceptions.TryAgainError)
 _DISCOVERY_SECONDS = 1.0
+# Reading the slots takes milliseconds of CPU, and in an outage every command asks for it.
+_DISCOVERY_PAUSE_SECONDS = 0.1
 # The link limits connections itself. The library would fail a command instead of queueing it.
 _NO_LIMIT = 2**16
 
@@ -108,10 +111,13 @@ class Cluster:
 
     async def execute(self, key: str, command: Command) -> Any:
         await self._client.initialize()
-        # Naming the node saves the library from working out the command's keys. It still follows
-        # the redirections of a slot that is moving.
         node = self._client.get_node_from_key(key)
-        return await self._client.execute_command(*command, target_nodes=node)
+        assert node is not None
+        try:
+            return await node.execute_command(*command)
+        except _REDIRECTIONS:
+            # The command was not run. The client's own routing costs more, but follows the slot.
+            return await self._client.execute_command(*command, target_nodes=node)
 
     async def memory_reports(self) -> list[dict[str, Any]]:
         await self._client.initialize()
@@ -124,8 +130,7 @@ class Cluster:
         return PubSub(ConnectionPool(**options))
 
     async def recover(self, node: str, error: Exception) -> None:
-        # The library never hears of the link's timeouts, so it would stay with a hung primary.
-        if not isinstance(error, exceptions.ResponseError):
+        if not isinstance(error, exceptions.OutOfMemoryError | exceptions.NoPermissionError):
             self._start_discovery(node)
 
     async def discover(self, suspect: str) -> None:
@@ -143,6 +148,7 @@ class Cluster:
         return self._discovery
 
     async def _read_slots(self, suspect: str) -> None:
+        await asyncio.sleep(_DISCOVERY_PAUSE_SECONDS)
         # A failure needs no report, since the commands that then fail give their own.
         with suppress(*REDIS_ERRORS):
             async with asyncio.timeout(_DISCOVERY_SECONDS):

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from api.stores.base import store_full, store_unavailable
 from api.stores.outage_log import OutageLog
@@ -27,35 +27,61 @@ class SqliteFile:
     def __init__(self, path: Path, schema: str) -> None:
         self._database = _open(path, schema)
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="sqlite")
+        self._waiting: list[tuple[Job[Any], asyncio.Future[Any]]] = []
+        self._working: asyncio.Task[None] | None = None
         self._reads = OutageLog("Reading from")
         self._writes = OutageLog("Writing to")
 
     async def read(self, job: Job[T]) -> T:
-        """Jobs run one at a time, in the order in which they were given."""
+        """Jobs run in the order in which they were given, even if their caller is cancelled."""
         return await self._run(job, self._reads)
 
     async def write(self, job: Job[T]) -> T:
-        """Runs the job as one transaction."""
-
-        def transaction(database: sqlite3.Connection) -> T:
-            with database:
-                return job(database)
-
-        return await self._run(transaction, self._writes)
+        """Returns once all of the job is on the disk. If it raises, none of it is."""
+        return await self._run(job, self._writes)
 
     async def close(self) -> None:
-        await self.read(sqlite3.Connection.close)
+        if self._working:
+            await self._working
+        await asyncio.get_running_loop().run_in_executor(self._thread, self._database.close)
         self._thread.shutdown()
 
     async def _run(self, job: Job[T], outage: OutageLog) -> T:
+        done: asyncio.Future[T | Exception] = asyncio.get_running_loop().create_future()
+        self._waiting.append((job, done))
+        self._working = self._working or asyncio.create_task(self._work())
+        outcome = await done
+        if isinstance(outcome, sqlite3.DatabaseError):
+            outage.failed(outcome)
+            raise store_full() if _is(outcome, sqlite3.SQLITE_FULL) else store_unavailable()
+        if isinstance(outcome, Exception):
+            raise outcome
+        outage.ended()
+        return outcome
+
+    async def _work(self) -> None:
         loop = asyncio.get_running_loop()
         try:
-            result = await loop.run_in_executor(self._thread, job, self._database)
-        except sqlite3.DatabaseError as error:
-            outage.failed(error)
-            raise store_full() if _is(error, sqlite3.SQLITE_FULL) else store_unavailable() from None
-        outage.ended()
-        return result
+            while self._waiting:
+                batch, self._waiting = self._waiting, []
+                jobs = [job for job, _ in batch]
+                outcomes = await loop.run_in_executor(self._thread, self._outcomes, jobs)
+                for (_, done), outcome in zip(batch, outcomes, strict=True):
+                    if not done.cancelled():
+                        done.set_result(outcome)
+        finally:
+            self._working = None
+
+    def _outcomes(self, jobs: list[Job[Any]]) -> list[Any]:
+        """Each job's result or exception. They share a transaction, and so one sync of the disk."""
+        try:
+            with self._database:
+                return [job(self._database) for job in jobs]
+        except Exception as error:
+            if len(jobs) == 1:
+                return [error]
+        # All were rolled back. Run each alone, so that one's failure is not another's.
+        return [self._outcomes([job])[0] for job in jobs]
 
 
 def _open(path: Path, schema: str) -> sqlite3.Connection:
@@ -87,7 +113,7 @@ def _prepare(database: sqlite3.Connection, schema: str) -> None:
     database.executescript(
         f"""
         PRAGMA journal_mode = WAL;
-        PRAGMA synchronous = NORMAL;
+        PRAGMA synchronous = FULL;
         BEGIN EXCLUSIVE;
         {"" if owner == _APPLICATION_ID else f"PRAGMA application_id = {_APPLICATION_ID};"}
         {schema}
