@@ -7,6 +7,7 @@ from typing import Any, Protocol
 from redis import exceptions
 from redis.asyncio import ConnectionPool, Redis, RedisCluster
 from redis.asyncio.client import PubSub
+from redis.asyncio.cluster import ClusterNode
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
 
@@ -65,7 +66,10 @@ class SingleNode:
         return "primary"
 
     async def execute(self, key: str, command: Command) -> Any:
-        return await self._client.execute_command(*command)  # type: ignore[no-untyped-call]
+        try:
+            return await self._client.execute_command(*command)  # type: ignore[no-untyped-call]
+        except _REDIRECTIONS:
+            raise exceptions.ClusterError("It is a cluster: use redis+cluster://.") from None
 
     async def memory_reports(self) -> list[dict[str, Any]]:
         return [await self._client.info("memory")]
@@ -116,8 +120,7 @@ class Cluster:
         try:
             return await node.execute_command(*command)
         except _REDIRECTIONS:
-            # The command was not run. The client's own routing costs more, but follows the slot.
-            return await self._client.execute_command(*command, target_nodes=node)
+            return await self._follow_slot(node, command)
 
     async def memory_reports(self) -> list[dict[str, Any]]:
         await self._client.initialize()
@@ -141,6 +144,14 @@ class Cluster:
             self._discovery.cancel()
             await asyncio.wait([self._discovery])
         await self._client.aclose()
+
+    async def _follow_slot(self, node: ClusterNode, command: Command) -> Any:
+        """Sends a redirected command, which was not run, through the client's costlier routing."""
+        try:
+            return await self._client.execute_command(*command, target_nodes=node)
+        except AttributeError as error:
+            # The library knows only nodes that hold slots, and fails so when sent to any other.
+            raise exceptions.ClusterError("A slot is moving to a primary that has none.") from error
 
     def _start_discovery(self, suspect: str) -> asyncio.Task[None]:
         if self._discovery is None or self._discovery.done():
