@@ -1,3 +1,5 @@
+import subprocess
+
 import pytest
 from redis import Redis as RedisClient
 
@@ -17,3 +19,13 @@ def own_redis():
 def admin(own_redis):
     with RedisClient.from_url(own_redis.url) as client:
         yield client
+
+
+@pytest.fixture
+def tls_files(tmp_path):
+    """A key, and a certificate for 127.0.0.1 that it has signed."""
+    key, certificate = tmp_path / "key", tmp_path / "certificate"
+    make = "req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
+    command = [require("openssl"), *make.split(), "-keyout", key, "-out", certificate]
+    subprocess.run(command, check=True, capture_output=True)
+    return key, certificate

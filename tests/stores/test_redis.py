@@ -1,13 +1,14 @@
 """Redis when things go wrong, one fault at a time."""
 
 import signal
-import subprocess
 
 import pytest
+from redis import Redis as RedisClient
 from redis.crc import key_slot
 
 from api.service import watching
-from api.stores import redis_feed, redis_link
+from api.stores import redis_eviction, redis_feed, redis_link
+from api.stores.redis_nodes import nodes_at
 from tests.support.client import Client, at_once, new_key, ok, refused
 from tests.support.processes import REDIS_PROGRAM, Redis, Server, free_port, wait_until
 from tests.support.programs import require
@@ -135,7 +136,69 @@ def test_a_redis_out_of_memory_is_store_full_and_loses_nothing(serve, own_redis,
         game.refuses("roll", 503, "store_full")
     assert caplog.text.count("OutOfMemoryError") == 1
     refused(api.post("/v1/games"), 503, "store_full")
+    ok(api.get("/readyz"))
     assert game.send("DELETE").status_code == 204
+
+
+def test_a_game_whose_log_was_evicted_is_damaged(serve, own_redis, admin):
+    game = serve(store_url=own_redis.url).new_game()
+    game.play_turn()
+    admin.delete(*admin.keys("*:log"))
+    assert "damaged" in game.refuses("roll", 503, "store_unavailable")
+    for route in ("moves", "events?after=0"):
+        assert "damaged" in refused(game.send("GET", route), 503, "store_unavailable")["detail"]
+    assert game.send("DELETE").status_code == 204
+
+
+def test_an_evicting_policy_is_warned_of_once_redis_is_up(serve, caplog, monkeypatch):
+    require(REDIS_PROGRAM)
+    monkeypatch.setattr(redis_eviction, "ASK_AGAIN_SECONDS", 0.5)
+    with Redis("--maxmemory-policy", "volatile-lru") as redis:
+        redis.kill()
+        refused(serve(store_url=redis.url).get("/readyz"), 503, "store_unavailable")
+        redis.start()
+        wait_until(lambda: "maxmemory-policy volatile-lru" in caplog.text)
+
+
+@pytest.mark.anyio
+@pytest.mark.parametrize(
+    "options", [(), ("--maxmemory-policy", "volatile-lru", "--rename-command", "INFO", "")]
+)
+async def test_a_safe_or_a_secret_policy_is_not_warned_of(options, caplog):
+    require(REDIS_PROGRAM)
+    with Redis(*options) as redis:
+        nodes = nodes_at(redis.url)
+        await redis_eviction.warn_of_eviction(nodes)
+        await nodes.close()
+    assert not caplog.records
+
+
+def test_a_replica_is_not_ready_until_it_is_promoted(serve, own_redis, admin):
+    api = serve(store_url=own_redis.url)
+    with Redis() as primary:
+        admin.replicaof("127.0.0.1", primary.port)
+        assert "read-only" in refused(api.get("/readyz"), 503, "store_unavailable")["detail"]
+        admin.replicaof("NO", "ONE")
+        ok(api.get("/readyz"))
+
+
+def test_a_stream_ends_when_a_failover_replaces_a_move_that_it_sent(serve, own_redis, admin, proxy):
+    api = serve(store_url=proxy.redis_url)
+    game = api.new_game(dice_source="manual")
+    game.do("roll", dice="66666")
+    with Redis() as promoted, RedisClient.from_url(promoted.url) as copy, game.watch() as events:
+        next(events)
+        for key in admin.keys("*"):
+            copy.restore(key, 60_000, admin.dump(key))
+        lost = game.do("score", category="yahtzee")
+        assert next(events)["game"] == lost
+        kept = game.via(serve(store_url=promoted.url)).do("score", category="chance")
+        assert kept["version"] == lost["version"]
+        proxy.target = promoted
+        own_redis.kill()
+        assert list(events) == []
+        with game.watch({"Last-Event-ID": str(lost["version"])}) as again:
+            assert next(again)["game"] == kept
 
 
 def test_a_server_starts_without_its_store_and_logs_no_password():
@@ -158,12 +221,9 @@ def test_a_server_starts_without_its_store_and_logs_no_password():
             assert "secret" not in wrong.log + right.log
 
 
-def test_a_unix_socket_and_tls(serve, tmp_path):
+def test_a_unix_socket_and_tls(serve, tls_files):
     require(REDIS_PROGRAM)
-    key, certificate, port = tmp_path / "key", tmp_path / "certificate", free_port()
-    make = "req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
-    command = [require("openssl"), *make.split(), "-keyout", key, "-out", certificate]
-    subprocess.run(command, check=True, capture_output=True)
+    (key, certificate), port = tls_files, free_port()
     options = f"--tls-port {port} --tls-auth-clients no --unixsocket redis.sock".split()
     with Redis(*options, "--tls-key-file", key, "--tls-cert-file", certificate) as redis:
         game = serve(store_url=f"unix://{redis.folder}/redis.sock").new_game()

@@ -1,10 +1,8 @@
 """The connection to Redis: its options, its queue, its log and its subscriber."""
 
 import asyncio
-import re
 import signal
 import time
-from pathlib import Path
 
 import pytest
 
@@ -14,12 +12,10 @@ from api.stores import redis_link
 from api.stores.base import Commit
 from api.stores.redis import RedisStore
 from api.stores.redis_nodes import nodes_at
-from tests.support.client import at_once, new_key, ok, refused
+from tests.support.client import at_once, new_key, refused
 from tests.support.processes import REDIS_PROGRAM, Redis, wait_until
 from tests.support.programs import require
 from tests.support.proxy import LossyProxy
-
-ROOT = Path(__file__).parents[2]
 
 
 def hears_a_move(api, admin):
@@ -37,18 +33,8 @@ def late_heartbeat(monkeypatch):
 
 
 def test_options_in_the_url_cannot_break_the_link(serve, own_redis, admin):
-    options = "protocol=3&decode_responses=true&health_check_interval=1&max_connections=1"
+    options = "protocol=3&decode_responses=true&health_check_interval=1&max_connections=1&retry=3"
     assert hears_a_move(serve(store_url=f"{own_redis.url}/3?{options}"), admin)
-
-
-def test_the_documented_acl_is_enough(serve, own_redis, admin):
-    [rule] = re.findall("^ACL SETUSER .*", (ROOT / "docs/running.md").read_text(), re.MULTILINE)
-    admin.execute_command(*rule.split())
-    api = serve(store_url=own_redis.url.replace("//", "//yahtzee:PASSWORD@") + "/1")
-    assert hears_a_move(api, admin)
-    ok(api.get("/readyz"))
-    ok(api.get(api.post("/v1/simulations/four-of-a-kind").headers["location"]))
-    assert api.delete(api.post("/v1/games", headers=new_key()).headers["location"]).is_success
 
 
 def test_writes_follow_a_failover(serve, own_redis, admin):

@@ -49,31 +49,25 @@ class Cluster:
     def __exit__(self, *_: object) -> None:
         self._stack.close()
 
-    def slot_of(self, game_id: str) -> int:
-        return key_slot(game_id.encode())
-
-    def holder_of(self, slot: int) -> Node:
-        ranges = self.nodes[-1].call("CLUSTER", "SLOTS")
+    def holder_of(self, game_id: str) -> Node:
+        """As the last node sees it, so a test must not stop that one."""
+        slot, ranges = key_slot(game_id.encode()), self.nodes[-1].call("CLUSTER", "SLOTS")
         [port] = [primary[1] for first, last, primary, *_ in ranges if first <= slot <= last]
         return next(node for node in self.nodes if node.port == port)
 
-    def begin_move(self, slot: int, source: Node, target: Node) -> None:
-        target.call("CLUSTER", "SETSLOT", slot, "IMPORTING", source.id)
-        source.call("CLUSTER", "SETSLOT", slot, "MIGRATING", target.id)
+    def begin_move(self, game_id: str, target: Node | None = None) -> "SlotMove":
+        """Starts to move a game's slot to the target, or else to the next primary."""
+        source = self.holder_of(game_id)
+        target = target or self.primaries[(self.primaries.index(source) + 1) % PRIMARIES]
+        return SlotMove(self, key_slot(game_id.encode()), source, target)
 
-    def move_one_key(self, slot: int, source: Node, target: Node) -> bool:
-        """False if none is left. Moving keys singly leaves a game split between the two nodes."""
-        keys = source.call("CLUSTER", "GETKEYSINSLOT", slot, 1)
-        for key in keys:
-            source.call("MIGRATE", "127.0.0.1", target.port, key, 0, 30_000)
-        return bool(keys)
-
-    def finish_move(self, slot: int, source: Node, target: Node) -> None:
-        while self.move_one_key(slot, source, target):
-            pass
-        for node in dict.fromkeys([target, source, *self.primaries]):
-            node.call("CLUSTER", "SETSLOT", slot, "NODE", target.id)
-        wait_until(lambda: self.holder_of(slot) is target)
+    def add_empty_primary(self) -> Node:
+        new = self._stack.enter_context(Node(*self._options))
+        for node in self.nodes:
+            new.call("CLUSTER", "MEET", "127.0.0.1", node.port, node.bus_port)
+        self.nodes.insert(0, new)
+        wait_until(lambda: all(map(self._is_up, self.nodes)))
+        return new
 
     def _form(self) -> None:
         for number, node in enumerate(self.nodes):
@@ -91,8 +85,41 @@ class Cluster:
         wait_until(lambda: all(node.call("ROLE")[3] == b"connected" for node in self.replicas))
 
     def _is_up(self, node: Node) -> bool:
-        is_up = b"cluster_state:ok" in node.call("CLUSTER", "INFO")
-        return is_up and b"handshake" not in node.call("CLUSTER", "NODES")
+        known = node.call("CLUSTER", "NODES")
+        knows_all = b"handshake" not in known and len(known.splitlines()) == len(self.nodes)
+        return knows_all and b"cluster_state:ok" in node.call("CLUSTER", "INFO")
 
     def _knows_the_replicas(self, node: Node) -> bool:
         return bool(node.call("CLUSTER", "NODES").count(b"slave") == len(self.replicas))
+
+
+class SlotMove:
+    """The steps of `redis-cli --cluster reshard`, one at a time."""
+
+    def __init__(self, cluster: Cluster, slot: int, source: Node, target: Node) -> None:
+        self._cluster, self._slot, self._source, self._target = cluster, slot, source, target
+        target.call("CLUSTER", "SETSLOT", slot, "IMPORTING", source.id)
+        source.call("CLUSTER", "SETSLOT", slot, "MIGRATING", target.id)
+
+    def move_one_key(self) -> bool:
+        """False if none was left. One key alone leaves a game split between the two nodes."""
+        keys = self._source.call("CLUSTER", "GETKEYSINSLOT", self._slot, 1)
+        for key in keys:
+            self._source.call("MIGRATE", "127.0.0.1", self._target.port, key, 0, 30_000)
+        return bool(keys)
+
+    def move_all_keys(self) -> None:
+        while self.move_one_key():
+            pass
+
+    def finish(self) -> None:
+        self.move_all_keys()
+        for node in (self._target, self._source):
+            node.call("CLUSTER", "SETSLOT", self._slot, "NODE", self._target.id)
+        wait_until(lambda: all(map(self._is_known_to, self._cluster.nodes)))
+
+    def _is_known_to(self, node: Node) -> bool:
+        return any(
+            first <= self._slot <= last and primary[1] == self._target.port
+            for first, last, primary, *_ in node.call("CLUSTER", "SLOTS")
+        )

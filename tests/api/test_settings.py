@@ -1,0 +1,92 @@
+from pathlib import Path
+
+import pytest
+from pydantic import ValidationError
+
+from api import create_app
+from api.settings import Settings, SettingsError, load_settings
+from api.stores.urls import sqlite_path
+
+
+@pytest.mark.parametrize(
+    ("url", "shared"),
+    [
+        ("MEMORY://", False),
+        ("sqlite:///games.db", False),
+        ("redis://localhost?retry=3&socket_read_size=0&client_name=dice", True),
+        ("unix:///run/redis.sock", True),
+        ("redis+cluster://me:p%2Fw@localhost:7000/0", True),
+        ("rediss+cluster://localhost?ssl_check_hostname=false", True),
+    ],
+)
+def test_only_redis_is_shared_between_processes(url, shared):
+    assert load_settings(store_url=url).store_is_shared == shared
+
+
+def test_a_fourth_slash_makes_a_files_path_absolute():
+    assert sqlite_path("sqlite:///my%20games.db") == Path.cwd() / "my games.db"
+    assert sqlite_path("sqlite:////srv/games.db") == Path("/srv/games.db")
+
+
+@pytest.mark.parametrize(
+    ("url", "cause"),
+    [
+        ("hunter2", "must begin with one of"),
+        ("memory://hunter2", "takes nothing after"),
+        ("sqlite://games.db", "must name a file"),
+        ("sqlite:///", "must name a file"),
+        ("sqlite:///:memory:", "must name a file"),
+        ("sqlite:///games.db?key=hunter2", "no options"),
+        ("redis+cluster://:hunter2@", "bad host"),
+        ("redis+cluster://localhost/1", "sets db"),
+        ("rediss+cluster://localhost?ssl_password=hunter2", "sets ssl_password"),
+        ("redis://localhost?ssl_ca_certs=hunter2", "bad host, port, database or option"),
+        ("rediss://localhost?ssl_min_version=5", "bad host, port, database or option"),
+        ("rediss://localhost?ssl_ca_certs=/missing/hunter2", "TLS file"),
+        *[
+            (f"redis://localhost?{option}=hunter2", "unknown option")
+            for option in (
+                "credential_provider",
+                "connection_class",
+                "redis_connect_func",
+                "event_dispatcher",
+                "socket_keepalive_options",
+                "socket_type",
+            )
+        ],
+    ],
+)
+def test_a_bad_store_url_is_explained_and_not_quoted(url, cause):
+    with pytest.raises(SettingsError, match=f"^YAHTZEE_STORE_URL: .*{cause}") as error:
+        load_settings(store_url=url)
+    assert "hunter2" not in str(error.value)
+
+
+def test_api_keys_are_split_and_never_shown(monkeypatch):
+    assert load_settings().api_key == []
+    monkeypatch.setenv("YAHTZEE_API_KEY", "hunter2, hunter3,")
+    settings = load_settings()
+    assert [key.get_secret_value() for key in settings.api_key] == ["hunter2", "hunter3"]
+    assert "hunter" not in f"{settings!r} {settings.model_dump_json()}"
+
+
+@pytest.mark.parametrize("keys", ["hunter2,two words", "hunter2é", ["hunter2", ""]])
+def test_a_key_that_no_header_could_carry_is_refused_unseen(keys):
+    with pytest.raises(SettingsError, match=r"^YAHTZEE_API_KEY: .*ASCII") as ours:
+        load_settings(api_key=keys)
+    with pytest.raises(ValidationError) as pydantics:
+        Settings(api_key=keys)
+    assert "hunter2" not in f"{ours.value} {pydantics.value}"
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [("YAHTZEE_STORE", "YAHTZEE_STORE_URL"), ("yahtzee_api_keys", "YAHTZEE_API_KEY")],
+)
+def test_an_unknown_variable_is_warned_of_with_the_nearest_real_one(
+    typed, meant, monkeypatch, caplog
+):
+    monkeypatch.setenv(typed, "hunter2")
+    monkeypatch.setenv("yahtzee_ttl_seconds", "60")
+    create_app()
+    assert caplog.messages == [f"{typed} is not a setting, and is ignored. The nearest is {meant}."]

@@ -1,0 +1,173 @@
+"""Redis Cluster while its slots move and its primaries fail."""
+
+import signal
+from contextlib import ExitStack
+
+import pytest
+
+from api.service import watching
+from tests.support.client import Client, refused
+from tests.support.cluster import Cluster
+from tests.support.players import Players
+from tests.support.processes import REDIS_PROGRAM, Server, free_port, wait_until
+from tests.support.programs import require
+
+
+@pytest.fixture(autouse=True)
+def late_heartbeat(monkeypatch):
+    """A heartbeat also finds missed moves, which would hide a broken subscriber."""
+    require(REDIS_PROGRAM)
+    monkeypatch.setattr(watching, "HEARTBEAT_SECONDS", 26)
+
+
+@pytest.fixture
+def own_cluster():
+    with Cluster(replicas=0) as cluster:
+        yield cluster
+
+
+def game_on(node, cluster, api):
+    while cluster.holder_of((game := api.new_game()).id) is not node:
+        pass
+    return game
+
+
+def take_over(replica):
+    """Redis's own election needs a short node timeout, which a busy machine would trip."""
+    replica.call("CLUSTER", "FAILOVER", "TAKEOVER")
+
+
+def test_a_game_and_its_watcher_follow_its_slot(own_cluster, serve):
+    game = serve(store_url=own_cluster.url).new_game(ruleset="simple")
+    with game.via(serve(store_url=own_cluster.url)).watch() as events:
+        next(events)
+        assert game.do("roll") == next(events)["game"]
+        move = own_cluster.begin_move(game.id)
+        move.move_one_key()
+        assert len(game.moves()) == 1
+        assert "damaged" not in game.refuses("pass", 503, "store_unavailable")
+        move.move_all_keys()
+        passed = game.do("pass")
+        move.finish()
+        assert next(events)["game"] == passed
+        assert game.do("roll") == next(events)["game"]
+
+
+def test_a_watcher_is_placed_even_by_a_server_that_missed_a_move_of_the_slot(own_cluster, serve):
+    game = serve(store_url=own_cluster.url).new_game()
+    own_cluster.begin_move(game.id).finish()
+    with game.watch() as events:
+        next(events)
+        wait_until(lambda: own_cluster.holder_of(game.id).call("PUBSUB", "SHARDCHANNELS"))
+        assert game.do("roll") == next(events)["game"]
+
+
+def test_a_slot_moves_to_a_primary_that_had_none(own_cluster, serve):
+    game = serve(store_url=own_cluster.url).new_game(ruleset="simple")
+    game.do("roll")
+    move = own_cluster.begin_move(game.id, own_cluster.add_empty_primary())
+    move.move_all_keys()
+    refused(game.post("pass"), 503, "store_unavailable")
+    move.finish()
+    assert game.do("pass")["version"] == 2
+
+
+def test_a_hung_primary_holds_up_only_its_own_games_until_it_is_replaced(serve):
+    with Cluster() as cluster:
+        api = serve(store_url=cluster.url)
+        stuck, other = (game_on(node, cluster, api) for node in cluster.primaries[:2])
+        replica = cluster.replicas[0]
+        wait_until(lambda: any(stuck.id.encode() in key for key in replica.call("KEYS", "*")))
+        with stuck.watch() as events:
+            next(events)
+            cluster.primaries[0].child.send_signal(signal.SIGSTOP)
+            refused(stuck.send("GET"), 503, "store_unavailable")
+            other.play_turn()
+            take_over(replica)
+            wait_until(lambda: stuck.send("GET").is_success)
+            assert stuck.do("roll") == next(events)["game"]
+
+
+def test_a_server_starts_without_its_cluster(own_cluster, serve):
+    seed = own_cluster.nodes[0]
+    seed.kill()
+    api = serve(store_url=own_cluster.url)
+    refused(api.get("/readyz"), 503, "store_unavailable")
+    seed.start()
+    wait_until(lambda: api.get("/readyz").is_success)
+
+
+def test_a_url_of_the_wrong_kind_is_explained_in_the_log(serve, redis, cluster, caplog):
+    game = serve(store_url=cluster.url).new_game()
+    elsewhere = next(node for node in cluster.nodes if node is not cluster.holder_of(game.id))
+    for url in (redis.url.replace("redis", "redis+cluster"), elsewhere.url):
+        refused(serve(store_url=url).get(game.path), 503, "store_unavailable")
+    assert "Cluster mode is not enabled" in caplog.text
+    assert "redis+cluster://" in caplog.text
+
+
+def test_an_evicting_policy_on_any_primary_is_warned_of(own_cluster, serve, caplog):
+    own_cluster.primaries[2].call("CONFIG", "SET", "maxmemory-policy", "allkeys-lfu")
+    serve(store_url=own_cluster.url)
+    wait_until(lambda: "maxmemory-policy allkeys-lfu" in caplog.text)
+
+
+def test_tls(own_cluster, serve, tls_files):
+    key, certificate = map(str, tls_files)
+    ports = [free_port() for _ in own_cluster.nodes]
+    for node, port in zip(own_cluster.nodes, ports, strict=True):
+        files = ("tls-key-file", key, "tls-cert-file", certificate)
+        node.call("CONFIG", "SET", *files, "tls-auth-clients", "no", "tls-port", port)
+        node.call("CONFIG", "SET", "cluster-announce-port", port)
+    for node in own_cluster.nodes:
+        wait_until(lambda n=node: {r[2][1] for r in n.call("CLUSTER", "SLOTS")} == set(ports))
+    url = f"rediss+cluster://127.0.0.1:{ports[0]}?ssl_ca_certs={certificate}"
+    game = serve(store_url=url).new_game()
+    with game.watch() as events:
+        next(events)
+        assert game.do("roll") == next(events)["game"]
+
+
+def kill_once_replicated(primary, replica):
+    """Redis may lose what it has not replicated, so writes are held until nothing is in flight."""
+    primary.call("CLIENT", "PAUSE", 60_000, "WRITE")
+    wait_until(lambda: replica.call("ROLE")[4] >= primary.call("ROLE")[1])
+    primary.kill()
+
+
+def test_play_goes_on_across_two_servers_while_slots_move_and_a_primary_dies():
+    with ExitStack() as stack:
+        cluster = stack.enter_context(Cluster())
+        servers = [stack.enter_context(Server(store_url=cluster.url)) for _ in range(2)]
+        clients = [stack.enter_context(Client(server.url)) for server in servers]
+        # The victim is also the one node that the servers were told of.
+        victim, heir = cluster.primaries[0], cluster.replicas[0]
+        watched = [game_on(node, cluster, clients[0]) for node in cluster.primaries]
+        streams = [stack.enter_context(game.via(clients[1]).watch(after=0)) for game in watched]
+        players = Players(clients)
+
+        def send(game, action, body=None):
+            return players.each[0].send("POST", f"{game.path}/{action}", body)
+
+        with players.playing():
+            wait_until(lambda: all(player.games for player in players.each))
+            for player in players.each:
+                move = cluster.begin_move(player.games[-1][0].rpartition("/")[2])
+                while move.move_one_key():
+                    players.wait_for_moves(5)
+                move.finish()
+            for game in watched:
+                cluster.begin_move(game.id).finish()
+                send(game, "roll")
+            kill_once_replicated(victim, heir)
+            wait_until(lambda: any("the store failed" in server.log for server in servers))
+            take_over(heir)
+            players.wait_for_moves()
+        players.check_every_move_was_kept_once()
+        for game, events in zip(watched, streams, strict=True):
+            last, seen = send(game, "score", {"category": "chance"}), []
+            while len(seen) < 2:
+                event = next(events)
+                seen += [move["action"] for move in event["moves"]]
+            assert (seen, event["game"]) == (["roll", "score"], last)
+        assert not any("Traceback" in server.log for server in servers)
