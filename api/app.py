@@ -14,8 +14,10 @@ from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 
 from api import openapi
 from api.http import error_handlers
+from api.http.api_keys import ApiKeys
 from api.http.cors import Cors
 from api.http.gateway import Gateway
+from api.http.proxies import in_both_spellings
 from api.routes import (
     coach,
     digits,
@@ -68,10 +70,12 @@ def build_app(settings: Settings) -> FastAPI:
     app = routed_app()
     app.state.services = services = Services(settings, open_store(settings), event_message)
     # The last added is the outermost, so every problem, a 500 too, gets its CORS headers.
+    if settings.api_key:
+        app.add_middleware(ApiKeys, settings.api_key)
     app.add_middleware(Gateway, services.metrics)
     app.add_middleware(Cors, settings.cors_origins)
     if settings.trusted_proxies:
-        app.add_middleware(ProxyHeadersMiddleware, settings.trusted_proxies)
+        app.add_middleware(ProxyHeadersMiddleware, in_both_spellings(settings.trusted_proxies))
     return app
 
 

@@ -6,6 +6,7 @@ ServiceCode = Literal[
     "malformed_json",
     "malformed_request",
     "token_required",
+    "api_key_required",
     "bad_invite",
     "not_found",
     "method_not_allowed",

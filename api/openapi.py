@@ -1,4 +1,4 @@
-"""What FastAPI's OpenAPI document lacks: examples, links, and problems in place of its 422."""
+"""What FastAPI's OpenAPI document lacks: examples, links, optional security and our own 422."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -8,6 +8,7 @@ from pydantic import TypeAdapter
 from pydantic_core import to_jsonable_python
 from starlette.routing import BaseRoute
 
+from api.http import api_keys
 from api.http.json_route import body_model
 from api.http.problems import Problem
 from api.http.responses import problems
@@ -44,6 +45,12 @@ TAGS = {
     "Simulations": "How long four of a kind takes.",
     "Operations": "For probes and monitoring.",
 }
+_API_KEY = {
+    "type": "apiKey",
+    "in": "header",
+    "name": api_keys.HEADER,
+    "description": "Only if the server has `YAHTZEE_API_KEY` set, and then for POSTs outside a game.",
+}
 # The operations whose answer has the `id` that these paths take.
 _ID_SOURCES = {
     "createGame": "/v1/games/{id}",
@@ -65,9 +72,13 @@ def complete(document: Json, routes: Sequence[BaseRoute]) -> None:
         if isinstance(route.original_route, APIRoute) and route.include_in_schema:
             for method in route.methods or ():
                 operation = document["paths"][route.path_format][method.lower()]
+                _complete_security(
+                    operation, takes_key=api_keys.needs_key(method, route.path_format or "")
+                )
                 _complete_operation(operation, route.original_route, document["paths"])
     # Named on an operation, even an optional token makes Python's generator demand one.
-    document["security"] = [{}, {"token": []}]
+    document["security"] = [{}, {"token": []}, {"api_key": []}]
+    document["components"]["securitySchemes"]["api_key"] = _API_KEY
     document |= _tidy(document)
 
 
@@ -90,6 +101,15 @@ def _schemas_of(kind: type) -> Iterator[tuple[str, Json]]:
     yield kind.__name__, schema
 
 
+def _complete_security(operation: Json, *, takes_key: bool) -> None:
+    if takes_key:
+        operation["responses"].setdefault("401", problems("api_key_required")[401])
+    if operation.get("security") == [{"token": []}]:
+        del operation["security"]  # So it inherits the document's.
+    elif not takes_key:
+        operation.setdefault("security", [])
+
+
 def _complete_operation(operation: Json, route: APIRoute, paths: Json) -> None:
     responses = operation["responses"]
     if "HTTPValidationError" in str(responses.get("422")):
@@ -98,10 +118,6 @@ def _complete_operation(operation: Json, route: APIRoute, paths: Json) -> None:
         for repeated in ("title", "description"):
             parameter["schema"].pop(repeated, None)
     operation["responses"] = dict(sorted(responses.items()))
-    if operation.get("security") == [{"token": []}]:
-        del operation["security"]  # So it inherits the document's.
-    else:
-        operation.setdefault("security", [])
     if examples := getattr(body_model(route), "examples", None):
         body = operation["requestBody"]
         body["required"] = not _accepts_nothing(body_model(route))

@@ -29,7 +29,7 @@ def serve(
     host: str, port: int, workers: int, *, keep_alive: int, root_path: str, access_log: bool
 ) -> None:
     """Raises `SettingsError` before anything has started."""
-    if load_settings().in_memory and workers > 1:
+    if not load_settings().store_is_shared and workers > 1:
         raise SettingsError("--workers above 1 needs Redis: set YAHTZEE_STORE_URL")
     metrics_folder = os.environ.get(SHARED_FOLDER_VARIABLE)
     if metrics_folder and not Path(metrics_folder).is_dir():

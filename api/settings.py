@@ -39,7 +39,7 @@ class Settings(BaseSettings):
     create_rate: int = Field(1200, ge=0)
     """creations a minute for each client address; 0 is off"""
     cors_origins: Annotated[list[str], NoDecode] = ["*"]
-    """comma-separated origins that browsers may call from"""
+    """comma-separated origins whose pages may read answers"""
     trusted_proxies: Annotated[list[str], NoDecode] = []
     """comma-separated addresses or networks whose X-Forwarded-For counts"""
     api_key: Annotated[list[SecretStr], NoDecode] = []

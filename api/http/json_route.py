@@ -15,6 +15,7 @@ from starlette.requests import ClientDisconnect
 
 from api.errors import ServiceError
 from api.http.problems import Finding, InvalidRequestError
+from api.http.upgrades import refuse_if_dropped
 from api.schemas.requests import Body
 from domain.parsing.text import quote
 
@@ -76,6 +77,8 @@ async def read_body(request: Request) -> bytes:
             raise _too_large()
     if len(raw) < announced:
         raise ClientDisconnect  # Some servers drop a body, which must not be taken for `{}`.
+    if not raw:
+        refuse_if_dropped(request.scope)
     return bytes(raw)
 
 

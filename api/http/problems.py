@@ -27,6 +27,7 @@ KINDS: dict[ProblemCode, Kind] = {
     "malformed_json": Kind(400, "The body is not valid JSON"),
     "malformed_request": Kind(400, "The request is not valid HTTP"),
     "token_required": Kind(401, "A token of this game is required"),
+    "api_key_required": Kind(401, "This server needs an API key for that"),
     "not_your_turn": Kind(403, "It is another player's turn"),
     "not_allowed": Kind(403, "You may not do that"),
     "bad_invite": Kind(403, "The invite is wrong"),
@@ -143,6 +144,8 @@ def problem_response(
     response = Response(problem.model_dump_json(by_alias=True), problem.status, headers, MEDIA_TYPE)
     if isinstance(error, ServiceError) and error.retry_after:
         response.headers["Retry-After"] = str(error.retry_after)
-    if problem.code == "token_required":
-        response.headers["WWW-Authenticate"] = "Bearer"
+    if problem.status == 401:
+        response.headers["WWW-Authenticate"] = (
+            "Bearer" if problem.code == "token_required" else "APIKey"
+        )
     return response

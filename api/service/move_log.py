@@ -31,9 +31,13 @@ class MoveLog:
         for start in range(after, version, _PAGE):
             if pages:
                 await asyncio.sleep(0)
-            entries = await self.entries(snapshot.id, start, min(start + _PAGE, version))
-            pages.append(b",".join([to_json(decode_move(entry)) for entry in entries]))
+            pages.append(await self.page_json(snapshot.id, start, min(start + _PAGE, version)))
         return b"[%b]" % b",".join(pages)
+
+    async def page_json(self, game_id: str, start: int, stop: int) -> bytes:
+        """A few moves, parted by commas."""
+        entries = await self.entries(game_id, start, stop)
+        return b",".join([to_json(decode_move(entry)) for entry in entries])
 
     async def restore_checkpoint(self, game_id: str, history: History) -> None:
         """Give a history the one checkpoint that an undo would need."""

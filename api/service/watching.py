@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 from api.clock import now_ms
 from api.errors import ServiceError
-from api.records import codec
 from api.service.move_log import MoveLog
-from api.service.repository import Repository, no_such_game
+from api.service.repository import Repository
 from api.service.snapshots import Snapshot
 from api.stores.base import Store
 
@@ -169,12 +168,6 @@ class Watching:
         yield message[:offset]
         for start in backlog[::MOVES_HELD]:
             stop = min(start + MOVES_HELD, backlog.stop)
-            yield await self._backlog_json(game_id, start, stop)
+            yield await self._log.page_json(game_id, start, stop) + b","
             await asyncio.sleep(0)  # Neither the memory store nor a fast reader ever gives way.
         yield message[offset:]
-
-    async def _backlog_json(self, game_id: str, start: int, stop: int) -> bytes:
-        entries = await self._store.entries(game_id, start, stop)
-        if not entries:
-            raise no_such_game()
-        return b",".join(map(codec.move_json, entries)) + b","

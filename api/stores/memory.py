@@ -1,5 +1,6 @@
 """The default store: one process, forgotten on restart. No write awaits, so each is atomic."""
 
+import heapq
 from array import array
 from collections import OrderedDict
 from itertools import pairwise
@@ -30,7 +31,9 @@ class _Slot:
 class MemoryStore:
     def __init__(self, max_games: int) -> None:
         self._max_games = max_games
-        self._games: OrderedDict[str, _Slot] = OrderedDict()  # The first expires first.
+        self._games: dict[str, _Slot] = {}
+        self._checks: list[tuple[int, str]] = []
+        """A heap of when to look at each game, which is never later than it expires."""
         self._claims: dict[str, tuple[str, int]] = {}
         self._simulations: OrderedDict[str, tuple[bytes, int]] = OrderedDict()
         self._listeners: dict[str, Listener] = {}
@@ -60,9 +63,9 @@ class MemoryStore:
         for entry in commit.entries:
             slot.log += entry
             slot.offsets.append(len(slot.log))
-        if commit.expires_at != slot.expires_at:
-            slot.expires_at = commit.expires_at
-            self._games.move_to_end(game_id)
+        if slot.revision == 1 or commit.expires_at < slot.expires_at:
+            self._check_at(commit.expires_at, game_id)
+        slot.expires_at = commit.expires_at
         self._notify(game_id)
         return True
 
@@ -124,10 +127,20 @@ class MemoryStore:
         game_id, expires_at = self._claims.get(key, (None, 0))
         return game_id if expires_at > now_ms() else None
 
+    def _check_at(self, time: int, game_id: str) -> None:
+        if len(self._checks) > 2 * len(self._games):  # Most are for games that have gone.
+            self._checks = sorted((slot.expires_at, key) for key, slot in self._games.items())
+        heapq.heappush(self._checks, (time, game_id))
+
     def _make_room(self) -> None:
-        for _ in range(_SWEPT_PER_CREATE):
-            if not self._games or self._live(next(iter(self._games))):
+        checks, swept = self._checks, 0
+        while checks and checks[0][0] <= now_ms():
+            if swept >= _SWEPT_PER_CREATE and len(self._games) < self._max_games:
                 break
+            swept += 1
+            game_id = heapq.heappop(checks)[1]
+            if slot := self._live(game_id):
+                heapq.heappush(checks, (slot.expires_at, game_id))
         if len(self._games) >= self._max_games:
             raise store_full("The server has no room for another game.")
 

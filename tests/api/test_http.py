@@ -29,7 +29,7 @@ def test_an_unknown_path(memory_api, path):
 @pytest.mark.parametrize(
     ("method", "path", "allow"),
     [
-        ("GET", "/v1/games", "POST"),
+        ("PUT", "/v1/games", "GET, HEAD, POST"),
         ("PUT", "/v1/games/x", "DELETE, GET, HEAD"),
         ("GET", "/v1/games/x/roll", "POST"),
         ("GET", "/v1/simulations/four-of-a-kind", "POST"),
@@ -61,7 +61,7 @@ def test_any_origin_may_call_and_read_the_headers(memory_api):
     assert allowed["access-control-allow-headers"] == "authorization,idempotency-key,if-match"
     headers = memory_api.post("/v1/games", headers=ORIGIN).headers
     assert headers["access-control-allow-origin"] == "*"
-    assert headers["access-control-expose-headers"] == "ETag, Location, Retry-After"
+    assert headers["access-control-expose-headers"] == "ETag, Location, Retry-After, Date"
     assert "access-control-allow-credentials" not in headers
 
 

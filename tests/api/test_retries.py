@@ -151,8 +151,8 @@ def test_a_create_key_lapses(api, monkeypatch):
 
 @pytest.fixture
 def two_servers(api, serve, store_url):
-    """Two servers on one Redis; the memory store can have only one."""
-    return (api, api if store_url == "memory://" else serve(store_url=store_url))
+    """Two servers on one Redis; the other stores can have only one."""
+    return (api, serve(store_url=store_url) if store_url.startswith("redis") else api)
 
 
 def fifty(two_servers, request):
