@@ -37,7 +37,7 @@ Yahtzee is a trademark of Hasbro, which is not connected with this project.
 """
 TAGS = {
     "Games": "Play on one screen or online, with the server's dice or your own.",
-    "Players": "Rename a player, write on their card, play their turn, or remove them.",
+    "Players": "Rename a player, write on their card, or have their turn played.",
     "Online": "Seats and live updates. Create the game with `online: true`.",
     "Coach": "Exact advice, odds and review.",
     "Rolls": "Five dice outside any game, and the card's layout.",
@@ -49,7 +49,7 @@ _API_KEY = {
     "type": "apiKey",
     "in": "header",
     "name": api_keys.HEADER,
-    "description": "Only if the server has `YAHTZEE_API_KEY` set, and then for POSTs outside a game.",
+    "description": "For POSTs outside a game, and only if the server has `YAHTZEE_API_KEY` set.",
 }
 # The operations whose answer has the `id` that these paths take.
 _ID_SOURCES = {

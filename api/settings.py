@@ -48,10 +48,6 @@ class Settings(BaseSettings):
     """let online games that are not competitive take seed and throws"""
 
     @property
-    def in_memory(self) -> bool:
-        return kind_of(self.store_url.get_secret_value()) == "memory"
-
-    @property
     def store_is_shared(self) -> bool:
         """Whether several processes can use the store at once."""
         return kind_of(self.store_url.get_secret_value()) in ("redis", "cluster")

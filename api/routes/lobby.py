@@ -1,7 +1,8 @@
-"""The lobby of an online game."""
+"""The seats of an online game."""
 
 from fastapi import Request, Response
 
+from api.http.parameters import Seat
 from api.http.responses import BODY, CHANGING, Codes, game_change, game_created
 from api.http.router import Router
 from api.routes.answers import admission_answer, game_answer
@@ -47,3 +48,21 @@ async def start_game(services: AppServices, change: Change, response: Response) 
     Only the host may start. Nobody can join afterwards.
     """
     return game_answer(response, await services.games.play(change, "start", judge.start))
+
+
+@router.delete(
+    "/players/{seat}",
+    dependencies=[TAKES_TOKEN],
+    response_description="The game without that player.",
+    responses=game_change("not_available", "game_finished", "rate_limited"),
+)
+async def remove_player(
+    services: AppServices, change: Change, response: Response, seat: Seat
+) -> views.Game:
+    """Leave, or remove a player.
+
+    A player may always leave. The host may remove anyone while the game is waiting, and any player
+    may remove the one on turn once `turn.deadline` has passed. With no human left, the game is
+    abandoned. A competitive game ends when one player is left.
+    """
+    return game_answer(response, await services.games.remove_player(change, seat))

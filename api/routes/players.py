@@ -87,20 +87,3 @@ async def autoplay_turn(
     player stays in the game.
     """
     return game_answer(response, await services.games.autoplay(change, seat))
-
-
-@router.delete(
-    "",
-    response_description="The game without that player.",
-    responses=game_change("not_available", "game_finished", "rate_limited"),
-)
-async def remove_player(
-    services: AppServices, change: Change, response: Response, seat: Seat
-) -> views.Game:
-    """Leave, or remove a player.
-
-    A player may always leave. The host may remove anyone while the game is waiting, and any player
-    may remove the one on turn once `turn.deadline` has passed. With no human left, the game is
-    abandoned. A competitive game ends when one player is left.
-    """
-    return game_answer(response, await services.games.remove_player(change, seat))

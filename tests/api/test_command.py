@@ -141,7 +141,7 @@ def test_a_bad_setting_is_named_without_its_password(name, value, monkeypatch):
     "url", ["redis://localhost", "rediss://me:p%2Fw@localhost:6380/2", "unix:///run/r.sock?db=1"]
 )
 def test_each_kind_of_redis_url_is_taken(url):
-    assert not load_settings(store_url=url).in_memory
+    assert load_settings(store_url=url).store_is_shared
 
 
 @pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT])

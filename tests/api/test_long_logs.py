@@ -10,6 +10,7 @@ from redis import Redis as RedisClient
 
 from api import create_app
 from api.records import codec
+from api.records.entries import encode_entries
 from api.service import watching
 from api.stores.base import Commit
 from api.stores.logs import PAGE_ENTRIES
@@ -39,7 +40,7 @@ def long_game(serve, played):
                 played.append(longest_history(record.game))
             [history] = played
             data = codec.encode_game(record._replace(game=history.game))
-            entries = codec.encode_entries(history)
+            entries = encode_entries(history)
             for step, start in enumerate(range(0, MAX_MOVES, 1000)):
                 batch = entries[start : start + 1000]
                 assert await services.store.commit(
