@@ -70,6 +70,7 @@ def build_app(settings: Settings) -> FastAPI:
     app = routed_app()
     app.state.services = services = Services(settings, open_store(settings), event_message)
     # The last added is the outermost, so every problem, a 500 too, gets its CORS headers.
+    app.add_middleware(ShortCut, app, usual_handlers=dict(app.exception_handlers))
     if settings.api_key:
         app.add_middleware(ApiKeys, settings.api_key)
     app.add_middleware(Gateway, services.metrics)
@@ -98,7 +99,6 @@ def routed_app() -> FastAPI:
         app.include_router(module.router)
     app.mount("/web", pages.PAGE_FILES)
     app.mount("/swagger-ui", pages.SWAGGER_FILES)
-    app.router.routes.insert(0, ShortCut(app))
     return app
 
 

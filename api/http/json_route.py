@@ -7,7 +7,6 @@ from typing import Any, TypeVar
 from urllib.parse import parse_qsl
 
 from fastapi import Request, Response
-from fastapi.exceptions import RequestValidationError
 from fastapi.routing import APIRoute
 from pydantic import ValidationError
 from pydantic_core import from_json
@@ -16,6 +15,7 @@ from starlette.requests import ClientDisconnect
 from api.errors import ServiceError
 from api.http.problems import Finding, InvalidRequestError
 from api.http.upgrades import refuse_if_dropped
+from api.http.validation import invalid_request
 from api.schemas.requests import Body
 from domain.parsing.text import quote
 
@@ -70,11 +70,15 @@ async def read_body(request: Request) -> bytes:
     announced = float(request.headers.get("content-length", 0))  # `int` refuses endless zeros.
     if announced > MAX_BODY_BYTES:
         raise _too_large()
-    raw = bytearray()
-    async for chunk in request.stream():
-        raw += chunk
+    raw, more = bytearray(), True
+    while more:
+        message = await request.receive()
+        if message["type"] == "http.disconnect":
+            raise ClientDisconnect
+        raw += message.get("body", b"")
         if len(raw) > MAX_BODY_BYTES:
             raise _too_large()
+        more = message.get("more_body", False)
     if len(raw) < announced:
         raise ClientDisconnect  # Some servers drop a body, which must not be taken for `{}`.
     if not raw:
@@ -83,12 +87,14 @@ async def read_body(request: Request) -> bytes:
 
 
 def validated(model: type[B], content: object) -> B:
-    """The body, or the error that FastAPI would raise for it."""
+    """The body, or the refusal that FastAPI's own validation would lead to."""
     try:
         return model.model_validate(content)
     except ValidationError as error:
-        faults = [{**fault, "loc": ("body", *fault["loc"])} for fault in error.errors()]
-        raise RequestValidationError(faults) from None
+        faults = error.errors()
+        for fault in faults:
+            fault["loc"] = ("body", *fault["loc"])
+        raise invalid_request(faults, model.model_fields) from None
 
 
 def parse_json(raw: bytes) -> object:

@@ -6,7 +6,7 @@ next step is the client's, a `Watchdog` times it.
 
 import asyncio
 from contextlib import suppress
-from typing import Literal
+from typing import Literal, cast
 
 import httptools
 from uvicorn.protocols.http.httptools_impl import (
@@ -17,6 +17,7 @@ from uvicorn.protocols.http.httptools_impl import (
 
 from api.errors import ServiceError
 from api.http import open_files, watchdog
+from api.http.answer_writer import AnswerWriter
 from api.http.backlog import Backlog
 from api.http.problems import problem_response
 
@@ -118,6 +119,7 @@ class HttpProtocol(HttpToolsProtocol):
         self._offers_upgrade = self.parser.should_upgrade() and b"upgrade" in dict(self.headers)
         if not self._offers_upgrade:
             super().on_headers_complete()
+            self.cycle.transport = cast(asyncio.Transport, AnswerWriter(self.transport))
             self._arriving = "body"
             self._answering = self._answering or self.cycle
             self.headers = []  # uvicorn would add any trailers to the headers that the app reads.
@@ -152,9 +154,11 @@ class HttpProtocol(HttpToolsProtocol):
     # Answering
 
     def on_response_complete(self) -> None:
-        self._answering = None
+        answered, self._answering = self._answering, None
         if self.transport.is_closing():
             return
+        if answered:
+            cast(AnswerWriter, answered.transport).flush()
         if self.pipeline:
             self._answering, app = self.pipeline.pop()
             self._start_asgi_task(self._answering, app)

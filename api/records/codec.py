@@ -4,45 +4,49 @@ import logging
 from contextlib import suppress
 from typing import TypeVar
 
-from pydantic import BaseModel, ValidationError
-from pydantic_core import from_json, to_json
+from pydantic import TypeAdapter, ValidationError
+from pydantic_core import from_json
 
 from api.errors import ServiceError
 from api.records.migrations import UnknownFormatError, migrated
 from api.records.models import (
     FORMAT,
     GameRecord,
-    StoredGameRecord,
+    StoredRecord,
     StoredSimulation,
+    restored_record,
+    stored_record,
 )
 from domain.tools.four_of_a_kind import Simulation
 
-M = TypeVar("M", bound=BaseModel)
+T = TypeVar("T")
 
 log = logging.getLogger("yahtzee.store")
+_GAME = TypeAdapter(StoredRecord)
+_SIMULATION = TypeAdapter(StoredSimulation)
 
 
 def encode_game(record: GameRecord) -> bytes:
-    return to_json(StoredGameRecord.of(record))
+    return _GAME.dump_json(stored_record(record))
 
 
 def decode_game(data: bytes) -> GameRecord:
-    return _decode(StoredGameRecord, data).restored()
+    return restored_record(_decode(_GAME, data))
 
 
 def encode_simulation(simulation: Simulation) -> bytes:
-    return to_json(StoredSimulation(format=FORMAT, simulation=simulation))
+    return _SIMULATION.dump_json({"format": FORMAT, "simulation": simulation})
 
 
 def decode_simulation(data: bytes) -> Simulation:
-    return _decode(StoredSimulation, data).simulation
+    return _decode(_SIMULATION, data)["simulation"]
 
 
-def _decode(model: type[M], data: bytes) -> M:
+def _decode(shape: TypeAdapter[T], data: bytes) -> T:
     with suppress(ValidationError):
-        return model.model_validate_json(data)
+        return shape.validate_json(data)
     try:
-        return model.model_validate(migrated(from_json(data)))
+        return shape.validate_python(migrated(from_json(data)))
     except UnknownFormatError as error:
         fault = f"has format version {error}, and this server reads up to version {FORMAT}"
     except (ValueError, TypeError, KeyError):

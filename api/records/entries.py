@@ -4,14 +4,21 @@ A log is never rewritten, so it has no migration: a field that is added needs a 
 """
 
 from collections.abc import Mapping
-from typing import Self
+from typing import NotRequired
 
 from pydantic import TypeAdapter
 from pydantic_core import to_json
+from typing_extensions import TypedDict
 
 from api.clock import to_ms
-from api.records.models import StoredCard, StoredTurn
-from domain.frozen import Frozen
+from api.records.models import (
+    StoredCard,
+    StoredTurn,
+    restored_card,
+    restored_turn,
+    stored_card,
+    stored_turn,
+)
 from domain.game.history import Checkpoint, History
 from domain.game.moves import Move
 from domain.game.state import EndReason
@@ -21,40 +28,20 @@ _MOVE: TypeAdapter[Move] = TypeAdapter(Move)
 _CHECKPOINT_MARK = b"\t"  # JSON written without indentation holds no raw tab.
 
 
-class StoredResults(Frozen):
+class StoredResults(TypedDict):
     card: StoredCard
     roll_types: Mapping[Category, int]
 
 
-class StoredCheckpoint(Frozen):
+class StoredCheckpoint(TypedDict):
     round: int
     turn: StoredTurn | None
     undoable: int | None
     player: StoredResults
-    end_reason: EndReason | None = None
+    end_reason: NotRequired[EndReason | None]
 
-    @classmethod
-    def of(cls, checkpoint: Checkpoint) -> Self:
-        return cls(
-            round=checkpoint.round,
-            turn=StoredTurn.of(checkpoint.turn) if checkpoint.turn else None,
-            undoable=checkpoint.undoable,
-            player=StoredResults(
-                card=StoredCard.of(checkpoint.card), roll_types=checkpoint.roll_types
-            ),
-            end_reason=checkpoint.end_reason,
-        )
 
-    def restored(self, seat: int) -> Checkpoint:
-        return Checkpoint(
-            round=self.round,
-            turn=self.turn.restored() if self.turn else None,
-            undoable=self.undoable,
-            seat=seat,
-            card=self.player.card.restored(),
-            roll_types=self.player.roll_types,
-            end_reason=self.end_reason,
-        )
+_CHECKPOINT = TypeAdapter(StoredCheckpoint)
 
 
 def encode_entries(history: History) -> list[bytes]:
@@ -66,8 +53,16 @@ def decode_move(entry: bytes) -> Move:
 
 
 def decode_checkpoint(entry: bytes) -> Checkpoint:
-    stored = StoredCheckpoint.model_validate_json(entry.partition(_CHECKPOINT_MARK)[2])
-    return stored.restored(decode_move(entry).seat)
+    stored = _CHECKPOINT.validate_json(entry.partition(_CHECKPOINT_MARK)[2])
+    return Checkpoint(
+        round=stored["round"],
+        turn=restored_turn(stored["turn"]) if stored["turn"] else None,
+        undoable=stored["undoable"],
+        seat=decode_move(entry).seat,
+        card=restored_card(stored["player"]["card"]),
+        roll_types=stored["player"]["roll_types"],
+        end_reason=stored.get("end_reason"),
+    )
 
 
 def _encode(move: Move, checkpoint: Checkpoint | None) -> bytes:
@@ -77,4 +72,11 @@ def _encode(move: Move, checkpoint: Checkpoint | None) -> bytes:
         fields.pop("auto", None)
     if checkpoint is None:
         return to_json(fields)
-    return to_json(fields) + _CHECKPOINT_MARK + to_json(StoredCheckpoint.of(checkpoint))
+    stored: StoredCheckpoint = {
+        "round": checkpoint.round,
+        "turn": stored_turn(checkpoint.turn) if checkpoint.turn else None,
+        "undoable": checkpoint.undoable,
+        "player": {"card": stored_card(checkpoint.card), "roll_types": checkpoint.roll_types},
+        "end_reason": checkpoint.end_reason,
+    }
+    return to_json(fields) + _CHECKPOINT_MARK + _CHECKPOINT.dump_json(stored)

@@ -1,16 +1,17 @@
-"""The present format, as models of its own. A change to a field here is a new format.
+"""The present format. A change to a field here is a new format.
 
+Each part has its shape, and a function to and from the domain's value. Pydantic checks the shapes
+when a record is read. They are typed dicts so that writing one, as every move does, checks nothing.
 Moves and simulations keep the fields that answers show, since those can never change.
 """
 
 from collections.abc import Mapping
 from datetime import datetime
-from typing import Literal, NamedTuple, Self
+from typing import Literal, NamedTuple
 
-from pydantic import Field
+from typing_extensions import TypedDict
 
 from api.records.house_rules import StoredHouseRules, restored_rules, stored_house_rules
-from domain.frozen import Frozen
 from domain.game.state import Bot, EndReason, Game, Player, Setup, Turn
 from domain.rules.categories import Category
 from domain.rules.dice import Dice, Thrown
@@ -35,19 +36,26 @@ class GameRecord(NamedTuple):
     """By the digest of their idempotency key, oldest first."""
 
 
-class StoredCard(Frozen):
+class StoredCard(TypedDict):
     filled: Mapping[Category, int]
     yahtzee_bonus: int
 
-    @classmethod
-    def of(cls, card: Scorecard) -> Self:
-        return cls(filled=card.filled, yahtzee_bonus=card.yahtzee_bonus)
 
-    def restored(self) -> Scorecard:
-        return Scorecard(filled=self.filled, yahtzee_bonus=self.yahtzee_bonus)
+def stored_card(card: Scorecard) -> StoredCard:
+    return {
+        "filled": card.filled,
+        "yahtzee_bonus": card.yahtzee_bonus,
+    }
 
 
-class StoredPlayer(Frozen):
+def restored_card(stored: StoredCard) -> Scorecard:
+    return Scorecard(
+        filled=stored["filled"],
+        yahtzee_bonus=stored["yahtzee_bonus"],
+    )
+
+
+class StoredPlayer(TypedDict):
     name: str
     bot: Bot | None
     party: int
@@ -56,35 +64,36 @@ class StoredPlayer(Frozen):
     card: StoredCard
     roll_types: Mapping[Category, int]
 
-    @classmethod
-    def of(cls, player: Player) -> Self:
-        return cls(
-            name=player.name,
-            bot=player.bot,
-            party=player.party,
-            metadata=player.metadata,
-            has_left=player.has_left,
-            card=StoredCard.of(player.card),
-            roll_types=player.roll_types,
-        )
 
-    def restored(self) -> Player:
-        return Player(
-            name=self.name,
-            bot=self.bot,
-            party=self.party,
-            metadata=self.metadata,
-            has_left=self.has_left,
-            card=self.card.restored(),
-            roll_types=self.roll_types,
-        )
+def stored_player(player: Player) -> StoredPlayer:
+    return {
+        "name": player.name,
+        "bot": player.bot,
+        "party": player.party,
+        "metadata": player.metadata,
+        "has_left": player.has_left,
+        "card": stored_card(player.card),
+        "roll_types": player.roll_types,
+    }
 
 
-class StoredSetup(Frozen):
+def restored_player(stored: StoredPlayer) -> Player:
+    return Player(
+        name=stored["name"],
+        bot=stored["bot"],
+        party=stored["party"],
+        metadata=stored["metadata"],
+        has_left=stored["has_left"],
+        card=restored_card(stored["card"]),
+        roll_types=stored["roll_types"],
+    )
+
+
+class StoredSetup(TypedDict):
     ruleset: RulesetName
     joker: Joker | None
     house_rules: StoredHouseRules | None
-    seed: str | None = Field(repr=False)
+    seed: str | None
     seeded: bool
     hints: bool
     turn_seconds: int | None
@@ -92,66 +101,78 @@ class StoredSetup(Frozen):
     seats: int | None
     competitive: bool
     metadata: Mapping[str, str]
-    throws: tuple[Dice, ...] = Field(repr=False)
+    throws: tuple[Dice, ...]
     party_base: int
     created_at: datetime | None
-    players: tuple[StoredPlayer, ...]
-
-    @classmethod
-    def of(cls, setup: Setup) -> Self:
-        return cls(
-            ruleset=setup.rules.name,
-            joker=setup.rules.joker,
-            house_rules=stored_house_rules(setup.rules),
-            seed=setup.seed,
-            seeded=setup.seeded,
-            hints=setup.hints,
-            turn_seconds=setup.turn_seconds,
-            has_lobby=setup.has_lobby,
-            seats=setup.seats,
-            competitive=setup.competitive,
-            metadata=setup.metadata,
-            throws=setup.throws,
-            party_base=setup.party_base,
-            created_at=setup.created_at,
-            players=tuple(map(StoredPlayer.of, setup.players)),
-        )
-
-    def restored(self) -> Setup:
-        return Setup(
-            rules=restored_rules(self.ruleset, self.joker, self.house_rules),
-            seed=self.seed,
-            seeded=self.seeded,
-            hints=self.hints,
-            turn_seconds=self.turn_seconds,
-            has_lobby=self.has_lobby,
-            seats=self.seats,
-            competitive=self.competitive,
-            metadata=self.metadata,
-            throws=self.throws,
-            party_base=self.party_base,
-            created_at=self.created_at,
-            players=tuple(player.restored() for player in self.players),
-        )
+    players: list[StoredPlayer]
 
 
-class StoredTurn(Frozen):
+def stored_setup(setup: Setup) -> StoredSetup:
+    return {
+        "ruleset": setup.rules.name,
+        "joker": setup.rules.joker,
+        "house_rules": stored_house_rules(setup.rules),
+        "seed": setup.seed,
+        "seeded": setup.seeded,
+        "hints": setup.hints,
+        "turn_seconds": setup.turn_seconds,
+        "has_lobby": setup.has_lobby,
+        "seats": setup.seats,
+        "competitive": setup.competitive,
+        "metadata": setup.metadata,
+        "throws": setup.throws,
+        "party_base": setup.party_base,
+        "created_at": setup.created_at,
+        "players": list(map(stored_player, setup.players)),
+    }
+
+
+def restored_setup(stored: StoredSetup) -> Setup:
+    return Setup(
+        rules=restored_rules(stored["ruleset"], stored["joker"], stored["house_rules"]),
+        seed=stored["seed"],
+        seeded=stored["seeded"],
+        hints=stored["hints"],
+        turn_seconds=stored["turn_seconds"],
+        has_lobby=stored["has_lobby"],
+        seats=stored["seats"],
+        competitive=stored["competitive"],
+        metadata=stored["metadata"],
+        throws=stored["throws"],
+        party_base=stored["party_base"],
+        created_at=stored["created_at"],
+        players=tuple(map(restored_player, stored["players"])),
+    )
+
+
+class StoredTurn(TypedDict):
     seat: int
     rolls_left: int
     dice: Dice | None
     thrown: Thrown | None
 
-    @classmethod
-    def of(cls, turn: Turn) -> Self:
-        return cls(seat=turn.seat, rolls_left=turn.rolls_left, dice=turn.dice, thrown=turn.thrown)
 
-    def restored(self) -> Turn:
-        return Turn(seat=self.seat, rolls_left=self.rolls_left, dice=self.dice, thrown=self.thrown)
+def stored_turn(turn: Turn) -> StoredTurn:
+    return {
+        "seat": turn.seat,
+        "rolls_left": turn.rolls_left,
+        "dice": turn.dice,
+        "thrown": turn.thrown,
+    }
 
 
-class StoredGame(Frozen):
+def restored_turn(stored: StoredTurn) -> Turn:
+    return Turn(
+        seat=stored["seat"],
+        rolls_left=stored["rolls_left"],
+        dice=stored["dice"],
+        thrown=stored["thrown"],
+    )
+
+
+class StoredGame(TypedDict):
     setup: StoredSetup
-    players: tuple[StoredPlayer, ...]
+    players: list[StoredPlayer]
     version: int
     round: int
     turn: StoredTurn | None
@@ -161,68 +182,70 @@ class StoredGame(Frozen):
     throws_used: int
     finished_at: datetime | None
 
-    @classmethod
-    def of(cls, game: Game) -> Self:
-        return cls(
-            setup=StoredSetup.of(game.setup),
-            players=tuple(map(StoredPlayer.of, game.players)),
-            version=game.version,
-            round=game.round,
-            turn=StoredTurn.of(game.turn) if game.turn else None,
-            end_reason=game.end_reason,
-            undoable=game.undoable,
-            next_game_id=game.next_game_id,
-            throws_used=game.throws_used,
-            finished_at=game.finished_at,
-        )
 
-    def restored(self) -> Game:
-        return Game(
-            setup=self.setup.restored(),
-            players=tuple(player.restored() for player in self.players),
-            version=self.version,
-            round=self.round,
-            turn=self.turn.restored() if self.turn else None,
-            end_reason=self.end_reason,
-            undoable=self.undoable,
-            next_game_id=self.next_game_id,
-            throws_used=self.throws_used,
-            finished_at=self.finished_at,
-        )
+def stored_game(game: Game) -> StoredGame:
+    return {
+        "setup": stored_setup(game.setup),
+        "players": list(map(stored_player, game.players)),
+        "version": game.version,
+        "round": game.round,
+        "turn": stored_turn(game.turn) if game.turn else None,
+        "end_reason": game.end_reason,
+        "undoable": game.undoable,
+        "next_game_id": game.next_game_id,
+        "throws_used": game.throws_used,
+        "finished_at": game.finished_at,
+    }
 
 
-class StoredGameRecord(Frozen):
+def restored_game(stored: StoredGame) -> Game:
+    return Game(
+        setup=restored_setup(stored["setup"]),
+        players=tuple(map(restored_player, stored["players"])),
+        version=stored["version"],
+        round=stored["round"],
+        turn=restored_turn(stored["turn"]) if stored["turn"] else None,
+        end_reason=stored["end_reason"],
+        undoable=stored["undoable"],
+        next_game_id=stored["next_game_id"],
+        throws_used=stored["throws_used"],
+        finished_at=stored["finished_at"],
+    )
+
+
+class StoredRecord(TypedDict):
     format: Literal[2]
     game: StoredGame
-    secret: str | None = Field(repr=False)
+    secret: str | None
     expires_at: int
     deadline: int | None
     creation_receipt: str | None
     receipts: Mapping[str, str]
 
-    @classmethod
-    def of(cls, record: GameRecord) -> Self:
-        return cls(
-            format=FORMAT,
-            game=StoredGame.of(record.game),
-            secret=record.secret,
-            expires_at=record.expires_at,
-            deadline=record.deadline,
-            creation_receipt=record.creation_receipt,
-            receipts=record.receipts,
-        )
 
-    def restored(self) -> GameRecord:
-        return GameRecord(
-            game=self.game.restored(),
-            secret=self.secret,
-            expires_at=self.expires_at,
-            deadline=self.deadline,
-            creation_receipt=self.creation_receipt,
-            receipts=self.receipts,
-        )
+def stored_record(record: GameRecord) -> StoredRecord:
+    return {
+        "format": FORMAT,
+        "game": stored_game(record.game),
+        "secret": record.secret,
+        "expires_at": record.expires_at,
+        "deadline": record.deadline,
+        "creation_receipt": record.creation_receipt,
+        "receipts": record.receipts,
+    }
 
 
-class StoredSimulation(Frozen):
+def restored_record(stored: StoredRecord) -> GameRecord:
+    return GameRecord(
+        game=restored_game(stored["game"]),
+        secret=stored["secret"],
+        expires_at=stored["expires_at"],
+        deadline=stored["deadline"],
+        creation_receipt=stored["creation_receipt"],
+        receipts=stored["receipts"],
+    )
+
+
+class StoredSimulation(TypedDict):
     format: Literal[2]
     simulation: Simulation

@@ -1,20 +1,20 @@
-"""Roll, reroll and score without FastAPI's dependency solver, which adds half again to a move.
+"""Roll, reroll and score without FastAPI's router and solver, which add half again to a move.
 
-It calls the same endpoints with the same arguments. Whenever it could make a difference, it does
-not match, and the request goes on to the ordinary route.
+It calls the same endpoints with the same arguments. Whenever that could make a difference, the
+request goes on to the ordinary route.
 """
 
 import inspect
-from typing import Any
+from typing import Any, NamedTuple
 
 from fastapi import FastAPI, Request, Response
-from fastapi.routing import RouteContext, iter_route_contexts
+from fastapi.dependencies.models import Dependant
+from fastapi.routing import iter_route_contexts
 from pydantic_core import to_json
-from starlette.routing import BaseRoute, Match, NoMatchFound
-from starlette.types import Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from api.http.conditions import read_tags
-from api.http.json_route import body_model, parse_json, read_body, validated
+from api.http.json_route import parse_json, read_body, validated
 from api.http.parameters import read_key
 from api.routes import turns
 from api.routes.dependencies import TAKES_TOKEN, get_change, get_key, get_services
@@ -24,47 +24,53 @@ _ARGUMENTS = ["services", "change", "response", "body"]
 _DEPENDENCIES = [TAKES_TOKEN.dependency, get_services, get_change]
 
 
-class ShortCut(BaseRoute):
-    def __init__(self, app: FastAPI) -> None:
+class _Move(NamedTuple):
+    route: Any
+    dependant: Dependant
+    body: Any
+
+
+class ShortCut:
+    """A middleware, so it is made when the app starts, with all that has been added by then."""
+
+    def __init__(self, app: ASGIApp, api: FastAPI, usual_handlers: object) -> None:
         self._app = app
-        self._routes: dict[str, RouteContext] = {
-            route.path.rpartition("/")[2]: route
-            for route in iter_route_contexts(app.routes)
+        self._api = api
+        self._moves = {
+            route.path.rpartition("/")[2]: _Move(
+                route.original_route, route.dependant, route.body_field.field_info.annotation
+            )
+            for route in iter_route_contexts(api.routes)
             if route.path
             and route.endpoint in _ENDPOINTS
             and list(inspect.signature(route.endpoint).parameters) == _ARGUMENTS
+            and api.exception_handlers == usual_handlers
         }
 
-    def matches(self, scope: Scope) -> tuple[Match, Scope]:
-        route = self._routes.get(scope["path"].rpartition("/")[2])
-        if (
-            route
-            and not scope["query_string"]
-            and not self._app.dependency_overrides
-            and _has_usual_dependencies(route)
-        ):
-            match, found = route.matches(scope)
-            if match is Match.FULL and (headers := _read_headers(scope)):
-                return match, {**found, "route": route.original_route, "yahtzee.headers": headers}
-        return Match.NONE, {}
-
-    async def handle(self, scope: Scope, receive: Receive, send: Send) -> None:
-        request, route, response = Request(scope, receive), scope["route"], Response()
-        key, if_match = scope["yahtzee.headers"]
-        body = validated(body_model(route), parse_json(await read_body(request)))
-        id = request.path_params["id"]
-        change = await get_change(request, id, await get_key(request, key), if_match)
-        game = await route.endpoint(await get_services(request), change, response, body)
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        game_id, move = self._match(scope)
+        if move is None or (headers := _read_headers(scope)) is None:
+            await self._app(scope, receive, send)
+            return
+        scope.update(route=move.route, path_params={"id": game_id})
+        request, response, (key, if_match) = Request(scope, receive), Response(), headers
+        body = validated(move.body, parse_json(await read_body(request)))
+        change = await get_change(request, game_id, await get_key(request, key), if_match)
+        game = await move.route.endpoint(await get_services(request), change, response, body)
         answer = Response(to_json(game), media_type="application/json")
         answer.raw_headers += response.raw_headers[1:]  # All but its Content-Length of 0.
         await answer(scope, receive, send)
 
-    def url_path_for(self, name: str, /, **path_params: Any) -> Any:
-        raise NoMatchFound(name, path_params)
-
-
-def _has_usual_dependencies(route: RouteContext) -> bool:
-    return [each.call for each in route.dependant.dependencies] == _DEPENDENCIES
+    def _match(self, scope: Scope) -> tuple[str, _Move | None]:
+        if scope.get("method") == "POST" and not (
+            scope["query_string"] or self._api.dependency_overrides
+        ):
+            match scope["path"].removeprefix(scope.get("root_path", "")).split("/"):
+                case ["", "v1", "games", game_id, name] if game_id and name in self._moves:
+                    move = self._moves[name]
+                    if [each.call for each in move.dependant.dependencies] == _DEPENDENCIES:
+                        return game_id, move
+        return "", None
 
 
 def _read_headers(scope: Scope) -> tuple[str | None, list[str] | None] | None:

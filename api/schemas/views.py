@@ -32,7 +32,7 @@ def _by_category(value: dict[str, Any], description: str) -> WithJsonSchema:
 Scores = TypeAliasType(
     "Scores",
     Annotated[
-        Mapping[Category, int | None],
+        Mapping[str, int | None],
         _by_category(
             {"anyOf": [{"type": "integer"}, {"type": "null"}]},
             "Every box of the rule set, in the card's order. An open box is null.",

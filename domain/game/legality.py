@@ -6,7 +6,6 @@ from typing_extensions import TypeAliasType
 
 from domain.errors import RuleCode, RuleError
 from domain.game.state import MAX_MOVES, Game, GameStatus
-from domain.rules.scorecard import placements
 
 GameAction = TypeAliasType(
     "GameAction",
@@ -148,5 +147,5 @@ def _has_box_to_score(game: Game) -> bool:
     turn = game.current_turn
     if turn.rolls_left and game.setup.dice_source == "manual":
         return True  # The score can bring its own dice.
-    filled = game.players[turn.seat].card.filled
-    return turn.dice is not None and bool(placements(game.rules, filled, turn.dice))
+    # Only rules with passing can leave a roll no box.
+    return turn.dice is not None and (not game.rules.may_pass or bool(game.options))

@@ -1,14 +1,16 @@
 """The app is ordinary FastAPI: what a developer adds to it works as FastAPI's manual says."""
 
 import pytest
-from fastapi import Depends, FastAPI, HTTPException
+from fastapi import Depends, FastAPI, HTTPException, Response
 from pydantic import BaseModel
 
 from api import create_app
+from api.http.json_route import validated
 from api.http.responses import problems
 from api.http.router import Router
 from api.routes import short_cut, turns
 from api.routes.dependencies import AppServices, get_change, get_client
+from domain import RuleError
 from tests.support.client import invalid, new_key, ok, refused
 
 MOVES = {"roll": {}, "reroll": {"keep_faces": []}, "score": {"category": "chance"}}
@@ -68,6 +70,12 @@ def test_a_dependency_on_the_routes_reaches_the_moves(serve, monkeypatch):
     assert statuses_of_moves(serve()) == [418] * 3
 
 
+def test_an_exception_handler_reaches_the_moves(serve):
+    app = create_app()
+    app.add_exception_handler(RuleError, lambda *_: Response(status_code=418))
+    assert serve(app).new_game().post("score", category="chance").status_code == 418
+
+
 def test_a_dependency_of_an_app_that_includes_ours_reaches_the_moves(serve):
     ours, outer = create_app(), FastAPI()
     outer.state.services = ours.state.services
@@ -76,11 +84,11 @@ def test_a_dependency_of_an_app_that_includes_ours_reaches_the_moves(serve):
 
 
 def test_moves_take_the_short_cut_and_it_changes_no_answer(serve, monkeypatch):
-    taken, handle = [], short_cut.ShortCut.handle
+    taken = []
 
-    async def counted(self, scope, *rest):
-        taken.append(scope["path"])
-        await handle(self, scope, *rest)
+    def counted(*arguments):
+        taken.append(arguments)
+        return validated(*arguments)
 
     def answers(app):
         game, key = serve(app).new_game(seed="demo"), new_key()
@@ -99,7 +107,7 @@ def test_moves_take_the_short_cut_and_it_changes_no_answer(serve, monkeypatch):
             varying = {"date": None, "content-length": None}
             yield response.status_code, {**response.headers, **varying}, content
 
-    monkeypatch.setattr(short_cut.ShortCut, "handle", counted)
+    monkeypatch.setattr(short_cut, "validated", counted)
     ordinary = create_app()
     ordinary.dependency_overrides[get_client] = get_client
     assert list(answers(ordinary)) == list(answers(create_app()))
