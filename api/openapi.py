@@ -12,6 +12,7 @@ from api.http import api_keys
 from api.http.json_route import body_model
 from api.http.problems import Problem
 from api.http.responses import problems
+from api.schemas.json_schema import NAME_KEYWORD
 from api.schemas.rendering import admission_view, game_view
 from api.schemas.views import GameEvent
 from api.service.access import Admission
@@ -67,7 +68,9 @@ def complete(document: Json, routes: Sequence[BaseRoute]) -> None:
         schemas[name]["examples"] = [example]
     for unused in ("HTTPValidationError", "ValidationError"):
         schemas.pop(unused, None)
-    document["components"]["schemas"] = dict(sorted(schemas.items()))
+    named: Json = {}
+    schemas = _with_references(schemas, named)
+    document["components"]["schemas"] = dict(sorted((schemas | named).items()))
     for route in iter_route_contexts(routes):
         if isinstance(route.original_route, APIRoute) and route.include_in_schema:
             for method in route.methods or ():
@@ -80,6 +83,19 @@ def complete(document: Json, routes: Sequence[BaseRoute]) -> None:
     document["security"] = [{}, {"token": []}, {"api_key": []}]
     document["components"]["securitySchemes"]["api_key"] = _API_KEY
     document |= _tidy(document)
+
+
+def _with_references(node: Any, named: Json) -> Any:
+    """Moves each schema that asks for a name into `named`."""
+    if isinstance(node, list):
+        return [_with_references(item, named) for item in node]
+    if not isinstance(node, dict):
+        return node
+    node = {key: _with_references(value, named) for key, value in node.items()}
+    if name := node.pop(NAME_KEYWORD, None):
+        named[name] = node
+        return {"$ref": f"#/components/schemas/{name}"}
+    return node
 
 
 def _tidy(node: Any) -> Any:

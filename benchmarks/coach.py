@@ -115,7 +115,7 @@ def _perfect_cards(rules: Ruleset) -> list[Scorecard]:
     cards = []
     for number in range(GAMES):
         setup = new_setup(f"{rules.joker}:{number}", rules)
-        game = opening(setup.replace(players=(Player(name="Bot", bot="perfect"),)))
+        game = opening(setup._replace(players=(Player(name="Bot", bot="perfect"),)))
         while game.bot_on_turn:
             game = apply(game, bot_move(game))
         cards.append(game.players[0].card)

@@ -1,4 +1,4 @@
-"""The base of every value in the domain."""
+"""The base of every value that an answer shows."""
 
 from typing import Any, Self
 
@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict
 class Frozen(BaseModel):
     model_config = ConfigDict(
         frozen=True,
-        hide_input_in_errors=True,  # A game holds its seed, and errors end up in logs.
+        hide_input_in_errors=True,  # An input can be a secret, and errors end up in logs.
         use_attribute_docstrings=True,
         json_schema_serialization_defaults_required=True,
     )

@@ -40,7 +40,8 @@ async def get_services(request: Request) -> Services:
 
 
 async def get_client(request: Request) -> str:
-    return request.client.host if request.client else ""
+    client = request.scope.get("client")
+    return client[0] if client else ""
 
 
 async def get_key(request: Request, key: KeyHeader = None) -> IdempotencyKey | None:

@@ -6,10 +6,12 @@ from pydantic import Field, PlainValidator
 from typing_extensions import TypeAliasType
 
 from api.schemas.json_schema import (
+    NAME_KEYWORD,
     YES_OR_NO_SCHEMA,
     array,
     closed_object,
     integer,
+    named,
     or_null,
     read_by,
     whole,
@@ -60,8 +62,9 @@ _SCORES = {
     "propertyNames": _BOX_NAME,
     "additionalProperties": _POINTS,
 }
-_CARD = {"scores": _SCORES, "yahtzee_bonus": whole(0, MAX_POINTS)}
+_CARD = {"scores": named("ScoresInput", _SCORES), "yahtzee_bonus": whole(0, MAX_POINTS)}
 _METADATA = {
+    NAME_KEYWORD: "MetadataInput",
     "type": "object",
     "description": f"The app's own texts: up to {MAX_METADATA_BYTES:,} bytes with their keys.",
     "additionalProperties": {"type": "string"},
@@ -120,7 +123,13 @@ PlayerInput = TypeAliasType(
         ),
     ],
 )
-_BOX_CATEGORY = {"anyOf": [_CATEGORY, {"type": "string", "description": "Another of its names."}]}
+_BOX_CATEGORY = named(
+    "CategoryNameInput",
+    {
+        "description": "A category, by any of its names but its number.",
+        "anyOf": [_CATEGORY, {"type": "string"}],
+    },
+)
 _BOX = closed_object(
     {
         "category": _BOX_CATEGORY,
@@ -151,7 +160,9 @@ HouseRulesInput = TypeAliasType(
             **closed_object(
                 {
                     **{name: whole(low, high) for name, (low, high) in RANGES.items()},
-                    "boxes": array({"anyOf": [_BOX_CATEGORY, _BOX]}, 1, len(CATEGORIES)),
+                    "boxes": array(
+                        {"anyOf": [_BOX_CATEGORY, named("BoxInput", _BOX)]}, 1, len(CATEGORIES)
+                    ),
                 }
             ),
         ),
@@ -171,5 +182,6 @@ PlayersInput = Annotated[
 ]
 ScoresInput = Annotated[dict[str, int | None], read_by(read_scores, **_SCORES)]
 OpponentsInput = Annotated[
-    list[dict[str, Any]], read_by(read_opponents, **array(closed_object(_CARD), 1, MAX_PLAYERS - 1))
+    list[dict[str, Any]],
+    read_by(read_opponents, **array(named("CardInput", closed_object(_CARD)), 1, MAX_PLAYERS - 1)),
 ]

@@ -10,6 +10,7 @@ from pydantic_core.core_schema import no_info_plain_validator_function
 from domain.parsing.scalars import YES_OR_NO, read_whole_number, word_reader, words_of
 
 Schema = dict[str, Any]
+NAME_KEYWORD = "x-name"
 
 
 def read_by(reader: Callable[[object], object], **schema: Any) -> GetPydanticSchema:
@@ -61,6 +62,11 @@ def whole(low: int, high: int) -> Schema:
                 forms.append(f"{top[:place]}[{least}-{digit - 1}][0-9]{{{len(top) - place - 1}}}")
     text = {"type": "string", "pattern": rf"^\s*0*({'|'.join(forms)})\s*$"}
     return {"anyOf": [integer(low, high), text]}
+
+
+def named(name: str, schema: Schema) -> Schema:
+    """The document lists it under this name, so that a generated client has a class for it."""
+    return {**schema, NAME_KEYWORD: name}
 
 
 def or_null(schema: Schema) -> Schema:

@@ -76,7 +76,7 @@ class Creator:
     ) -> Loaded:
         with self._rate.charge(client):
             created_at = now()
-            history = History(opening(setup.replace(created_at=created_at)), created_at)
+            history = History(opening(setup._replace(created_at=created_at)), created_at)
             if start_if_full:
                 start_when_full(history)
             await self._coach.play_bots(history, client)

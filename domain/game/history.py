@@ -1,10 +1,10 @@
 """A game with the moves that led to it, which is what undo and replay need."""
 
 from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
 from pydantic import AwareDatetime
 
-from domain.frozen import Frozen
 from domain.game.moves import Move
 from domain.game.reducer import apply, opening, seated, without_leavers
 from domain.game.state import EndReason, Game, Setup, Turn
@@ -14,7 +14,7 @@ from domain.rules.scorecard import Scorecard
 _UNDOABLE = frozenset({"roll", "reroll", "score", "pass", "finish", "write"})
 
 
-class Checkpoint(Frozen):
+class Checkpoint(NamedTuple):
     """All that an undoable move can change, as it stood before. With it, undo needs no replay."""
 
     round: int
@@ -48,11 +48,11 @@ class History:
             game = _rewound(before, move.number, self.checkpoints.pop(move.undone))
         elif before.setup.dice_source == "manual" and move.action in _UNDOABLE:
             self.checkpoints[move.number] = _checkpoint(before, move.seat)
-            game = apply(before, move).replace(undoable=move.number)
+            game = apply(before, move)._replace(undoable=move.number)
         else:
             game = apply(before, move)
         if game.end_reason != before.end_reason:
-            game = game.replace(finished_at=move.at if game.end_reason else None)
+            game = game._replace(finished_at=move.at if game.end_reason else None)
         self.game = game
         self.moves.append(move)
 
@@ -79,9 +79,9 @@ def _checkpoint(game: Game, seat: int) -> Checkpoint:
 def _rewound(game: Game, version: int, checkpoint: Checkpoint) -> Game:
     """Leaving and renaming are never taken back, even with an earlier move of that player."""
     seat = checkpoint.seat
-    player = game.players[seat].replace(card=checkpoint.card, roll_types=checkpoint.roll_types)
+    player = game.players[seat]._replace(card=checkpoint.card, roll_types=checkpoint.roll_types)
     return without_leavers(
-        seated(game, version, seat, player).replace(
+        seated(game, version, seat, player)._replace(
             round=checkpoint.round,
             turn=checkpoint.turn,
             undoable=checkpoint.undoable,

@@ -65,6 +65,10 @@ def require_open(game: Game, change: Change) -> None:
 
 def require(game: Game, change: Change) -> None:
     require_open(game, change)
+    require_unobstructed(game, change)
+
+
+def require_unobstructed(game: Game, change: Change) -> None:
     if obstacle := _state_obstacle(game, change):
         raise RuleError(*obstacle)
 

@@ -20,40 +20,40 @@ def apply(game: Game, move: Move) -> Game:
             rolls_left = game.current_turn.rolls_left - 1
             turn = Turn(seat=seat, rolls_left=rolls_left, dice=move.dice, thrown=move.thrown)
             used = min(game.throws_used + 1, len(game.setup.throws))
-            return game.replace(version=version, turn=turn, throws_used=used)
+            return game._replace(version=version, turn=turn, throws_used=used)
         case "score":
             player = game.players[seat]
             card = player.card.fill(game.rules, move.dice, move.category, move.points)
-            player = _tallied(game, player, move.dice).replace(card=card)
+            player = _tallied(game, player, move.dice)._replace(card=card)
             return turn_from(seated(game, version, seat, player), seat + 1)
         case "pass":
             player = _tallied(game, game.players[seat], move.dice)
             return turn_from(seated(game, version, seat, player), seat + 1)
         case "finish":
             player = _tallied(game, game.players[seat], game.current_turn.dice)
-            return seated(game, version, seat, player).replace(turn=None, end_reason="ended_early")
+            return seated(game, version, seat, player)._replace(turn=None, end_reason="ended_early")
         case "join":
             player = Player(
                 name=move.name, party=game.setup.party_base + version, metadata=move.metadata
             )
             if seat < len(game.players):  # A vacated seat keeps any card that it was to start from.
-                player = player.replace(card=game.players[seat].card)
+                player = player._replace(card=game.players[seat].card)
             return seated(game, version, seat, player)
         case "rename":
-            return seated(game, version, seat, game.players[seat].replace(name=move.name))
+            return seated(game, version, seat, game.players[seat]._replace(name=move.name))
         case "write":
             player = game.players[seat]
             card = player.card.written(move.category, move.points, move.yahtzee_bonus)
-            game = seated(game, version, seat, player.replace(card=card))
+            game = seated(game, version, seat, player._replace(card=card))
             return turn_from(game, seat + 1) if move.previous is None else game
         case "start":
-            return _first_turn(game.replace(version=version))
+            return _first_turn(game._replace(version=version))
         case "leave":
-            player = game.players[seat].replace(has_left=True)
+            player = game.players[seat]._replace(has_left=True)
             game = seated(game, version, seat, player)
             return _forfeited(game, seat) or without_leavers(game)
         case "rematch":
-            return game.replace(version=version, next_game_id=move.next_game_id, undoable=None)
+            return game._replace(version=version, next_game_id=move.next_game_id, undoable=None)
         case "undo":
             raise ValueError("An undo is applied through History.")
         case _:
@@ -62,7 +62,7 @@ def apply(game: Game, move: Move) -> Game:
 
 def seated(game: Game, version: int, seat: int, player: Player) -> Game:
     players = (*game.players[:seat], player, *game.players[seat + 1 :])
-    return game.replace(version=version, players=players)
+    return game._replace(version=version, players=players)
 
 
 def turn_from(game: Game, first_seat: int) -> Game:
@@ -75,14 +75,14 @@ def turn_from(game: Game, first_seat: int) -> Game:
             break
         if not player.has_left and not player.card.is_full(rules):
             turn = Turn(seat=seat, rolls_left=rules.rolls_per_turn)
-            return game.replace(round=game.round + laps, turn=turn)
-    return game.replace(turn=None, end_reason="completed")
+            return game._replace(round=game.round + laps, turn=turn)
+    return game._replace(turn=None, end_reason="completed")
 
 
 def without_leavers(game: Game) -> Game:
     """Move on from a seat whose player has left, and end a game that no human is left in."""
     if not any(player.is_remaining_human for player in game.players):
-        return game.replace(turn=None, end_reason="abandoned", undoable=None)
+        return game._replace(turn=None, end_reason="abandoned", undoable=None)
     if game.turn is not None and game.players[game.turn.seat].has_left:
         return turn_from(game, game.turn.seat + 1)
     return game
@@ -91,7 +91,7 @@ def without_leavers(game: Game) -> Game:
 def _first_turn(game: Game) -> Game:
     """Play starts where the cards leave off."""
     filled = [len(player.card.filled) for player in game.players]
-    return turn_from(game.replace(round=min(filled) + 1), filled.index(min(filled)))
+    return turn_from(game._replace(round=min(filled) + 1), filled.index(min(filled)))
 
 
 def _forfeited(game: Game, leaver: int) -> Game | None:
@@ -100,11 +100,11 @@ def _forfeited(game: Game, leaver: int) -> Game | None:
     if not (game.setup.competitive and turn and remaining == 1):
         return None
     has_rolled = game.players[leaver].roll_types or (turn.seat == leaver and turn.dice)
-    return game.replace(turn=None, end_reason="forfeit" if has_rolled else "abandoned")
+    return game._replace(turn=None, end_reason="forfeit" if has_rolled else "abandoned")
 
 
 def _tallied(game: Game, player: Player, final_dice: Dice | None) -> Player:
     if final_dice is None:
         return player
     kind, counts = game.rules.scored(final_dice).roll_type, player.roll_types
-    return player.replace(roll_types={**counts, kind: counts.get(kind, 0) + 1})
+    return player._replace(roll_types={**counts, kind: counts.get(kind, 0) + 1})

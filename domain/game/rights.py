@@ -3,7 +3,14 @@
 from typing import NamedTuple, get_args
 
 from domain.errors import RuleError
-from domain.game.legality import Change, GameAction, SeatChange, actions, require, require_open
+from domain.game.legality import (
+    Change,
+    GameAction,
+    SeatChange,
+    actions,
+    require_open,
+    require_unobstructed,
+)
 from domain.game.state import Game
 
 
@@ -30,7 +37,7 @@ def authorise(game: Game, caller: Caller, change: Change, seat: int | None = Non
         raise RuleError("not_found", f"The player in seat {seat} has already left.")
     if change in ("autoplay", "fill") and seat != game.current_turn.seat:
         raise _not_their_turn(game)
-    require(game, change)
+    require_unobstructed(game, change)
 
 
 def require_seat(game: Game, seat: int) -> None:

@@ -85,11 +85,11 @@ def rematch_setup(
     """The same settings and players, with blank cards and fresh dice."""
     if lobby and not game.setup.online:
         raise _conflict("Only an online game has a lobby.", "lobby")
-    players = [player.replace(card=Scorecard(), roll_types={}) for player in game.players]
+    players = [player._replace(card=Scorecard(), roll_types={}) for player in game.players]
     if rotate:
         after_first = 1 + next(seat for seat, player in enumerate(players) if not player.has_left)
         players = players[after_first:] + players[:after_first]
-    return game.setup.replace(
+    return game.setup._replace(
         seed=game.setup.seed and server_seed,
         seeded=False,
         throws=(),

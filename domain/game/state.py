@@ -1,12 +1,14 @@
-"""The state of a game. It holds no totals, ranks or log: those are derived or kept beside it."""
+"""The state of a game. It holds no totals, ranks or log: those are derived or kept beside it.
+
+It is never parsed or shown as it is, so it is plain tuples, which are quicker to read and copy.
+"""
 
 from collections.abc import Mapping
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
-from pydantic import AwareDatetime, Field, InstanceOf
+from pydantic import AwareDatetime, Field
 from typing_extensions import TypeAliasType
 
-from domain.frozen import Frozen
 from domain.rules.categories import Category
 from domain.rules.dice import Dice, Thrown
 from domain.rules.ruleset import Ruleset
@@ -26,7 +28,7 @@ Metadata = TypeAliasType(
 )
 
 
-class Player(Frozen):
+class Player(NamedTuple):
     name: str
     bot: Bot | None = None
     party: int = CREATOR
@@ -41,11 +43,11 @@ class Player(Frozen):
         return self.bot is None and not self.has_left
 
 
-class Setup(Frozen):
+class Setup(NamedTuple):
     """What is fixed at creation. With the log it gives every later state."""
 
-    rules: InstanceOf[Ruleset]
-    seed: str | None = Field(repr=False)
+    rules: Ruleset
+    seed: str | None
     """None when the dice are entered by hand."""
     seeded: bool
     """The caller chose the seed."""
@@ -58,11 +60,14 @@ class Setup(Frozen):
     seats: int | None = None
     competitive: bool = False
     metadata: Metadata = {}
-    throws: tuple[Dice, ...] = Field((), repr=False)
+    throws: tuple[Dice, ...] = ()
     """Used before the seed throws."""
     party_base: int = 0
     """Added to a join's number to give its party. It grows, since tokens last into rematches."""
     created_at: AwareDatetime | None = None
+
+    def __repr__(self) -> str:
+        return f"<Setup of {self.rules.name}>"  # The seed and the throws must not reach a log.
 
     @property
     def online(self) -> bool:
@@ -73,14 +78,14 @@ class Setup(Frozen):
         return "manual" if self.seed is None else "server"
 
 
-class Turn(Frozen):
+class Turn(NamedTuple):
     seat: int
     rolls_left: int
     dice: Dice | None = None
     thrown: Thrown | None = None
 
 
-class Game(Frozen):
+class Game(NamedTuple):
     setup: Setup
     players: tuple[Player, ...]
     version: int = 0

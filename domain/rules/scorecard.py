@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Mapping
 from functools import lru_cache
+from typing import NamedTuple
 
 from domain.errors import RuleError
 from domain.frozen import Frozen
@@ -24,7 +25,7 @@ def _option(category: Category, points: int, bonus: int) -> ScoreOption:
     return ScoreOption(category=category, points=points, bonus=bonus)
 
 
-class Scorecard(Frozen):
+class Scorecard(NamedTuple):
     filled: Mapping[Category, int] = {}
     yahtzee_bonus: int = 0
 
@@ -72,9 +73,8 @@ class Scorecard(Frozen):
         )
 
     def fill(self, rules: Ruleset, dice: Dice, category: Category, points: int) -> "Scorecard":
-        return self.replace(
-            filled={**self.filled, category: points},
-            yahtzee_bonus=self.yahtzee_bonus + self.extra_yahtzee_bonus(rules, dice),
+        return self.written(
+            category, points, self.yahtzee_bonus + self.extra_yahtzee_bonus(rules, dice)
         )
 
     def written(self, category: Category, points: int, yahtzee_bonus: int) -> "Scorecard":
@@ -84,12 +84,12 @@ class Scorecard(Frozen):
         self, rules: Ruleset, dice: Dice, legal: Mapping[Category, int]
     ) -> list[ScoreOption]:
         extra = self.extra_yahtzee_bonus(rules, dice)
-        subtotal = self.upper_subtotal
-        earned = upper_bonus(rules, subtotal)
+        missing = rules.upper_bonus_threshold - self.upper_subtotal
+        with_upper = extra + rules.upper_bonus
         return [
-            _option(box, points, extra + upper_bonus(rules, subtotal + points) - earned)
-            if box in UPPER_FACE
-            else _option(box, points, extra)
+            _option(
+                box, points, with_upper if 0 < missing <= points and box in UPPER_FACE else extra
+            )
             for box, points in legal.items()
         ]
 

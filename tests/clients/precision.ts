@@ -31,7 +31,7 @@ export type NothingIsVague = [
   // Only an app knows the keys of its `metadata`.
   None<Exclude<Vague<Answer>, "metadata">>,
   // A request's `scores` takes a box by any of its names as a key.
-  None<Exclude<Vague<Schemas[Exclude<keyof Schemas, "Metadata">]>, "metadata" | "scores">>,
+  None<Exclude<Vague<Schemas[Exclude<keyof Schemas, "Metadata" | "MetadataInput" | "ScoresInput">]>, "metadata" | "scores">>,
 ];
 
 export type FieldsAreAlwaysPresent = None<

@@ -140,7 +140,7 @@ def test_a_random_game(variant, dice_source, online, seed):
         if move.action == "rename":
             never_undone = move.number
         if move.action == "undo" and move.undone > never_undone:
-            assert after == states[move.undone - 1].replace(version=move.number)
+            assert after == states[move.undone - 1]._replace(version=move.number)
         states.append(after)
     record = GameRecord(history.game, None, 0, None, None, {})
     assert decode_game(encode_game(record)) == record

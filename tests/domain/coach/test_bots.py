@@ -13,9 +13,9 @@ from tests.domain.coach.tables import card, new_game, play_out, position, random
 
 def move_of(bot, scores, dice, rolls_left, joker="forced"):
     game = new_game(bot, None, joker=joker).game
-    player = game.players[0].replace(card=position(scores).card)
+    player = game.players[0]._replace(card=position(scores).card)
     turn = Turn(seat=0, rolls_left=rolls_left, dice=dice)
-    return bot_move(game.replace(players=(player, game.players[1]), turn=turn))
+    return bot_move(game._replace(players=(player, game.players[1]), turn=turn))
 
 
 def test_only_the_perfect_bot_looks_past_this_turn():
