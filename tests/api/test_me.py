@@ -77,7 +77,7 @@ def attempts(caller):
         yield ("may_rename", seat), ("PATCH", player, {"name": "New"})
         yield ("may_fill", seat), ("PUT", f"{player}/scores/yahtzee", {"points": 50})
         if seat < len(state["players"]) and state["players"][seat]["scores"]["chance"]:
-            yield ("may_correct", seat), ("PUT", f"{player}/scores/chance", {"points": 30})
+            yield ("may_correct", seat), ("PUT", f"{player}/scores/chance", {"points": 20})
 
 
 @pytest.mark.parametrize("overdue", [False, True])

@@ -26,12 +26,13 @@ type Answer = {
   [Id in keyof operations]: BodyOf<operations[Id]["responses"][keyof operations[Id]["responses"]]>;
 }[keyof operations];
 type OptionalIn<Union> = Union extends object ? Optional<Union> : never;
+type Maps = "Metadata" | "MetadataInput" | "ScoresInput";
 
 export type NothingIsVague = [
   // Only an app knows the keys of its `metadata`.
   None<Exclude<Vague<Answer>, "metadata">>,
   // A request's `scores` takes a box by any of its names as a key.
-  None<Exclude<Vague<Schemas[Exclude<keyof Schemas, "Metadata" | "MetadataInput" | "ScoresInput">]>, "metadata" | "scores">>,
+  None<Exclude<Vague<Schemas[Exclude<keyof Schemas, Maps>]>, "metadata" | "scores">>,
 ];
 
 export type FieldsAreAlwaysPresent = None<
