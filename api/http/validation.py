@@ -35,6 +35,9 @@ def _finding(error: ErrorDetails, fields: Collection[str]) -> Finding:
         case "missing" if path:
             what = "field" if place == "body" else "parameter"
             return Finding(place, path, f"The {what} {quote(path[-1])} is required.", "required")
+        case "bool_parsing":
+            detail = f"Expected true or false, not {quote(error['input'])}."
+            return Finding(place, path, detail, "unknown_choice")
         case "string_type":
             return Finding(
                 place, path, f"Expected text, not {quote(error['input'])}.", "wrong_type"

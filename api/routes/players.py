@@ -14,7 +14,9 @@ from api.schemas.game_requests import RenameRequest, WriteScoreRequest
 
 router = Router("/v1/games/{id}/players/{seat}", "Players", dependencies=[TAKES_TOKEN])
 
-BoxName = Annotated[str, Path(description="A category, or its number or label on the card.")]
+BoxName = Annotated[
+    str, Path(description="A category, or its number on the card, or a label with no slash.")
+]
 
 
 @router.patch(
@@ -27,7 +29,8 @@ async def rename_player(
 ) -> views.Game:
     """Rename a player.
 
-    At any time. Online, only that player may. Undo does not take it back.
+    Online, only that player may, and during competitive play only on their turn. Undo does not take
+    it back.
     """
     return game_answer(response, await services.games.rename(change, seat, body.name))
 

@@ -23,8 +23,8 @@ All = Annotated[bool, Query(description="Also list those that were added after t
 async def list_categories(all: All = False) -> CategoryList:
     """List the categories.
 
-    As `official` numbers, labels and scores them. With `all`, the two pairs of `yatzy` follow. For
-    any other card, read its rule set's `boxes`.
+    As `official` numbers, labels and scores them. With `all`, `one_pair` and `two_pairs` follow.
+    Other cards have other numbers: read their rule set's `boxes`.
     """
     boxes = {**YATZY.box, **OFFICIAL.box}
     listed = enumerate(CATEGORIES if all else OFFICIAL.categories, start=1)

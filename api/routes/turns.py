@@ -111,8 +111,8 @@ async def pass_turn(services: AppServices, change: Change, response: Response) -
 async def undo_move(services: AppServices, change: Change, response: Response) -> views.Game:
     """Take back a move.
 
-    In a game with hand-entered dice, takes back the last roll, reroll, score, pass or finish that
-    still stands. It works across turns and after the end, until a rematch. Online, only the host
-    may undo.
+    In a game with hand-entered dice, takes back the last roll, reroll, score, pass, write or
+    finish that still stands. It works across turns and after the end, until a rematch. Online, only
+    the host may undo.
     """
     return game_answer(response, await services.games.undo(change))

@@ -38,7 +38,8 @@ def _text(form: str) -> Schema:
 def _faces(fewest: int) -> list[Schema]:
     face = {"anyOf": [integer(1, SIDES), {"type": "string", "pattern": rf"^\s*{_FACE}\s*$"}]}
     run = f"{_FACE}{{{fewest},{DICE_COUNT}}}"
-    parted = rf"{_FACE}(({_GAP}+|\s*[{DASHES}]\s*){_FACE}){{{max(fewest - 1, 0)},{DICE_COUNT - 1}}}"
+    gap = rf"{_GAP}+|[{DASHES}]\s*|\s+[{DASHES}]\s+"
+    parted = f"{_FACE}(({gap}){_FACE}){{{max(fewest - 1, 0)},{DICE_COUNT - 1}}}"
     number = integer(int("1" * max(fewest, 1)), int(str(SIDES) * DICE_COUNT))
     return [array(face, fewest, DICE_COUNT), _text(f"{run}|{parted}"), number]
 

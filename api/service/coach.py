@@ -26,35 +26,38 @@ T = TypeVar("T")
 class Coach:
     """`client` is the address that a solve of new house rules counts against."""
 
-    def __init__(self, log: MoveLog, solutions: Solutions, queue: WorkQueue) -> None:
+    def __init__(
+        self, log: MoveLog, solutions: Solutions, questions: WorkQueue, bots: WorkQueue
+    ) -> None:
         self._log = log
         self._solutions = solutions
-        self._queue = queue
+        self._questions = questions
+        self._bots = bots
 
     async def advise(self, position: Position, goal: Goal | None, client: str) -> Advice:
         solved = await self._solutions.of(position.rules, client)
         if goal is None:
             return advise(position, solved)
-        async with self._queue.turn():
-            return await self._call(solved, advise_for, position, goal)
+        async with self._questions.turn():
+            return await _call(self._questions, solved, advise_for, position, goal)
 
     async def forecast(self, position: Position, client: str) -> Forecast:
         solved = await self._solutions.of(position.rules, client)
-        async with self._queue.turn():
-            return await self._call(solved, forecast, position)
+        async with self._questions.turn():
+            return await _call(self._questions, solved, forecast, position)
 
     async def game_forecast(self, snapshot: Snapshot, version: int, client: str) -> GameForecast:
         game = await self._log.game_at(snapshot, version)
         solved = await self._solutions.of(game.rules, client)
-        async with self._queue.turn():
-            return await self._call(solved, game_forecast, game)
+        async with self._questions.turn():
+            return await _call(self._questions, solved, game_forecast, game)
 
     async def review(self, snapshot: Snapshot, client: str) -> Review:
         game = snapshot.game
         solved = await self._solutions.of(game.rules, client)
-        async with self._queue.turn():
+        async with self._questions.turn():
             entries = await self._log.entries(snapshot.id, 0, game.version)
-            return await self._call(solved, jobs.reviewed, game.setup, entries)
+            return await _call(self._questions, solved, jobs.reviewed, game.setup, entries)
 
     async def play_bots(self, history: History, client: str) -> None:
         while (bot := history.game.bot_on_turn) and history.game.version < MAX_MOVES:
@@ -62,13 +65,16 @@ class Coach:
             await asyncio.sleep(0)  # Other requests get their turn between a bot's moves.
 
     async def _bot_move(self, game: Game, bot: Bot, client: str) -> Move:
-        if goal := bot_goal(game):
-            return advised_move(game, await self.advise(position_of(game), goal, client))
         solved = await self._solutions.of(game.rules, client) if needs_solution(bot) else None
+        if solved and (goal := bot_goal(game)):
+            async with self._bots.turn():
+                advice = await _call(self._bots, solved, advise_for, position_of(game), goal)
+            return advised_move(game, advice)
         return bot_move(game, solved)
 
-    async def _call(self, solved: Solution, job: Callable[..., T], *arguments: object) -> T:
-        result: T | None = await self._queue.call(jobs.if_solved, solved.rules, job, *arguments)
-        if result is not None:
-            return result
-        return await self._queue.call(jobs.given_solution, solved, job, *arguments)
+
+async def _call(queue: WorkQueue, solved: Solution, job: Callable[..., T], *arguments: object) -> T:
+    result: T | None = await queue.call(jobs.if_solved, solved.rules, job, *arguments)
+    if result is not None:
+        return result
+    return await queue.call(jobs.given_solution, solved, job, *arguments)

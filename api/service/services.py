@@ -26,10 +26,11 @@ class Services:
         lifetimes = Lifetimes(settings.ttl_seconds)
         rate = CreationRate(settings.create_rate)
         self.repository = repository = Repository(store)
-        # Apart, so that a long solve or a flood of simulations does not hold up advice.
-        self._queues = solves, questions, simulations = WorkQueue(), WorkQueue(), WorkQueue()
+        # Apart, so that a solve or a simulation does not hold up advice, nor advice a bot's move.
+        self._queues = [WorkQueue() for _ in range(4)]
+        solves, simulations, questions, bots = self._queues
         self.log = log = MoveLog(store, questions)
-        self.coach = Coach(log, Solutions(rate, solves), questions)
+        self.coach = Coach(log, Solutions(rate, solves), questions, bots)
         self.creator = Creator(store, repository, log, self.coach, lifetimes, rate)
         changes = Changes(repository, log, self.coach, lifetimes)
         self.games = Games(repository, log, changes)

@@ -136,7 +136,7 @@ def _state_obstacle(game: Game, change: Change) -> Obstacle | None:
         case "undo" if game.undoable is None:
             return "nothing_to_undo", "There is no move to take back."
         case "join" if game.free_seat is None:
-            return "game_full", f"All {len(game.players)} seats are taken."
+            return "game_full", "Every seat is taken."
         case "join" | "rename" if game.setup.competitive and game.version >= _MAX_MOVES_BESIDE_PLAY:
             return "move_limit", "This competitive game needs the rest of its moves for play."
         case "correct" if game.next_game_id:

@@ -78,6 +78,9 @@ def _require_right(game: Game, caller: Caller, change: Change, seat: int | None)
                 raise _not_their_turn(game)
         case "rematch":
             pass
+        case "rename" if game.setup.competitive and game.turn and game.turn.seat not in own:
+            # Each move would fail the `If-Match` of the player on turn, while their clock runs.
+            raise RuleError("not_allowed", "In a competitive game, rename on your own turn.")
         case "leave" | "autoplay" | "rename" if seat in own:
             pass
         case "rename":

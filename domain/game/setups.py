@@ -137,7 +137,7 @@ def _check_cards(
             )
     if cards[-1].is_full(rules):
         raise _conflict("Every card is full, so there is nothing to play.", *first_card)
-    if min(filled) and seats and seats > len(cards):
+    if filled[0] > 1 and seats and seats > len(cards):
         raise _conflict("A further seat would have no card to start from.", "seats")
 
 

@@ -139,8 +139,8 @@ class Game(NamedTuple):
         """Where a newcomer would sit: a vacated seat before a new one."""
         vacated = (seat for seat, player in enumerate(self.players) if player.has_left)
         seat = next(vacated, len(self.players))
-        if seat == len(self.players) and all(player.card.filled for player in self.players):
-            return None  # An empty card cannot join a game that starts in a later round.
+        if seat == len(self.players) and len(self.players[0].card.filled) > 1:
+            return None  # An empty card would be more than a round behind.
         return seat if seat < (self.setup.seats or MAX_PLAYERS) else None
 
     @property

@@ -35,6 +35,8 @@ _OTHER_NAMES = {
 
 def name_key(name: str) -> str:
     """The same for all ways to write one name. Gaps count where there is no letter, as in "-1"."""
+    if len(name) > MAX_BOX_NAME_LENGTH:
+        return name  # It names nothing, and normalising can take time that grows with its square.
     key = unicodedata.normalize("NFC", ascii_digits(name)).casefold()
     return _GAPS.sub("", key) if any(map(str.isalpha, key)) else key
 

@@ -32,7 +32,10 @@ DASHES = "-\u2013\u2014"
 GLYPHS = "⚀⚁⚂⚃⚄⚅"
 
 _STRAY_IN_DIGITS = re.compile(rf"[^0-9{SPACE}{SEPARATORS}]")
-_DASH_BETWEEN_FACES = re.compile(rf"(?<=[0-9])[{SPACE}]*+[{DASHES}](?=[{SPACE}]*+[0-9])")
+# With a space before it and none after, a dash is a minus sign.
+_DASH_BETWEEN_FACES = re.compile(
+    rf"(?<=[0-9])(?:[{DASHES}]|[{SPACE}]++[{DASHES}][{SPACE}])(?=[{SPACE}]*+[0-9])"
+)
 # A glyph may be followed by a selector for its style.
 _FROM_GLYPHS = str.maketrans(GLYPHS, "123456", "\ufe0e\ufe0f")
 _NUMBER = re.compile(r"[0-9]{2,}")

@@ -27,9 +27,9 @@ def possible_points(rules: Ruleset) -> Mapping[Category, list[int]]:
 def check_points(rules: Ruleset, category: Category, points: int) -> None:
     possible = possible_points(rules)[category]
     if points not in possible:
-        listed = ", ".join(map(str, possible))
+        listed = " or ".join(", ".join(map(str, possible)).rsplit(", ", 1))
         raise InputError(
-            f"The {rules.label(category)} category can only hold one of {listed}.",
+            f"The {rules.label(category)} category can only hold {listed}.",
             code="impossible",
         )
 

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 import pytest
 
 from api.clock import now_ms
-from api.service import changes
+from api.service import changes, lifetimes
 from domain.game import legality
 from tests.support.client import Seat, at_once, invalid, new_key, ok, refused
 from tests.support.processes import wait_until
@@ -86,9 +86,25 @@ def test_a_leader_who_is_removed_forfeits_but_only_when_one_player_is_left(api, 
 def test_renames_cannot_use_up_a_competitive_games_moves(api, monkeypatch):
     monkeypatch.setattr(legality, "_MAX_MOVES_BESIDE_PLAY", 3)
     host, guest = duel(api)
-    ok(guest.rename(1, "Once"))
-    refused(guest.rename(1, "Twice"), 409, "move_limit")
+    refused(guest.rename(1, "Off turn"), 403, "not_allowed")
+    ok(host.rename(0, "Once"))
+    refused(host.rename(0, "Twice"), 409, "move_limit")
     host.play_turn()
+
+
+def test_nor_can_coming_and_going_in_its_lobby_which_forfeits_nothing(api, monkeypatch):
+    monkeypatch.setattr(legality, "_MAX_MOVES_BESIDE_PLAY", 2)
+    host, guest = api.online_game("Guest", competitive=True, start=False)
+    assert ok(guest.remove(1))["status"] == "waiting"
+    host.refuses("join", 409, "move_limit", invite=host.created["invite"], name="Again")
+
+
+def test_a_move_after_the_deadline_still_gives_a_whole_ttl(api, monkeypatch):
+    host, _ = duel(api)
+    monkeypatch.setattr(lifetimes, "now_ms", lambda: now_ms() + 600_000)
+    state = host.do("roll")
+    deadline, expiry = map(datetime.fromisoformat, (state["turn"]["deadline"], state["expires_at"]))
+    assert expiry - deadline > timedelta(days=7, seconds=400)
 
 
 def test_an_overdue_turn_can_be_played_and_its_player_stays(api, pass_the_deadline):
@@ -132,13 +148,6 @@ def test_a_game_outlives_its_turns_deadline_by_the_ttl(serve, store_url):
     assert timedelta(seconds=1) < expiry - deadline <= timedelta(seconds=2)
     wait_until(lambda: guest.read("me")["may_autoplay"])
     assert guest.do("players/0/autoplay")["turn"]["seat"] == 1
-
-
-def test_a_slow_game_does_not_keep_expired_ones_in_a_full_memory_store(serve):
-    api = serve(ttl_seconds=1, max_records=2)
-    api.online_game(turn_seconds=600)
-    api.new_game()
-    wait_until(lambda: api.post("/v1/games").is_success, seconds=10)
 
 
 @pytest.mark.parametrize(

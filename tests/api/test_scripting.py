@@ -5,6 +5,7 @@ import pytest
 from tests.domain.coach.tables import card
 from tests.support.client import Seat, invalid, ok
 
+TWO_ROLLS = [("roll", {}), ("reroll", {"keep_faces": []})]
 ONE, TWO = {"scores": {"ones": 3}}, {"scores": {"ones": 3, "chance": 20}}
 
 
@@ -40,6 +41,8 @@ def test_a_joker_on_the_last_turn_and_a_rematch_that_starts_afresh(api):
     [review] = game.read("review")["players"]
     assert (review["par"], review["luck"], review["loss"]) == (par, pytest.approx(519 - par), 0)
     again = ok(game.post("rematch"), 201)
+    rolls = [Seat(api, again).do(route, **body)["turn"]["dice"] for route, body in TWO_ROLLS]
+    assert rolls != [[3] * 5] * 2
     assert (again["round"], again["players"][0]["total"], again["seeded"]) == (1, 0, False)
 
 
@@ -61,6 +64,11 @@ def test_online_a_joiner_takes_over_a_vacated_card(memory_api):
     guest = host.admit("Bo")
     assert host.do("start")["round"] == 2
     assert guest.do("roll")["players"][1]["total"] == 3
+
+
+def test_a_joiner_with_an_empty_card_may_be_one_box_behind(memory_api):
+    host = memory_api.new_game(online=True, seats=2, players=[ONE])
+    assert host.admit("Bo").created["turn"]["seat"] == 1
 
 
 def test_a_setting_lets_online_games_be_scripted(serve, memory_api):
@@ -87,7 +95,7 @@ def test_a_setting_lets_online_games_be_scripted(serve, memory_api):
         ({"players": [{"scores": {"Twos": 3}}]}, "/players/0/scores/Twos"),
         ({"players": [{"yahtzee_bonus": 100}]}, "/players/0/yahtzee_bonus"),
         ({"players": [ONE], "ruleset": "one_roll"}, "/players/0/scores"),
-        ({"players": [ONE], "online": True, "seats": 2}, "/seats"),
+        ({"players": [TWO], "online": True, "seats": 2}, "/seats"),
     ],
 )
 def test_a_senseless_script(memory_api, body, pointer):

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from domain import InputError, Table, advise, classify, simulate
+from domain.parsing import categories
 from domain.parsing.cards import checked_card, read_scores
 from domain.parsing.categories import category_on_card, read_box_name
 from domain.parsing.dice import read_dice, read_digits, read_kept_faces, read_thrown
@@ -127,7 +128,14 @@ REFUSED = {
         (True, "list or text", ()),
         *(
             (typed, "is not a digit", ())
-            for typed in ("-1 2 3 4 5", "1 2 3 4 5-", "1--2345", "[1 2 3 4 5", "²2345")
+            for typed in (
+                "-1 2 3 4 5",
+                "1 -2 3 4 5",
+                "1 2 3 4 5-",
+                "1--2345",
+                "[1 2 3 4 5",
+                "²2345",
+            )
         ),
     ],
     read_kept_faces: [([1] * 6, "at most 5", ())],
@@ -227,3 +235,9 @@ def test_numpy_values_go_wherever_their_plain_forms_go():
     assert len(simulate(np.int64(2), ruleset="yacht")) == 2
     with pytest.raises(InputError, match="not true"):
         classify([np.True_, 2, 3, 4, 5])
+
+
+def test_a_long_name_is_never_normalised(monkeypatch):
+    monkeypatch.setattr(categories, "unicodedata", None)
+    with pytest.raises(InputError, match="not a category"):
+        classify("12345", house_rules={"boxes": ["a" + "\u0315" * 50 + "\u0316" * 50]})

@@ -9,7 +9,10 @@ from pathlib import Path
 
 import pytest
 
+from api.records.codec import decode_game
 from api.records.models import FORMAT
+from domain.game.setups import rematch_setup
+from domain.game.state import MAX_MOVES
 from tests.support.client import refused
 
 SAMPLES = Path(__file__).with_name("samples")
@@ -70,3 +73,16 @@ def test_an_unreadable_record_is_named_and_left_alone(
     assert "version 99" in refused(api.get(simulation), 503, "store_unavailable")["detail"]
     assert admin.dump(game_key) == before
     assert (cause in caplog.text, "secret" in caplog.text) == (True, False)
+
+
+def test_a_rematch_of_format_1_never_gives_a_joiner_the_party_of_another():
+    sample = json.loads((SAMPLES / "format-1.json").read_text(encoding="utf-8"))
+    games = [
+        json.loads(value["record"]) for value in sample["redis"].values() if isinstance(value, dict)
+    ]
+    [record] = [game for game in games if game["secret"]]
+    # A rematch has no lobby, and keeps the parties that its first game's moves were numbered by.
+    record["game"]["setup"]["has_lobby"] = False
+    record["game"]["players"][2]["party"] = MAX_MOVES
+    game = decode_game(json.dumps(record).encode()).game
+    assert rematch_setup(game, "seed", lobby=True).party_base >= MAX_MOVES

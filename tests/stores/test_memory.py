@@ -34,3 +34,22 @@ async def test_the_latest_thousand_simulations_are_kept(set_clock):
         await store.save_simulation(str(number), b"result", 10)
     assert [await store.load_simulation(number) for number in "01"] == [None, b"result"]
     assert await store.commit(Commit("game", 0, b"", [], 10))
+
+
+@pytest.mark.anyio
+async def test_room_is_made_by_whichever_game_has_expired(monkeypatch):
+    store = MemoryStore(max_games=2)
+
+    async def commit(now, game_id, revision, expires_at):
+        monkeypatch.setattr(memory, "now_ms", lambda: now)
+        assert await store.commit(Commit(game_id, revision, b"", [], expires_at))
+
+    await commit(0, "slow", 0, expires_at=1000)
+    await commit(0, "quick", 0, expires_at=10)
+    await commit(10, "renewed", 0, expires_at=20)
+    await commit(10, "renewed", 1, expires_at=40)
+    await commit(10, "slow", 1, expires_at=30)  # It has ended, so its turn no longer counts.
+    await commit(30, "in place of slow", 0, expires_at=1000)
+    await commit(40, "in place of renewed", 0, expires_at=1000)
+    with pytest.raises(ServiceError, match="room"):
+        await commit(40, "one too many", 0, expires_at=1000)

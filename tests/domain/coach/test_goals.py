@@ -169,3 +169,10 @@ def test_a_senseless_goal_is_refused_at_its_field(goal, path):
 def test_winning_needs_someone_to_beat():
     with pytest.raises(RuleError, match="no other player"):
         Table().advice(goal="win")
+
+
+def test_a_table_serves_only_the_rules_that_it_was_solved_for():
+    def chance(rolls):
+        return advise(target=50, house_rules={"boxes": ["yahtzee"], "rolls_per_turn": rolls}).chance
+
+    assert (chance(1), chance(3)) == (round(1 / 1296, 6), 0.046029)
