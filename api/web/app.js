@@ -1,16 +1,15 @@
 // Where the page starts: it shows whatever the address's fragment names.
 
-import { loadCatalog } from "./api/catalog.js";
 import { getGame } from "./api/routes.js";
 import { el, fill } from "./lib/dom.js";
 import { gameLink, readAddress, showGameAddress } from "./lib/links.js";
 import { tabStorage } from "./lib/storage.js";
-import { openNewGame } from "./play/new-game.js";
+import { latestGame } from "./memory/games.js";
 import { showGame } from "./play/screen.js";
-import { Session } from "./play/session.js";
-import { soloGame } from "./play/solo.js";
+import { openSession } from "./play/session.js";
+import { openNewGame } from "./setup/new-game.js";
 import { showTools } from "./tools/screen.js";
-import { clearNotice, refusalLine, whileBusy } from "./ui/feedback.js";
+import { clearNotice, ignoreHeldEnter, refusalLine, whileBusy } from "./ui/feedback.js";
 import { panel } from "./ui/parts.js";
 
 const playView = document.querySelector("#play-view");
@@ -31,7 +30,7 @@ function navigate() {
   whileBusy(
     playView,
     () => openGame(address, signal),
-    (message) => signal.aborted || showFailure(message),
+    (message, code) => signal.aborted || showFailure(message, code),
   );
 }
 
@@ -45,23 +44,28 @@ function showTab(chosen) {
 }
 
 async function openGame({ gameId, invite }, signal) {
-  const [game] = await Promise.all([gameId ? getGame(gameId) : soloGame(), loadCatalog()]);
+  const game = await (gameId ? getGame(gameId) : latestGame());
+  const session = await openSession(game, invite, signal);
   if (signal.aborted) return;
   if (!gameId) showGameAddress(game.id);
   playTab.href = invite ? location.href : gameLink(game.id);
   tabStorage.set("play-link", playTab.href);
-  showGame(playView, new Session(game, invite), signal);
+  showGame(playView, session);
 }
 
-function showFailure(message) {
+function showFailure(message, code) {
+  if (code === "api_key_required") {
+    return fill(playView, el("div.failure", panel("Games are made elsewhere", el("p", message))));
+  }
   const actions = el(
     "div.actions",
-    el("a.button.primary", { href: "#" }, "Play a solo game"),
+    el("a.button.primary", { href: "#" }, "Play another game"),
     el("button", { onclick: navigate }, "Try again"),
   );
   fill(playView, el("div.failure", panel("The game did not open", refusalLine(message), actions)));
 }
 
 newGameButton.addEventListener("click", () => whileBusy(newGameButton, openNewGame));
+document.addEventListener("keydown", ignoreHeldEnter);
 window.addEventListener("hashchange", navigate);
 navigate();

@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.support.client import Seat
 from tests.support.programs import require
 
 pytest.register_assert_rewrite("tests.browser.tab")
@@ -59,3 +60,9 @@ def new_tab(browser, server):
 @pytest.fixture
 def tab(new_tab):
     return new_tab()
+
+
+@pytest.fixture
+def shown(server):
+    """The game that a tab shows, as the API has it."""
+    return lambda tab: Seat(server, {"id": tab.game_id})

@@ -7,6 +7,8 @@ from playwright.sync_api import expect
 
 LAN_HOST = "table.test"
 
+PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True}
+
 
 class Tab:
     def __init__(self, page, url):
@@ -58,7 +60,7 @@ class Tab:
 
     @property
     def options(self):
-        return self.card.get_by_role("button")
+        return self.card.get_by_role("button", name=re.compile(r"^Score \d"))
 
     @property
     def dice(self):
@@ -112,9 +114,26 @@ class Tab:
         self.options.first.click()
         expect(self.options).to_have_count(0)
 
-    def confirm(self, label):
+    def confirm(self, label, answer=None):
         self.press(label)
-        self.page.get_by_role("dialog").get_by_role("button", name=label).click()
+        self.page.get_by_role("dialog").get_by_role("button", name=answer or label).click()
+
+    def enter_dice(self, faces):
+        self.page.get_by_label("you threw").fill(faces)
+        self.press("Enter dice")
+        expect(self.page.get_by_label("you threw")).to_have_value("")
+
+    def set_hidden(self, hidden):
+        self.page.evaluate(
+            """value => {
+                Object.defineProperty(document, "hidden", { value, configurable: true });
+                document.dispatchEvent(new Event("visibilitychange"));
+            }""",
+            hidden,
+        )
+
+    def asked_for(self, part):
+        return [request for request in self.requests if part in request.url]
 
     def create_game(self):
         """Submits the New game dialog, and waits until that game is the one on screen."""
@@ -137,3 +156,6 @@ class Tab:
         self.press("Join")
         self.shows("You have a seat.")
         return self
+
+    def invite_to(self, host):
+        return f"{self.url}/#game={host.id}&invite={host.created['invite']}"

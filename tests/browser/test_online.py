@@ -1,11 +1,12 @@
 """Games between browsers."""
 
 import re
+import time
 
 from playwright.sync_api import expect
 
 from tests.browser.tab import LAN_HOST
-from tests.support.client import Seat
+from tests.support.client import Seat, ok
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
@@ -25,7 +26,7 @@ def test_two_browsers_play_while_one_reloads_mid_turn_and_a_third_watches(new_ta
     expect(bo.button("Start game")).to_be_hidden()
     watcher = new_tab()
     watcher.page.goto(watch_link)
-    watcher.shows("You are watching.")
+    watcher.shows("You are watching. Each turn may take 2 minutes.")
     expect(ada.items("Players")).to_contain_text(["Ada", "Bo"])
     ada.press("Start game")
     expect(bo.button("Roll")).to_be_disabled()
@@ -41,6 +42,7 @@ def test_two_browsers_play_while_one_reloads_mid_turn_and_a_third_watches(new_ta
         tab.shows_dice(dice)
         tab.shows_held([False, False, True, False, False])
     expect(ada.options).to_have_count(0)
+    expect(ada.field("Watch link")).to_have_value(watch_link)
     expect(watcher.button("Roll again")).to_be_hidden()
     bo.options.last.click()
     expect(ada.heading("Your turn")).to_be_visible()
@@ -53,13 +55,20 @@ def test_two_browsers_play_while_one_reloads_mid_turn_and_a_third_watches(new_ta
 
     ada.confirm("End game")
     bo.press("Rematch")
-    ada.press("Go to the rematch")
+    expect(ada.heading("Your turn")).to_be_visible()
     ada.play_turn()
     expect(bo.heading("Your turn")).to_be_visible()
 
 
 def test_two_tabs_are_two_players_and_a_closed_tab_keeps_its_seat(tab, new_tab):
-    bo = new_tab(beside=tab).join(tab.host("Ada"), "Bo")
+    link = tab.host("Ada")
+    bo = new_tab(beside=tab)
+    bo.page.goto(link)
+    bo.press("Join as someone else")
+    bo.field("Your name").fill("Bo")
+    bo.press("Join")
+    bo.shows("You have a seat.")
+    expect(tab.items("Players")).to_have_count(2)
     tab.press("Start game")
     tab.shows("Round 1")
     tab.page.reload()
@@ -91,18 +100,23 @@ def test_a_name_is_always_text(tab, new_tab):
 def test_a_removed_guest_does_not_take_the_next_one_for_itself(tab, new_tab, server):
     link = tab.host("Ada")
     bo = new_tab().join(link, "Bo")
-    tab.press("Remove Bo")
+    tab.confirm("Remove Bo", "Remove")
+    expect(bo.refusal).to_have_text("The host removed you from this game.")
     expect(bo.button("Join")).to_be_visible()
     Seat(server, {"id": tab.game_id, "invite": link.partition("invite=")[2]}).admit("Cy")
     bo.page.reload()
     expect(bo.items("Players")).to_have_text(["AdaHost", "Cy"])
 
 
-def test_an_overdue_player_can_be_removed_and_the_last_can_leave(tab, server):
+def test_an_overdue_player_can_be_played_for_or_removed_and_the_last_can_leave(tab, server):
     host = server.new_game(online=True, players=["Ada"], turn_seconds=1)
-    tab.join(f"{tab.url}/#game={host.id}&invite={host.created['invite']}", "Bo")
+    tab.join(tab.invite_to(host), "Bo")
     host.do("start")
-    tab.press("Remove Ada")
+    tab.page.get_by_role("button", name=re.compile("Play Ada.s turn")).click()
+    expect(tab.region("Latest moves")).to_contain_text(re.compile(r"Ada scored.*played for them"))
+    tab.play_turn()
+    tab.confirm("Remove Ada", "Remove")
+    expect(tab.region("Latest moves")).to_contain_text("Ada was removed by Bo")
     expect(tab.heading("Your turn")).to_be_visible()
     tab.confirm("Leave")
     expect(tab.heading("Everyone has left")).to_be_visible()
@@ -128,6 +142,56 @@ def test_play_works_at_a_plain_http_address(new_tab, server):
     tab.shows("The link is selected")
     assert tab.page.evaluate("getSelection().toString()") == link
     tab.press("Start game")
+    expect(tab.page.get_by_role("dialog")).to_contain_text("No friend has joined yet")
+    tab.press("Start anyway")
     tab.play_turn()
     tab.confirm("End game")
     expect(tab.region("Were the dice fair?")).to_contain_text("only over HTTPS or on localhost")
+
+
+def test_an_overdue_player_is_warned_and_told_of_their_removal(tab, server):
+    host = server.new_game(online=True, players=["Ada"], turn_seconds=1)
+    tab.join(tab.invite_to(host), "Bo")
+    host.do("start")
+    host.play_turn()
+    expect(tab.refusal).to_contain_text("Your time is up")
+    ok(host.remove(1))
+    expect(tab.refusal).to_have_text("Ada removed you from this game.")
+    expect(tab.button("Roll")).to_be_hidden()
+
+
+def test_the_turn_clock_goes_by_the_servers_time(tab, server):
+    [host] = server.online_game(turn_seconds=600)
+    tab.page.clock.install(time=time.time() + 3600)
+    tab.open_game(host).shows(re.compile(r"(10:00|[89]:\d\d) left in this turn"))
+
+
+def test_a_removal_does_not_hit_whoever_has_since_taken_the_seat(tab, server):
+    tab.tolerate(412)
+    link = tab.host("Ada")
+    lobby = Seat(server, {"id": tab.game_id, "invite": link.partition("invite=")[2]})
+    bo = lobby.admit("Bo")
+    tab.press("Remove Bo")
+    ok(bo.remove(1))
+    lobby.admit("Cy")
+    tab.shows("Cy")
+    tab.press("Remove")
+    expect(tab.refusal).to_contain_text("The game had moved on.")
+    assert [(p["name"], p["has_left"]) for p in lobby.read()["players"][1:]] == [("Cy", False)]
+
+
+def test_leaving_a_competitive_game_forfeits_it(tab, server):
+    tab.open().page.get_by_role("button", name="Play friends online").click()
+    tab.page.get_by_text("More options").click()
+    tab.page.get_by_label("Competitive").check()
+    tab.press("Create game")
+    invite = tab.field("Invite link").input_value().partition("invite=")[2]
+    Seat(server, {"id": tab.game_id, "invite": invite}).admit("Bo")
+    expect(tab.items("Players")).to_have_count(2)
+    tab.press("Start game")
+    tab.roll()
+    expect(tab.button("End game")).to_be_hidden()
+    expect(tab.button("Hint")).to_be_hidden()
+    tab.confirm("Leave")
+    tab.shows("Won by forfeit")
+    expect(tab.heading("Bo wins")).to_be_visible()

@@ -5,13 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.client import Seat, ok
-
-
-@pytest.fixture
-def shown(server):
-    """The game that a tab shows, as the API has it."""
-    return lambda tab: Seat(server, {"id": tab.game_id})
+from tests.support.client import ok
 
 
 def test_a_whole_solo_game_to_its_review_and_rematch(tab, shown):
@@ -116,19 +110,24 @@ def test_people_and_bots_share_a_screen(tab, shown):
 
 def test_each_rule_set_is_drawn_from_what_the_server_says(tab, server, shown):
     tab.open()
-    for rules in reversed(ok(server.get("/v1/rulesets"))["rulesets"]):
+    tab.press("New game")
+    expect(tab.page.get_by_role("radio", name="Simple")).to_be_visible()
+    expect(tab.page.get_by_role("radio", name="Yatzy")).to_be_hidden()
+    tab.page.get_by_text("More rules").click()
+    tab.press("Cancel")
+    for rules in reversed(ok(server.get("/v1/rulesets?all=true"))["rulesets"]):
         tab.press("New game")
         tab.page.get_by_role("radio", name=re.compile(f"^{rules['label']}")).check()
         tab.create_game()
         tab.roll()
         game = shown(tab).read()
         assert game["ruleset"] == rules["ruleset"]
-        boxes = tab.card.locator("tbody tr:not(.sum)")
-        expect(boxes).to_have_count(len(rules["categories"]))
+        boxes = tab.card.locator("tbody tr:not(.sum) .box-name")
+        expect(boxes).to_have_text([box["label"] for box in rules["boxes"]])
         expect(tab.options).to_have_count(len(game["turn"]["options"]))
         expect(tab.button("Pass")).to_be_visible(visible=rules["may_pass"])
         expect(tab.button("Hint")).to_be_visible(visible=rules["has_coach"])
-        expect(tab.button("Roll again")).to_be_enabled(enabled=rules["rolls_per_turn"] > 1)
+        expect(tab.button("Roll again")).to_be_visible(visible=rules["rolls_per_turn"] > 1)
         if rules["may_pass"]:
             tab.press("Pass")
             tab.shows("Player 1 passed")

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True}
+from tests.browser.tab import PHONE
 
 
 def tab_to(tab, target, key="Tab"):
@@ -104,3 +104,62 @@ def test_on_a_phone_the_dice_stay_in_view_and_the_theme_follows_the_system(new_t
     assert brightness() < 50
     tab.page.emulate_media(color_scheme="light")
     assert brightness() > 200
+
+
+def test_on_a_phone_the_names_stay_in_view_and_the_boxes_can_be_explained(new_tab, server):
+    tab = new_tab(**PHONE).open_game(server.new_game(players=["Ada", "Bo"]))
+    description = tab.card.get_by_text("Four faces in a row")
+    expect(description).to_be_hidden()
+    tab.press("Explain the boxes")
+    expect(description).to_be_visible()
+    tab.cells("Total").first.scroll_into_view_if_needed()
+    expect(tab.button("Rename Bo")).to_be_in_viewport(ratio=1)
+    name, tray = tab.button("Rename Bo").bounding_box(), tab.region("Dice").bounding_box()
+    assert name["y"] >= tray["y"] + tray["height"]
+
+
+def test_a_hint_shrinks_to_what_it_has_to_say(new_tab, server):
+    game = server.new_game(dice_source="manual")
+    game.do("roll", dice="12346")
+    tab = new_tab(**PHONE).open_game(game)
+    tab.press("Hint")
+    expect(tab.items("Odds")).to_have_count(6)
+    tall = tab.region("Hint").bounding_box()["height"]
+    game.do("reroll", dice="12346")
+    game.do("reroll", dice="12346")
+    expect(tab.items("Best choices").first).to_contain_text("Score 30")
+    expect(tab.items("Odds")).to_have_count(0)
+    assert tab.region("Hint").bounding_box()["height"] < tall - 100
+
+
+def test_holding_enter_on_a_box_scores_it_and_spends_no_roll(tab, server):
+    game = server.new_game()
+    tab.open_game(game).roll()
+    tab.options.first.focus()
+    tab.page.keyboard.down("Enter")
+    expect(tab.button("Roll")).to_be_focused()
+    for _ in range(3):
+        tab.page.keyboard.down("Enter")
+    tab.page.keyboard.up("Enter")
+    tab.confirm("End game")
+    tab.shows("Ended early")
+    assert [move["action"] for move in game.moves()] == ["roll", "score", "finish"]
+
+
+def test_a_right_to_left_name_stays_in_its_place_and_namesakes_are_numbered(tab, server):
+    first, second = "שרה", "דוד"
+    game = server.new_game(players=[first, second, "Bo", "bo"])
+    game.do("finish")
+    tab.open_game(game)
+    heading = tab.region("Result").get_by_role("heading")
+    expect(heading).to_contain_text("Bo (3), and bo (4) tie")
+    lefts = heading.evaluate(
+        """({ firstChild: text }, names) => names.map(name => {
+            const range = new Range();
+            range.setStart(text, text.data.indexOf(name));
+            range.setEnd(text, range.startOffset + name.length);
+            return range.getBoundingClientRect().left;
+        })""",
+        [first, second],
+    )
+    assert lefts[0] < lefts[1]

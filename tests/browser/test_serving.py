@@ -57,9 +57,9 @@ def test_swagger_ui_sends_the_token_given_to_authorize(tab, server):
     [host] = server.online_game()
     page = tab.open("docs").page
     page.get_by_role("button", name="Authorize", exact=True).click()
-    page.locator(".modal-ux input").fill(host.token)
-    page.get_by_role("button", name="Apply credentials").click()
-    page.locator(".modal-ux .btn-done").click()
+    page.get_by_label("auth-bearer-value").fill(host.token)
+    page.get_by_role("button", name="Apply credentials").first.click()
+    page.locator(".modal-ux .btn-done").first.click()
     operation = page.locator("#operations-Games-rollDice")
     operation.get_by_text("Roll the dice").click()
     operation.get_by_role("button", name="Try it out").click()
@@ -79,7 +79,7 @@ def test_the_page_works_under_a_path_prefix_and_without_storage(new_tab):
             }"""
         )
         assert tab.host("Ada").startswith(f"{url}/dice/#game=")
-        tab.press("Start game")
+        tab.confirm("Start game", "Start anyway")
         tab.play_turn()
         tab.shows("Ada scored")
         tab.page.close()

@@ -35,9 +35,25 @@ def test_rolls_and_digits(tools):
 
     tools.field("How many").fill("7")
     tools.press("Generate")
-    expect(tools.items("Steps")).to_have_count(7)
-    drawn = tools.items("Steps").locator(".rank").all_inner_texts()
-    expect(tools.items("Steps").last.locator("code")).to_have_text(" ".join(sorted(drawn)))
+    steps = tools.region("Steps")
+    expect(steps.get_by_role("columnheader")).to_have_text(["Count", "New digit", "Digits so far"])
+    expect(steps.locator(".rank")).to_have_count(7)
+    drawn = steps.locator(".rank").all_inner_texts()
+    last = steps.get_by_role("row").last.get_by_role("cell")
+    expect(last).to_have_text(["7", drawn[-1], " ".join(sorted(drawn))])
+
+
+def test_a_refused_input_takes_the_last_answer_away(tools):
+    tools.tolerate(422)
+    for label, value, button in [
+        ("Trials", "0", "Simulate"),
+        ("Dice", "7", "Classify"),
+        ("Digits", "x", "Sort"),
+        ("How many", "", "Generate"),
+    ]:
+        tools.field(label).fill(value)
+        tools.press(button)
+    expect(tools.page.locator(".outcome:not(:empty)")).to_have_count(0)
 
 
 def test_the_simulation_sets_observed_beside_exact(tools, server):
@@ -60,6 +76,9 @@ def test_the_simulation_sets_observed_beside_exact(tools, server):
     run = simulate(1)
     expect(tools.items("Rolls")).to_have_count(run["total_rolls"])
     expect(tools.items("Rolls").first).to_contain_text("4 of a kind")
+    assert (run["kinds"][3]["count"], run["total_rolls"]) == (47, 174)
+    expect(tools.items("1 of a kind").first).to_have_text("Observed27.011%")
+    tools.shows("Total 100.000%")
 
 
 def test_the_game_is_still_there_after_a_visit_to_the_tools(tab, server):

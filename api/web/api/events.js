@@ -1,61 +1,71 @@
-// A game's event stream, kept open through whatever interrupts it.
+// Following a game through whatever interrupts its stream.
 
-import { eventsUrl, getGame } from "./routes.js";
+import { readEvents } from "./event-stream.js";
+import { eventsUrl } from "./routes.js";
 
 const FIRST_DELAY_MS = 500;
 const LONGEST_DELAY_MS = 10_000;
+const HIDDEN_DELAY_MS = 4000;
 
 /**
- * Calls `onEvent({game, moves})` until `signal` aborts, giving each move of the game exactly once.
- * `onConnection` hears "live", "lost", or "gone" once the game is deleted or has expired.
+ * Calls `onEvent({game, log, askedAt})` until `signal` aborts. `log` is every move so far, and the
+ * first event of a connection has `askedAt`, the time of connecting. `onConnection` hears "live",
+ * "lost", or "gone" once the game is deleted or has expired. Gives a function that reconnects.
  */
 export function watchGame(id, { onEvent, onConnection, signal }) {
-  let source;
+  let log = [];
+  let connection;
   let timer;
-  let seen = 0;
   let delay = FIRST_DELAY_MS;
 
-  function connect() {
+  async function connect() {
     disconnect();
-    // Over HTTP/1.1 a browser opens six connections to a host: idle tabs must not hold them all.
-    if (document.hidden || signal.aborted) return;
-    source = new EventSource(eventsUrl(id, seen));
-    source.onmessage = receive;
-    source.onerror = recover;
+    if (signal.aborted) return;
+    connection = new AbortController();
+    const { signal: replaced } = connection;
+    const pause = await listen(replaced).catch((problem) => replaced.aborted || recover(problem));
+    if (!replaced.aborted && pause !== null) timer = setTimeout(connect, pause);
   }
 
   function disconnect() {
-    source?.close();
+    connection?.abort();
     clearTimeout(timer);
   }
 
-  function receive(message) {
-    seen = Number(message.lastEventId);
-    delay = FIRST_DELAY_MS;
-    onConnection("live");
-    onEvent(JSON.parse(message.data));
+  /** Resolves to the pause before the next connection, or to null if none is due. */
+  async function listen(replaced) {
+    let askedAt = performance.now();
+    // The last move is asked for again. If it differs, the store has lost some of this log.
+    const after = Math.max(log.length - 1, 0);
+    for await (const { game, moves } of readEvents(eventsUrl(id, after), replaced)) {
+      if (askedAt && log.length > 0 && JSON.stringify(moves[0]) !== JSON.stringify(log.at(-1))) {
+        log = [];
+        return 0;
+      }
+      log = (askedAt ? log.slice(0, after) : log).concat(moves);
+      delay = FIRST_DELAY_MS;
+      onConnection("live");
+      onEvent({ game, log, askedAt });
+      askedAt = null;
+      // Over HTTP/1.1 a browser opens six connections to a host, so a hidden tab only looks in,
+      // and only while others can bring news.
+      if (document.hidden) return game.online && !game.next_game_id ? HIDDEN_DELAY_MS : null;
+    }
+    return recover();
   }
 
-  // An EventSource retries a broken connection, but gives up for good on a 503 or a 404 and does
-  // not say which it met. So the retrying is done here, and a plain read tells the two apart.
-  async function recover() {
-    const refused = source.readyState === EventSource.CLOSED;
-    disconnect();
-    onConnection("lost");
-    if (refused && (await isGone(id))) return onConnection("gone");
-    timer = setTimeout(connect, delay);
+  function recover(problem) {
+    const gone = problem?.code === "not_found";
+    if (gone) disconnect();
+    onConnection(gone ? "gone" : "lost");
+    const pause = delay;
     delay = Math.min(2 * delay, LONGEST_DELAY_MS);
+    return pause;
   }
 
   document.addEventListener("visibilitychange", connect, { signal });
   window.addEventListener("online", connect, { signal });
   signal.addEventListener("abort", disconnect);
   connect();
-}
-
-function isGone(id) {
-  return getGame(id).then(
-    () => false,
-    (problem) => problem.code === "not_found",
-  );
+  return connect;
 }

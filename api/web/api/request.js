@@ -1,9 +1,13 @@
 // One HTTP request, repeated while it fails for a passing reason.
 
+import { noteDate } from "./server-clock.js";
+
 const RETRY_DELAYS_MS = [250, 500, 1000, 2000, 4000];
 const LONGEST_WAIT_MS = 5000;
 const TIMEOUT_MS = 20_000;
 const PASSING_STATUSES = [429, 502, 503, 504];
+const NEEDS_KEY =
+  "Games on this server are made elsewhere, and its tools are closed. Open a game from its link.";
 
 /** A refusal or a failure. Branch on `code`; `message` is a sentence for the player. */
 export class Problem extends Error {
@@ -14,6 +18,8 @@ export class Problem extends Error {
     this.retryAfterMs = retryAfterMs;
   }
 }
+
+export const cancelled = () => new Problem("cancelled", "That was cancelled.");
 
 /** Every try sends the same headers, so an `Idempotency-Key` among them covers all the tries. */
 export async function request(method, path, options = {}) {
@@ -33,25 +39,30 @@ export function urlOf(path) {
   return `v1/${path}`;
 }
 
-async function send(method, path, { body, headers }) {
+async function send(method, path, { body, headers, signal }) {
   let response;
   try {
     response = await fetch(urlOf(path), {
       method,
       headers: { ...(body && { "Content-Type": "application/json" }), ...headers },
       body: body && JSON.stringify(body),
-      signal: AbortSignal.timeout(TIMEOUT_MS),
+      // After a failover an ETag can repeat, and the browser's copy would pass for current.
+      cache: "no-store",
+      signal: AbortSignal.any([AbortSignal.timeout(TIMEOUT_MS), signal].filter(Boolean)),
     });
+    noteDate(response.headers.get("Date"));
     if (response.ok) return await response.json();
   } catch {
+    if (signal?.aborted) throw cancelled();
     throw new Problem("unreachable", "The server cannot be reached. Check your connection.", 0);
   }
   throw await problemIn(response);
 }
 
-async function problemIn(response) {
+export async function problemIn(response) {
   // A proxy's error page is not JSON.
   const { code = "http_error", detail, errors } = await response.json().catch(() => ({}));
+  if (code === "api_key_required") return new Problem(code, NEEDS_KEY);
   // A 422's own detail also names the field, which means nothing to a player.
   const message = errors?.[0].detail ?? detail ?? `The server answered ${response.status}.`;
   const retryAfterMs = 1000 * (Number(response.headers.get("Retry-After")) || 0);

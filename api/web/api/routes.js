@@ -1,20 +1,28 @@
 // Every route that the page calls.
 
 import { toHex } from "../lib/format.js";
-import { request, urlOf } from "./request.js";
+import { cancelled, request, urlOf } from "./request.js";
 
-const get = (path) => request("GET", path);
+const get = (path, headers) => request("GET", path, { headers });
 const post = (path, body) => request("POST", path, { body });
 const gamePath = (id) => `games/${encodeURIComponent(id)}`;
+const bearer = (token) => (token ? { Authorization: `Bearer ${token}` } : {});
 
-export const listCategories = () => get("categories");
 export const listRulesets = () => get("rulesets");
+export const listAllRulesets = () => get("rulesets?all=true");
 
 export const getGame = (id) => get(gamePath(id));
+export const listGames = (ids) => get(`games?${new URLSearchParams({ ids })}`);
+export const getGameRuleset = (id) => get(`${gamePath(id)}/ruleset`);
+export const getMe = (id, token) => get(`${gamePath(id)}/me`, bearer(token));
 export const listMoves = (id) => get(`${gamePath(id)}/moves`);
-export const getGameAdvice = (id) => get(`${gamePath(id)}/advice`);
-export const reviewGame = (id) => get(`${gamePath(id)}/review`);
 export const eventsUrl = (id, after) => urlOf(`${gamePath(id)}/events?after=${after}`);
+
+export const getAdvice = (id) => get(`${gamePath(id)}/advice`);
+export const getAdviceToWin = (id, signal) => getHeavy(`${gamePath(id)}/advice?goal=win`, signal);
+export const getForecast = (id, at, signal) =>
+  getHeavy(`${gamePath(id)}/forecast?at=${at}`, signal);
+export const reviewGame = (id, signal) => getHeavy(`${gamePath(id)}/review`, signal);
 export const getOdds = (position) => post("odds", position);
 
 export const newRoll = () => post("rolls");
@@ -23,23 +31,29 @@ export const sortDigits = (digits) => post("digits/sort", { digits });
 export const generateDigits = (count) => post("digits/generate", { count });
 export const simulateFourOfAKind = (options) => post("simulations/four-of-a-kind", options);
 
-export const createGame = (settings) => change("POST", "games", { body: settings });
+export const createGame = (body, signal) => change("POST", "games", { body, signal });
 
-/** `action` is one of a game's `actions`, each of which names its route. */
-export const act = (id, action, terms) => change("POST", `${gamePath(id)}/${action}`, terms);
-
-export const removePlayer = (id, seat, terms) =>
-  change("DELETE", `${gamePath(id)}/players/${seat}`, terms);
+/** `route` follows the game's path. Each of a game's `actions` names a POST route. */
+export const changeGame = (method, id, route, terms) =>
+  change(method, `${gamePath(id)}/${route}`, terms);
 
 /** The key makes a retry safe. With `version`, a change is refused if the game has moved on. */
-function change(method, path, { body, token, version }) {
-  const headers = { "Idempotency-Key": newKey() };
-  if (token) headers.Authorization = `Bearer ${token}`;
+function change(method, path, { body, token, version, signal, key = newKey() }) {
+  const headers = { "Idempotency-Key": key, ...bearer(token) };
   if (version !== undefined) headers["If-Match"] = `"${version}"`;
-  return request(method, path, { body, headers });
+  return request(method, path, { body, headers, signal });
 }
 
 // Not crypto.randomUUID(), which browsers withhold from plain-HTTP addresses on a LAN.
-function newKey() {
+export function newKey() {
   return toHex(crypto.getRandomValues(new Uint8Array(16)));
+}
+
+let heavyWork = Promise.resolve();
+
+/** Asks one at a time, and not at all if `signal` has aborted by the time its turn comes. */
+function getHeavy(path, signal) {
+  const answer = heavyWork.then(() => (signal.aborted ? Promise.reject(cancelled()) : get(path)));
+  heavyWork = Promise.allSettled([answer]);
+  return answer;
 }

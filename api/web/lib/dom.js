@@ -25,6 +25,11 @@ export function fill(element, ...children) {
   return element;
 }
 
+/** Sets text only if it differs, since a screen reader repeats a live region that is rewritten. */
+export function say(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
 /**
  * Redrawing drops the focused element, which would send a keyboard user back to the top. This
  * moves the focus to its successor, the element with the same `data-key`, or else to the first
@@ -34,7 +39,7 @@ export function keepingFocus(root, redraw) {
   const focused = document.activeElement;
   const wasInside = root.contains(focused);
   redraw();
-  if (!wasInside || isVisible(focused)) return;
+  if (!wasInside || (focused === document.activeElement && isVisible(focused))) return;
   if (!focusFirst(root, `[data-key="${CSS.escape(focused.dataset.key)}"]`)) focusHome(root);
 }
 

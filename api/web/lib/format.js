@@ -21,6 +21,16 @@ export const listed = (items) => new Intl.ListFormat(LOCALE).format(items);
 
 export const capitalised = (word) => word[0].toUpperCase() + word.slice(1);
 
+/** Keeps right-to-left text from reordering the words around it, even in a title or a label. */
+export const isolated = (text) => (/^[ -~]*$/.test(text) ? text : `\u2068${text}\u2069`);
+
+/** In the largest unit that divides it. */
+export function timeSpan(seconds) {
+  const units = Object.entries({ day: 86_400, hour: 3600, minute: 60, second: 1 });
+  const [unit, size] = units.find(([, size]) => seconds % size === 0);
+  return count(seconds / size, unit);
+}
+
 export function duration(seconds) {
   if (seconds >= 7200) return count(Math.round(seconds / 3600), "hour");
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;

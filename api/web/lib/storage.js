@@ -1,5 +1,7 @@
 // JSON values that outlast a reload. Where storage is blocked or full, they last until one.
 
+const RECENT_KEPT = 100; // As many games as one request can read.
+
 function storage(area) {
   const unsaved = new Map();
   return {
@@ -22,3 +24,16 @@ function storage(area) {
 
 export const tabStorage = storage("sessionStorage");
 export const browserStorage = storage("localStorage");
+
+/** A map in the browser's storage that forgets its oldest keys. `keys` gives the latest first. */
+export function recentValues(name) {
+  const entries = () => browserStorage.get(name) ?? [];
+  const without = (key) => entries().filter(([other]) => other !== key);
+  return {
+    keys: () => entries().map(([key]) => key),
+    get: (key) => new Map(entries()).get(key),
+    set: (key, value) =>
+      browserStorage.set(name, [[key, value], ...without(key)].slice(0, RECENT_KEPT)),
+    delete: (key) => browserStorage.set(name, without(key)),
+  };
+}

@@ -1,13 +1,16 @@
 // Entering real dice: all five at first, and afterwards only those that are not held.
 
-import { Problem } from "../api/request.js";
 import { el, fill } from "../lib/dom.js";
 import { die } from "../ui/die.js";
 import { onSubmit, refusalLine } from "../ui/feedback.js";
+import { facesIn } from "./draft.js";
 
 const FACES = [1, 2, 3, 4, 5, 6];
 
-export function diceEntry(session, hand) {
+export function diceEntry(session) {
+  const { draft } = session;
+  const refusal = refusalLine();
+  let shownThrow;
   const caption = el("span");
   // The keypad stands in for a phone's keyboard, which would cover the dice.
   const input = el("input", { inputmode: "none", autocomplete: "off", "data-home": true });
@@ -22,45 +25,45 @@ export function diceEntry(session, hand) {
       el("button.primary", { type: "submit" }, "Enter dice"),
     ),
     el("div.keypad", keys, el("button.key", { "aria-label": "Delete", onclick: erase }, "⌫")),
-    refusalLine(),
+    refusal,
   );
 
   function add(face) {
-    input.value = [...facesIn(input.value), face].join(" ");
+    const faces = [...facesIn(draft.typed), face];
+    if (faces.length <= draft.facesWanted) retype(faces);
+    // Enter now sends the dice, and does not press this key again.
+    if (faces.length >= draft.facesWanted) input.focus({ preventScroll: true });
   }
 
   function erase() {
-    input.value = facesIn(input.value).slice(0, -1).join(" ");
+    retype(facesIn(draft.typed).slice(0, -1));
   }
 
-  onSubmit(element, async () => {
-    const { dice } = session.game.turn;
-    const typed = input.value;
-    if (dice) await session.move("reroll", rerollBody(dice, hand.toThrow(), typed));
-    else await session.move("roll", { dice: typed });
-    if (input.value === typed) input.value = "";
+  function retype(faces) {
+    fill(refusal);
+    draft.type(faces.join(" "));
+  }
+
+  input.addEventListener("input", () => draft.type(input.value));
+  onSubmit(element, () => {
+    const dice = draft.typedDice();
+    if (!session.game.turn.dice) return session.move("roll", { dice });
+    // With nothing held, the player may simply be typing what is on the table now.
+    return session.move("reroll", {
+      dice,
+      reroll: draft.held.includes(true) ? draft.toThrow : null,
+    });
   });
 
   function update() {
-    const wanted = hand.toThrow().filter(Boolean).length;
-    element.hidden = !(session.can("roll") || session.can("reroll")) || wanted === 0;
+    const wanted = draft.facesWanted;
+    const mayThrow = session.can("roll") || session.can("reroll");
+    element.hidden = !mayThrow || (wanted === 0 && !draft.hasTyped);
     fill(caption, wanted === 1 ? "The die you threw" : `The ${wanted} dice you threw`);
+    if (input.value !== draft.typed) input.value = draft.typed;
+    if (shownThrow !== draft.throw) fill(refusal);
+    shownThrow = draft.throw;
   }
 
   return { element, update };
-}
-
-function rerollBody(showing, toThrow, typed) {
-  // With nothing held, the player may simply be typing what is on the table now.
-  if (toThrow.every(Boolean)) return { dice: typed };
-  const faces = facesIn(typed);
-  if (faces.length !== toThrow.filter(Boolean).length) {
-    throw new Problem("invalid_request", "Enter one face for each die that is not held.");
-  }
-  const dice = showing.map((face, place) => (toThrow[place] ? faces.shift() : face));
-  return { dice, reroll: toThrow };
-}
-
-function facesIn(text) {
-  return text.match(/[^\s,;]/gu) ?? [];
 }

@@ -3,7 +3,7 @@
 import { listMoves } from "../api/routes.js";
 import { el } from "../lib/dom.js";
 import { count } from "../lib/format.js";
-import { tabStorage } from "../lib/storage.js";
+import { recentValues } from "../lib/storage.js";
 import { awaited, panel } from "../ui/parts.js";
 import { verifyDice } from "./verify-dice.js";
 
@@ -11,17 +11,21 @@ const NO_HASHING =
   "Browsers offer the hashing that this check needs only over HTTPS or on localhost. " +
   "You can still check these values elsewhere.";
 
+const SEEN_TOO_LATE =
+  "The dice follow from the seed. But this browser first saw the commitment together with the " +
+  "seed, so it cannot tell that the seed was fixed in advance.";
+const noted = recentValues("commitments");
+
 /** A commitment proves something only if it was taken down before the seed was shown. */
-export function noteCommitment({ id, commitment }) {
-  if (commitment && !tabStorage.get(`commitment:${id}`)) {
-    tabStorage.set(`commitment:${id}`, commitment);
-  }
+export function noteCommitment({ id, commitment, revealed_seed, version }) {
+  if (commitment && !revealed_seed && !noted.get(id)) noted.set(id, { commitment, version });
 }
 
 /** Null where the server chose no seed: with hand-entered dice, or the creator's own seed. */
-export function fairnessPanel({ id, revealed_seed: seed }) {
+export function fairnessPanel(game) {
+  const { id, revealed_seed: seed } = game;
   if (!seed) return null;
-  const commitment = tabStorage.get(`commitment:${id}`);
+  const { commitment } = noted.get(id) ?? game;
   return panel(
     "Were the dice fair?",
     crypto.subtle ? awaited(() => verdict(id, seed, commitment)) : el("p.muted", NO_HASHING),
@@ -37,9 +41,13 @@ async function verdict(id, seed, commitment) {
   const { moves } = await listMoves(id);
   const { fault, throws } = await verifyDice({ seed, commitment, moves });
   if (fault) return el("p", el("b.bad", "The check failed. "), fault);
+  if (!noted.get(id)) return el("p", el("b", "Not proven. "), SEEN_TOO_LATE);
+  const missed = moves.slice(0, noted.get(id).version).filter((move) => move.thrown).length;
   return el(
     "p",
     el("b.good", "Verified. "),
     `The seed matches the commitment, and your browser replayed ${count(throws, "throw")} from it.`,
+    missed > 0 &&
+      ` It saw the commitment only after ${count(missed, "throw")}, which it cannot vouch for.`,
   );
 }

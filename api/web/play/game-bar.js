@@ -1,16 +1,13 @@
-// The line above a game: what kind it is, the state of the connection, and the ways out.
+// The line above a game: what kind it is, the state of the connection, and the ways out and back.
 
-import { el, fill } from "../lib/dom.js";
+import { el, fill, say } from "../lib/dom.js";
 import { listed } from "../lib/format.js";
-import { confirmStep } from "../ui/confirm.js";
+import { confirmStep } from "../ui/dialogs.js";
 import { actionButton, whileBusy } from "../ui/feedback.js";
 import { tag } from "../ui/parts.js";
-import { sparePasses } from "./passes.js";
+import { nameOf } from "./names.js";
+import { whyUnseated } from "./removal.js";
 
-const CONNECTION_NOTES = {
-  lost: "Connection lost. Reconnecting…",
-  gone: "This game has expired or been deleted.",
-};
 const FINISH = {
   question: "End the game now?",
   consequence: "The scores stand as they are, and open boxes stay empty.",
@@ -21,50 +18,59 @@ const LEAVE = {
   consequence: "The others play on without you.",
   label: "Leave",
 };
+const FORFEIT = { ...LEAVE, consequence: "This game is competitive, so you give it up." };
 
 export function gameBar(session) {
   const tags = el("div.tags");
-  const buttons = el("div.actions");
+  const buttons = el("div.actions.end");
+  // Once shown it never moves, so that it stays under a finger that taps it again.
+  const takeBack = () => whileBusy(undo, () => session.undo());
+  const undo = el("button.compact", { hidden: true, onclick: takeBack }, "Undo");
+  const unseated = el("p.refusal", { role: "alert" });
   const connection = el("p.connection", { role: "status" });
 
   function update() {
-    const { game, rules, seats } = session;
-    const watching = seats.length === 0;
-    const mayLeave = game.online && game.status !== "finished" && !watching;
-    const labels = [
-      `${rules.label} rules`,
-      game.dice_source === "manual" && "Your own dice",
-      game.online && (watching ? "Watching" : "Online"),
-    ];
-    fill(tags, labels.filter(Boolean).map(tag));
+    const { game, me, seats } = session;
+    const mayLeave = seats.some((seat) => me.may_remove.includes(seat));
+    const forfeits = game.competitive && game.status === "playing";
+    fill(tags, labelsOf(session).map(tag));
     fill(
       buttons,
-      watching && sparePasses(game.id).map((pass) => resumeButton(session, pass)),
-      mayLeave && confirmedButton(LEAVE, () => leave(session)),
+      session.otherPasses.map((pass) => switchButton(session, pass)),
+      mayLeave && confirmedButton(forfeits ? FORFEIT : LEAVE, () => leave(session)),
       session.can("finish") && confirmedButton(FINISH, () => session.command("finish")),
     );
+    undo.hidden &&= !session.can("undo");
+    undo.setAttribute("aria-disabled", !session.can("undo"));
+    showNotes();
   }
 
-  function showConnection() {
-    const note = CONNECTION_NOTES[session.connection] ?? "";
-    // Writing the same words again would have a screen reader repeat them.
-    if (connection.textContent !== note) connection.textContent = note;
+  function showNotes() {
+    say(unseated, whyUnseated(session));
+    say(connection, session.connection === "lost" ? "Connection lost. Reconnecting…" : "");
   }
 
-  return { element: el("div.game-bar", tags, buttons, connection), update, showConnection };
+  const element = el("div.game-bar", tags, buttons, undo, unseated, connection);
+  return { element, update, showNotes };
+}
+
+function labelsOf({ game, rules, seats }) {
+  return [
+    game.has_house_rules ? `${rules.label}, with house rules` : `${rules.label} rules`,
+    game.dice_source === "manual" && "Your own dice",
+    game.online && (seats.length === 0 ? "Watching" : "Online"),
+    game.competitive && "Competitive",
+  ].filter(Boolean);
 }
 
 function confirmedButton(step, work) {
-  const button = el("button.quiet", { "data-key": step.label, onclick }, step.label);
-  async function onclick() {
-    if (await confirmStep(step)) whileBusy(button, work);
-  }
-  return button;
+  return actionButton("button.quiet", {}, step.label, async () => {
+    if (await confirmStep(step)) await work();
+  });
 }
 
-function resumeButton(session, pass) {
-  const names = session.seatsOf(pass).map((seat) => session.game.players[seat].name);
-  if (names.length === 0) return null;
+function switchButton(session, pass) {
+  const names = pass.seats.map((seat) => nameOf(session.game, seat));
   return actionButton("button.quiet", {}, `Play as ${listed(names)}`, () => session.usePass(pass));
 }
 

@@ -1,79 +1,98 @@
-// An online game before it starts: who is here, how to bring others, and how to join.
+// An online game before it starts: who is here, and how to join.
 
 import { el, fill } from "../lib/dom.js";
-import { gameLink, inviteLink, showGameAddress } from "../lib/links.js";
-import { copyField } from "../ui/copy-field.js";
+import { timeSpan } from "../lib/format.js";
+import { showGameAddress } from "../lib/links.js";
+import { confirmStep } from "../ui/dialogs.js";
 import { actionButton, onSubmit, refusalLine } from "../ui/feedback.js";
-import { panel, playerName, tag } from "../ui/parts.js";
+import { field, tag } from "../ui/parts.js";
+import { nameOf, nameTag } from "./names.js";
+import { confirmRemoval } from "./removal.js";
+import { sharing } from "./sharing.js";
 import { headline } from "./wording.js";
 
+const START_ALONE = {
+  question: "Start with nobody else?",
+  consequence: "No friend has joined yet, and none can once the game has started.",
+  label: "Start anyway",
+};
+
 export function lobby(session) {
-  const { id } = session.game;
+  let joinsAnother = false;
+  const title = el("h2", { tabindex: -1, "data-home": true }, headline(session));
   const prompt = el("p.prompt");
   const roster = el("ul.rows", { "aria-label": "Players" });
   // These are made once, so that another player's arrival does not wipe a half-typed name.
-  const join = joinForm(session);
-  const start = actionButton("button.primary", {}, "Start game", () => session.command("start"));
-  const links = el("div.stack");
-  const sharing = panel("Bring your friends", links);
-  const title = el("h2", { tabindex: -1, "data-home": true }, headline(session));
+  const join = joinForm(session, () => offerSeat(false));
+  const another = el("button.quiet", { onclick: () => offerSeat(true) }, "Join as someone else");
+  const start = actionButton("button.primary", {}, "Start game", async () => {
+    if (session.hasCompany || (await confirmStep(START_ALONE))) await session.command("start");
+  });
+  const links = sharing(session, "waiting");
 
-  function update() {
-    const present = session.game.players.filter((player) => !player.has_left);
-    const rows = present.map((player) => rosterRow(player, session));
-    fill(prompt, promptFor(session));
-    fill(roster, rows);
-    join.hidden = !session.can("join");
-    start.hidden = !session.can("start");
-    sharing.hidden = session.seats.length === 0;
-    if (!sharing.hidden && !links.hasChildNodes()) {
-      fill(
-        links,
-        el("p.muted", "The invite link offers a seat. The watch link only shows the game."),
-        copyField("Invite link", inviteLink(id, session.invite)),
-        copyField("Watch link", gameLink(id)),
-      );
-    }
+  function offerSeat(wanted) {
+    joinsAnother = wanted;
+    update();
+    (wanted ? join.elements.player : title).focus();
   }
 
-  const felt = el("section.felt", { "aria-label": "Lobby" }, title, prompt, roster, join, start);
-  return { element: [felt, sharing], update };
+  function update() {
+    const { game, seats } = session;
+    const rows = game.players.filter((one) => !one.has_left).map((one) => rosterRow(one, session));
+    fill(prompt, `${promptFor(session)} Each turn may take ${timeSpan(game.turn_seconds)}.`);
+    fill(roster, rows);
+    join.hidden = !offersSeat(session) || (seats.length > 0 && !joinsAnother);
+    another.hidden = !offersSeat(session) || !join.hidden;
+    start.hidden = !session.can("start");
+    links.update();
+  }
+
+  const parts = [title, prompt, roster, join, start, another];
+  return { element: [el("section.felt", { "aria-label": "Lobby" }, parts), links.element], update };
+}
+
+function offersSeat({ game, invite }) {
+  return Boolean(invite) && game.actions.includes("join");
 }
 
 function promptFor(session) {
   if (session.can("start")) return "Start when everyone is here.";
-  if (session.can("join")) return "You are invited. Choose a name to take a seat.";
   if (session.seats.length > 0) return "You have a seat. The host will start the game.";
+  if (offersSeat(session)) return "You are invited. Choose a name to take a seat.";
   return session.invite ? "Every seat is taken, but you can watch." : "You are watching.";
 }
 
-function rosterRow(player, session) {
-  const mine = session.seats.includes(player.seat);
-  const remove = () => session.remove(player.seat);
-  const attributes = { "aria-label": `Remove ${player.name}`, "data-key": `seat-${player.seat}` };
+function rosterRow({ seat, bot }, session) {
+  const { game, me, seats } = session;
+  const mine = seats.includes(seat);
+  const attributes = { "aria-label": `Remove ${nameOf(game, seat)}`, "data-key": `seat-${seat}` };
   return el(
     "li",
-    el("span.grow", playerName(player)),
+    el("span.grow", nameTag(game, seat)),
     mine && tag("You"),
-    player.seat === session.game.host && tag("Host"),
-    player.bot && tag("Bot"),
-    session.isHost && !mine && actionButton("button.compact", attributes, "Remove", remove),
+    seat === game.host && tag("Host"),
+    bot && tag("Bot"),
+    !mine &&
+      me.may_remove.includes(seat) &&
+      actionButton("button.compact", attributes, "Remove", () => confirmRemoval(session, seat)),
   );
 }
 
-function joinForm(session) {
-  const name = el("input", { required: true, autocomplete: "nickname" });
+function joinForm(session, onJoined) {
   const form = el(
     "form",
     el(
       "div.field-row",
-      el("label.field", "Your name", name),
+      field("Your name", { name: "player", required: true, autocomplete: "nickname", dir: "auto" }),
       el("button.primary", { type: "submit" }, "Join"),
     ),
     refusalLine(),
   );
-  return onSubmit(form, async () => {
-    await session.join(name.value);
+  return onSubmit(form, async ({ player }) => {
+    await session.join(player.value);
+    if (session.signal.aborted) return;
     showGameAddress(session.game.id);
+    form.reset();
+    onJoined();
   });
 }

@@ -3,26 +3,30 @@
 import { el, fill } from "../lib/dom.js";
 import { diceRow } from "../ui/die.js";
 import { panel } from "../ui/parts.js";
+import { standingMoves } from "./history.js";
 import { describeMove } from "./wording.js";
 
 const FEWEST_LINES = 5;
 
-export function moveLog(session) {
+/** Shows while the game has this `status`. */
+export function moveLog(session, status) {
   const list = el("ol.rows");
   const element = panel("Latest moves", list);
 
   function update() {
     const { moves, game } = session;
-    const undone = new Set(moves.map((move) => move.undone));
-    const lines = moves
-      .filter((move) => !["roll", "reroll", "undo"].includes(move.action))
-      .filter((move) => !undone.has(move.number))
+    const lines = standingMoves(moves)
+      .filter((move) => !move.action.endsWith("roll"))
       .slice(-Math.max(FEWEST_LINES, game.players.length))
       .reverse()
       .map((move) =>
-        el("li", el("span.grow", describeMove(move, session)), move.dice && diceRow(move.dice)),
+        el(
+          "li",
+          el("span.grow", describeMove(move, session)),
+          move.dice && diceRow(move.dice.toSorted()),
+        ),
       );
-    element.hidden = lines.length === 0 || game.status !== "playing";
+    element.hidden = lines.length === 0 || game.status !== status;
     fill(list, lines);
   }
 

@@ -3,39 +3,77 @@
 import { el, fill } from "../lib/dom.js";
 import { goToGame } from "../lib/links.js";
 import { actionButton } from "../ui/feedback.js";
-import { playerName, tag } from "../ui/parts.js";
+import { tag } from "../ui/parts.js";
 import { fairnessPanel } from "./fairness.js";
+import { stampOf } from "./live-game.js";
+import { moveLog } from "./move-log.js";
+import { labelOf, nameOf, nameTag } from "./names.js";
 import { reviewPanel } from "./review.js";
+import { chancesPanel } from "./win-chances.js";
 import { headline } from "./wording.js";
 
+const ENDINGS = { ended_early: "Ended early", forfeit: "Won by forfeit", abandoned: "Abandoned" };
+
 export function results(session) {
-  const { game, rules } = session;
-  const buttons = el("div.actions");
-  const felt = el(
-    "section.felt.results",
-    { "aria-label": "Result" },
-    el("p.progress", game.end_reason === "ended_early" ? "Ended early" : "Game over"),
-    el("h2", { tabindex: -1, "data-home": true }, headline(session)),
-    game.players.length > 1 && ranking(game.players),
-    buttons,
-  );
+  const felt = el("section.felt.results", { "aria-label": "Result" });
+  const log = moveLog(session, "finished");
+  const reports = el("div.stage");
+  let shownStamp;
+  let shownPlayers;
 
   function update() {
-    const made = session.game.next_game_id !== null;
-    const rematch = async () => goToGame(await session.rematch());
-    fill(
-      buttons,
-      (made || session.can("rematch")) &&
-        actionButton("button.primary", {}, made ? "Go to the rematch" : "Rematch", rematch),
-      session.can("undo") && actionButton("button", {}, "Undo", () => session.move("undo")),
-    );
+    const { game } = session;
+    log.update();
+    const stamp = JSON.stringify([stampOf(game), session.me]);
+    if (stamp !== shownStamp) fill(felt, summary(session));
+    shownStamp = stamp;
+    // A box can be corrected and a player renamed after the end. A rematch alters no report.
+    const players = JSON.stringify(game.players);
+    if (players !== shownPlayers) fill(reports, reportsOn(session));
+    shownPlayers = players;
   }
 
-  const element = [felt, rules.has_coach && reviewPanel(game), fairnessPanel(game)];
-  return { element, update };
+  return { element: [felt, log.element, reports], update };
 }
 
-function ranking(players) {
+function summary(session) {
+  const { game, rules } = session;
+  const made = game.next_game_id !== null;
+  const rematch = async () => goToGame(await session.rematch());
+  return [
+    el("p.progress", ENDINGS[game.end_reason] ?? "Game over"),
+    el("h2", { tabindex: -1, "data-home": true }, headline(session)),
+    game.players.length > 1 && ranking(game),
+    rules.may_score === "roll_type" && game.players.map((player) => rollTypes(player, session)),
+    (made || session.can("rematch")) &&
+      el(
+        "div.actions",
+        actionButton("button.primary", {}, made ? "Go to the rematch" : "Rematch", rematch),
+      ),
+  ];
+}
+
+function reportsOn(session) {
+  const { game, rules } = session;
+  return [
+    rules.has_coach && reviewPanel(session),
+    rules.has_coach && game.players.length > 1 && chancesPanel(session),
+    fairnessPanel(game),
+  ];
+}
+
+function rollTypes({ seat, roll_types }, { game, rules }) {
+  const title = `Roll types${game.players.length > 1 ? ` of ${nameOf(game, seat)}` : ""}`;
+  const rows = rules.categories
+    .filter((type) => roll_types[type] > 0)
+    .map((type) => el("li", el("span.grow", labelOf(rules, type)), el("b", roll_types[type])));
+  return (
+    rows.length > 0 && el("div", el("h3", title), el("ul.rows", { "aria-label": title }, rows))
+  );
+}
+
+function ranking(game) {
+  const { players } = game;
   const place = (player) => player.rank ?? players.length + 1;
   const rows = [...players]
     .sort((one, other) => place(one) - place(other))
@@ -43,7 +81,7 @@ function ranking(players) {
       el(
         "li",
         el(player.rank === 1 ? "span.rank.first" : "span.rank", player.rank ?? "–"),
-        el("span.grow", playerName(player)),
+        el("span.grow", nameTag(game, player.seat)),
         player.has_left && tag("Left"),
         el("b", player.total),
       ),

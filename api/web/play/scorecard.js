@@ -1,21 +1,34 @@
-// Every player's card. The buttons are the turn's `options`: the page never works out a score.
+// Every player's card, laid out as the game's own rule set has it.
 
-import { categoryInfo } from "../api/catalog.js";
 import { el, fill } from "../lib/dom.js";
-import { actionButton } from "../ui/feedback.js";
-import { playerName } from "../ui/parts.js";
+import { pinHead } from "../ui/pinned-head.js";
+import { boxCell } from "./box-cell.js";
+import { turnsSinceMine } from "./history.js";
+import { labelOf, nameOf, nameTag } from "./names.js";
+import { askName } from "./score-pad.js";
 
 export function scorecard(session) {
   const table = el("table", { "aria-label": "Scorecard" });
   // Focusable, so that a keyboard can scroll a card with many players.
   const element = el("section.scorecard", { "aria-label": "Scores", tabindex: 0 }, table);
+  const explain = el(
+    "button.explain",
+    { "aria-label": "Explain the boxes", "aria-pressed": "false", "data-key": "explain", onclick },
+    "?",
+  );
   let shownSeat;
+
+  function onclick() {
+    explain.setAttribute("aria-pressed", element.toggleAttribute("data-explained"));
+  }
 
   function update() {
     const { players, turn } = session.game;
     const heads = players.map((player) => playerHead(player, session));
+    const corner = el("th", { scope: "col" }, "Box", explain);
     element.dataset.players = players.length;
-    fill(table, el("thead", el("tr", el("th", { scope: "col" }, "Box"), heads)), sections(session));
+    fill(table, el("thead", el("tr", corner, heads)), sections(session));
+    markNewEntries();
     if (turn && turn.seat !== shownSeat) {
       const { offsetLeft, offsetWidth } = heads[turn.seat];
       element.scrollLeft = offsetLeft + offsetWidth - element.clientWidth;
@@ -23,25 +36,47 @@ export function scorecard(session) {
     shownSeat = turn?.seat;
   }
 
-  return { element, update };
+  // The log can arrive after the card is drawn, and a redraw then could swallow a tap.
+  function markNewEntries() {
+    const turns = turnsSinceMine(session);
+    for (const { cells, dataset } of table.querySelectorAll("tr[data-box]")) {
+      [...cells].slice(1).forEach((cell, seat) => {
+        const isNew = turns.some((move) => move.seat === seat && move.category === dataset.box);
+        cell.toggleAttribute("data-new", isNew);
+      });
+    }
+  }
+
+  pinHead(element, ".tray", session.signal);
+  return { element, update, markNewEntries };
 }
 
-function playerHead(player, { game, seats }) {
+function playerHead(player, session) {
+  const { game, me, seats } = session;
+  const { seat } = player;
   const note =
     (player.has_left && "left") ||
     (player.bot && `${player.bot} bot`) ||
-    (game.online && seats.includes(player.seat) && "you");
-  const current = game.turn?.seat === player.seat;
-  const attributes = { scope: "col", "aria-current": current };
-  return el("th", attributes, playerName(player), note && el("small", note));
+    (game.online && seats.includes(seat) && "you");
+  const rename = {
+    "aria-label": `Rename ${nameOf(game, seat)}`,
+    "data-key": `name:${seat}`,
+    onclick: () => askName(session, player),
+  };
+  const name = nameTag(game, seat);
+  return el(
+    "th",
+    { scope: "col", "aria-current": game.turn?.seat === seat },
+    me.may_rename.includes(seat) ? el("button.plain", rename, name) : name,
+    note && el("small", note),
+  );
 }
 
 function sections(session) {
   const { game, rules } = session;
-  const boxes = rules.categories.map(categoryInfo);
   const boxRows = (section) =>
-    boxes.filter((box) => box.section === section).map((box) => boxRow(box, session));
-  const sumRow = (label, note, figureOf) => row("tr.sum", label, note, game, figureOf);
+    rules.boxes.filter((box) => box.section === section).map((box) => boxRow(box, session));
+  const sumRow = (label, note, figureOf) => el("tr.sum", cells(label, note, game, figureOf));
   const { upper_bonus, upper_bonus_threshold: threshold, yahtzee_bonus } = rules;
   const upperBonus = (player) =>
     player.upper_bonus || el("span.muted", `${player.upper_subtotal} / ${threshold}`);
@@ -65,32 +100,21 @@ function sections(session) {
 }
 
 function boxRow(box, session) {
-  const { turn } = session.game;
-  const option = turn?.options.find(({ category }) => category === box.category);
-  return row("tr", box.label, box.description, session.game, (player) => {
-    if (option && player.seat === turn.seat) return preview(option, box, session);
-    return player.scores[box.category] ?? el("span.unseen", "open");
-  });
+  const label = labelOf(session.rules, box.category);
+  const contentOf = (player) => boxCell(session, player, box);
+  return el(
+    "tr",
+    { "data-box": box.category },
+    cells(label, box.description, session.game, contentOf),
+  );
 }
 
-function row(selector, label, note, { players, turn }, contentOf) {
+function cells(label, note, { players, turn }, contentOf) {
   const words = [el("span.box-name", label), note && el("small", note)];
-  const head = el("th", { scope: "row", title: note }, words);
-  const cells = players.map((player) =>
-    el(player.seat === turn?.seat ? "td.on-turn" : "td", contentOf(player)),
-  );
-  return el(selector, head, cells);
-}
-
-function preview({ category, points, bonus }, box, session) {
-  const figure = bonus ? `${points} +${bonus}` : `${points}`;
-  if (!session.can("score")) return el("span.preview", el("span.unseen", "could score "), figure);
-  const attributes = {
-    "aria-label": `Score ${points} in ${box.label}${bonus ? `, with a bonus of ${bonus}` : ""}`,
-    "data-key": category,
-    "data-zero": points + bonus === 0,
-  };
-  return actionButton("button.option", attributes, figure, () =>
-    session.move("score", { category }),
-  );
+  return [
+    el("th", { scope: "row", title: note }, words),
+    players.map((player) =>
+      el(player.seat === turn?.seat ? "td.on-turn" : "td", contentOf(player)),
+    ),
+  ];
 }

@@ -1,62 +1,99 @@
 // Puts a game on the page. Each part is `{element, update}`, and is updated on every change.
 
 import { el, fill, focusHome, keepingFocus } from "../lib/dom.js";
-import { announce, showNotice } from "../ui/feedback.js";
+import { announce, clearNotice, reporting } from "../ui/feedback.js";
+import { panel } from "../ui/parts.js";
 import { noteCommitment } from "./fairness.js";
 import { gameBar } from "./game-bar.js";
+import { stampOf } from "./live-game.js";
 import { lobby } from "./lobby.js";
 import { moveLog } from "./move-log.js";
+import { otherGames } from "./other-games.js";
 import { results } from "./results.js";
 import { scorecard } from "./scorecard.js";
+import { finishJoining, followRematch, noteVisit } from "./seat-keeping.js";
+import { sharing } from "./sharing.js";
 import { tray } from "./tray.js";
 import { waysToPlay } from "./ways-to-play.js";
 import { describeMove, headline } from "./wording.js";
 
-const STAGES = { waiting: lobby, playing: tray, finished: results };
+const STAGES = { waiting: lobby, playing: tray, finished: results, gone };
 
-export function showGame(root, session, signal) {
-  const openedAt = session.game.version;
+export function showGame(root, session) {
   const bar = gameBar(session);
   const card = scorecard(session);
-  const log = moveLog(session);
-  const ways = waysToPlay(session);
+  const extras = [moveLog(session, "playing"), sharing(session, "playing"), waysToPlay(session)];
+  const [log] = extras;
   const stageSlot = el("div.stage");
-  const extras = el("div.extras", log.element, ways.element);
-  const screen = el("div.game", bar.element, stageSlot, card.element, extras);
+  const extrasSlot = el(
+    "div.extras",
+    extras.map((part) => part.element),
+    otherGames(session),
+  );
+  const screen = el("div.game", bar.element, stageSlot, card.element, extrasSlot);
   let stage;
+  let shownStamp;
+  let toldUpTo = session.game.version;
 
   function update() {
-    const { status } = session.game;
+    const status = session.connection === "gone" ? "gone" : session.game.status;
     if (screen.dataset.status !== status) {
       screen.dataset.status = status;
       stage = STAGES[status](session);
       fill(stageSlot, stage.element);
       window.scrollTo(0, 0);
     }
-    for (const part of [bar, stage, card, log, ways]) part.update();
+    // A refusal was about the game as it stood.
+    if (shownStamp !== stampOf(session.game)) clearNotice();
+    shownStamp = stampOf(session.game);
+    for (const part of [bar, stage, card, ...extras]) part.update();
     document.title = `${headline(session)} · Yahtzee`;
+    reporting(() => followRematch(session));
   }
 
-  function tellOf({ detail: moves }) {
-    keepingFocus(screen, stage.update);
-    log.update();
-    const fresh = moves.filter((move) => move.number > openedAt);
+  function showMoves() {
+    for (const show of [stage.update, log.update, card.markNewEntries, bar.showNotes]) show();
+    const fresh = session.moves.slice(toldUpTo);
+    toldUpTo = session.moves.length;
     if (fresh.length === 0) return;
     const sentences = fresh.map((move) => describeMove(move, session));
     if (!fresh.at(-1).action.endsWith("roll")) sentences.push(headline(session));
     announce(`${sentences.join(". ")}.`);
   }
 
-  session.addEventListener("change", () => keepingFocus(screen, update), { signal });
-  session.addEventListener("connection", bar.showConnection, { signal });
-  session.addEventListener("moves", tellOf, { signal });
+  function showConnection() {
+    bar.showNotes();
+    if (session.connection !== "lost") clearNotice();
+  }
+
+  function showDraft() {
+    stage.update();
+    card.update();
+  }
+
+  session.addEventListener("change", () => keepingFocus(screen, update));
+  session.addEventListener("moves", () => keepingFocus(screen, showMoves));
+  session.addEventListener("connection", showConnection);
+  session.addEventListener("connected", () => reporting(() => finishJoining(session)));
+  session.draft.addEventListener("change", () => keepingFocus(screen, showDraft));
   noteCommitment(session.game);
+  noteVisit(session.game);
   fill(root, screen);
   update();
   // If a button such as Rematch led here, it has gone and taken the focus with it.
   const focusLost = document.activeElement === document.body;
   if (focusLost && navigator.userActivation?.hasBeenActive) focusHome(screen);
-  session.watch(signal);
-  const tooLate = session.invite && session.game.status === "playing" && !session.seats.length;
-  if (tooLate) showNotice("This game has already started, so you are watching it.");
+  session.watch();
+}
+
+function gone(session) {
+  const element = panel(
+    headline(session),
+    el("p.muted", { role: "alert" }, "This game has expired or been deleted."),
+    el(
+      "div.actions",
+      el("a.button.primary", { href: "#", "data-home": true }, "Play another game"),
+    ),
+  );
+  return { element, update() {} };
 }

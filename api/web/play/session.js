@@ -1,133 +1,156 @@
-// One game as this tab knows it. Everything on screen is drawn from here, and nothing here draws.
+// One game as this tab plays it. Everything on screen is drawn from here, and nothing here draws.
 
-import { rulesetInfo } from "../api/catalog.js";
-import { watchGame } from "../api/events.js";
 import { Problem } from "../api/request.js";
-import * as api from "../api/routes.js";
-import { heldPass, holdPass, passFrom } from "./passes.js";
+import { changeGame, getGameRuleset } from "../api/routes.js";
+import { recallGames, rememberGame, rememberRematch } from "../memory/games.js";
+import { joinOnce } from "../memory/joining.js";
+import { heldPass, holdPass, passesFor, passFrom } from "../memory/passes.js";
+import { livePasses, rightsIn, seatsIn } from "../memory/rights.js";
+import { Draft } from "./draft.js";
+import { LiveGame } from "./live-game.js";
 
-const TURN_ACTIONS = ["roll", "reroll", "score", "pass"];
+export async function openSession(game, invite, signal) {
+  const [rules, passes] = await Promise.all([getGameRuleset(game.id), findPasses(game)]);
+  const held = heldPass(game.id);
+  // A pass that has lost its seat still serves to tell its player so.
+  const pass = held
+    ? (passes.find(({ token }) => token === held.token) ?? held)
+    : (passes[0] ?? passesFor(game.id)[0]);
+  if (pass) holdPass(pass);
+  const me = await rightsIn(game, pass);
+  return new Session({ game, me, pass, signal }, { rules, invite, passes });
+}
 
-/** Dispatches "change" for the game or the pass, "moves" for the log, and "connection". */
-export class Session extends EventTarget {
-  moves = [];
-  connection = "live";
-  #pass;
+async function findPasses(game) {
+  if (!game.online) return [];
+  // It may be the rematch of a game that this browser has a seat in.
+  if (passesFor(game.id).length === 0) await recallGames();
+  return livePasses(game);
+}
+
+class Session extends LiveGame {
   #invite;
+  #passes;
   #versionInFlight = null;
+  #undoing = Promise.resolve();
 
-  constructor(game, invite) {
-    super();
-    this.game = game;
-    this.rules = rulesetInfo(game.ruleset);
-    this.#pass = heldPass(game.id);
+  constructor(live, { rules, invite, passes }) {
+    super(live);
+    this.rules = rules;
     this.#invite = invite;
+    this.#passes = passes;
+    this.draft = new Draft(this.game);
+    this.addEventListener("change", () => this.draft.follow(this.game));
+    if (this.seats.length > 0) rememberGame(this.game.id);
   }
 
   get invite() {
-    return this.#invite ?? this.#pass?.invite;
+    return this.me.invite ?? this.#invite ?? this.pass?.invite;
   }
 
-  /** The seats that this tab plays: all of them, unless the game is online. */
   get seats() {
-    return this.game.online ? this.seatsOf(this.#pass) : this.game.players.map(({ seat }) => seat);
-  }
-
-  get isHost() {
-    return !this.game.online || this.seats.includes(this.game.host);
+    return seatsIn(this.game, this.me);
   }
 
   get isMyTurn() {
     return this.seats.includes(this.game.turn?.seat);
   }
 
-  /** A seat given up in the lobby may have a new owner by now, which only the log reveals. */
-  seatsOf(pass) {
-    const gaveUp = (seat) =>
-      this.game.players[seat].has_left ||
-      this.moves.some(
-        (move) => move.action === "leave" && move.seat === seat && move.number > pass.since,
-      );
-    return pass?.seats.filter((seat) => !gaveUp(seat)) ?? [];
+  /** Whether anyone at another screen is in the game. */
+  get hasCompany() {
+    const isOther = ({ seat, bot, has_left }) => !bot && !has_left && !this.seats.includes(seat);
+    return this.game.players.some(isOther);
   }
 
-  /** `actions` says what the rules allow anyone. This adds whether it falls to this tab. */
+  /** The passes of others who play this game in this browser. */
+  get otherPasses() {
+    const isSeated = (pass) => pass.seats.some((seat) => !this.game.players[seat].has_left);
+    return this.#passes.filter((pass) => pass.token !== this.pass?.token && isSeated(pass));
+  }
+
+  /** `me` is read after `game`, and may be a move ahead of it. */
   can(action) {
-    if (!this.game.actions.includes(action)) return false;
-    if (TURN_ACTIONS.includes(action)) return this.isMyTurn;
-    if (action === "join") return Boolean(this.invite) && this.seats.length === 0;
-    if (action === "rematch") return this.seats.length > 0;
-    return this.isHost;
-  }
-
-  watch(signal) {
-    const onEvent = ({ game, moves }) => {
-      const seatsBefore = this.seats.length;
-      this.moves = this.moves.concat(moves);
-      this.#accept(game);
-      if (this.seats.length < seatsBefore) this.#emit("change");
-      this.#emit("moves", moves);
-    };
-    const onConnection = (connection) => {
-      this.connection = connection;
-      this.#emit("connection");
-    };
-    watchGame(this.game.id, { onEvent, onConnection, signal });
+    return this.game.actions.includes(action) && this.me.actions.includes(action);
   }
 
   /** For a move that only makes sense against the dice and card that the player is looking at. */
   async move(action, body) {
-    const { id, version } = this.game;
+    const { version } = this.game;
     if (this.#versionInFlight === version) return;
     this.#versionInFlight = version;
     try {
-      this.#accept(await api.act(id, action, { body, version, token: this.#pass?.token }));
-    } catch (problem) {
-      if (problem.code !== "version_mismatch") throw problem;
-      this.#accept(await api.getGame(id));
-      throw new Problem(problem.code, "The game had moved on. This is how it stands now.");
+      await this.#change("POST", action, { body, version });
     } finally {
       if (this.#versionInFlight === version) this.#versionInFlight = null;
     }
   }
 
-  /** For "start" and "finish", which hold whatever the others have just done. */
-  async command(action) {
-    this.#accept(await api.act(this.game.id, action, { token: this.#pass?.token }));
+  /** Each call takes back one more move, however fast they come. */
+  undo() {
+    const undone = this.#undoing.then(() => this.can("undo") && this.move("undo"));
+    this.#undoing = Promise.allSettled([undone]);
+    return undone;
   }
 
-  async remove(seat) {
-    this.#accept(await api.removePlayer(this.game.id, seat, { token: this.#pass.token }));
+  /** For "start" and "finish", which hold whatever the others have just done. */
+  command(action) {
+    return this.#change("POST", action);
+  }
+
+  /** `version` is the one at which the player chose: by a later one the seat may be another's. */
+  remove(seat, version) {
+    return this.#change("DELETE", `players/${seat}`, { version });
+  }
+
+  autoplay(seat) {
+    return this.#change("POST", `players/${seat}/autoplay`, { version: this.game.version });
+  }
+
+  rename(seat, name) {
+    return this.#change("PATCH", `players/${seat}`, { body: { name } });
+  }
+
+  write(seat, category, body) {
+    const { version } = this.game;
+    return this.#change("PUT", `players/${seat}/scores/${category}`, { body, version });
   }
 
   async join(name) {
-    const joined = await api.act(this.game.id, "join", { body: { invite: this.invite, name } });
-    this.#accept(joined);
-    this.usePass(passFrom(joined));
+    const joined = await joinOnce(this.game.id, { invite: this.invite, name });
+    const pass = passFrom(joined);
+    holdPass(pass);
+    await this.accept(joined);
+    await this.usePass(pass);
+    // The answer may be that of an earlier try, under another name.
+    const [seat] = pass.seats;
+    const misnamed = joined.players[seat].name !== name.trim();
+    if (misnamed && this.me.may_rename.includes(seat)) await this.rename(seat, name);
   }
 
   usePass(pass) {
     holdPass(pass);
-    this.#pass = pass;
-    this.#emit("change");
+    rememberGame(this.game.id);
+    this.pass = pass;
+    this.#passes = [pass, ...this.otherPasses];
+    return this.askRights();
   }
 
-  /** Resolves to the rematch's id, making it if nobody has. The same token works there. */
+  /** Resolves to the rematch's id, making it if nobody has. */
   async rematch() {
-    const { id, next_game_id } = this.game;
-    const gameId = next_game_id ?? (await api.act(id, "rematch", { token: this.#pass?.token })).id;
-    if (this.#pass) holdPass({ ...this.#pass, gameId, seats: this.seats, since: 0 });
-    return gameId;
+    const { id, next_game_id: made } = this.game;
+    const next = made ?? (await changeGame("POST", id, "rematch", { token: this.pass?.token })).id;
+    return this.seats.length > 0 ? rememberRematch({ id, next_game_id: next }) : next;
   }
 
-  // Answers and events race, and a retry's answer can be old: only a later version counts.
-  #accept(game) {
-    if (game.version <= this.game.version) return;
-    this.game = game;
-    this.#emit("change");
-  }
-
-  #emit(type, detail) {
-    this.dispatchEvent(new CustomEvent(type, { detail }));
+  async #change(method, route, terms) {
+    const { id } = this.game;
+    rememberGame(id);
+    try {
+      await this.accept(await changeGame(method, id, route, { ...terms, token: this.pass?.token }));
+    } catch (problem) {
+      if (["version_mismatch", "not_found"].includes(problem.code)) await this.catchUp();
+      if (problem.code !== "version_mismatch") throw problem;
+      throw new Problem(problem.code, "The game had moved on. This is how it stands now.");
+    }
   }
 }

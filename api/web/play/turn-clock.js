@@ -1,27 +1,44 @@
 // The time left in an online turn. The server never acts on it: the other players may.
 
-import { el, fill } from "../lib/dom.js";
+import { msUntil } from "../api/server-clock.js";
+import { el, fill, say } from "../lib/dom.js";
 import { duration } from "../lib/format.js";
 import { actionButton } from "../ui/feedback.js";
+import { nameOf } from "./names.js";
+import { confirmRemoval } from "./removal.js";
+
+const WARNING_SECONDS = 15;
 
 export function turnClock(session) {
+  const onTurn = () => session.game.turn.seat;
   const time = el("span", { role: "timer" });
-  const remove = actionButton("button", {}, "Remove", () => session.remove(session.game.turn.seat));
-  const element = el("div.turn-clock", time, remove);
+  const warning = el("p.refusal", { role: "alert" });
+  const play = actionButton("button.primary", {}, "Play", () => session.autoplay(onTurn()));
+  const remove = actionButton("button", {}, "Remove", () => confirmRemoval(session, onTurn()));
+  const element = el("div.turn-clock", time, warning, el("div.actions", play, remove));
   let timer;
 
   function update() {
     clearTimeout(timer);
-    const { turn, players, turn_seconds } = session.game;
-    element.hidden = !turn?.deadline;
+    const { game, me, isMyTurn } = session;
+    element.hidden = !game.turn?.deadline;
     if (element.hidden || !element.isConnected) return;
-    // Capped, since this device's clock may be behind the server's.
-    const left = Math.min(Math.ceil((Date.parse(turn.deadline) - Date.now()) / 1000), turn_seconds);
+    // Capped, since the server's time is known only to a second or so.
+    const left = Math.min(Math.ceil(msUntil(game.turn.deadline) / 1000), game.turn_seconds);
     fill(time, left > 0 ? `${duration(left)} left in this turn` : "This turn is overdue");
-    fill(remove, `Remove ${players[turn.seat].name}`);
-    remove.hidden = left > 0 || session.isMyTurn || session.seats.length === 0;
+    say(warning, isMyTurn && session.hasCompany ? warningAt(left, me) : "");
+    say(play, `Play ${nameOf(game, onTurn())}’s turn`);
+    say(remove, `Remove ${nameOf(game, onTurn())}`);
+    play.hidden = isMyTurn || !me.may_autoplay.includes(onTurn());
+    remove.hidden = isMyTurn || !me.may_remove.includes(onTurn());
     if (left > 0) timer = setTimeout(update, 1000);
   }
 
   return { element, update };
+}
+
+function warningAt(left, { may_autoplay }) {
+  if (left > WARNING_SECONDS) return "";
+  const risk = `the others may ${may_autoplay.length > 0 ? "play your turn, or " : ""}remove you.`;
+  return left > 0 ? `Your time is nearly up. Then ${risk}` : `Your time is up: ${risk}`;
 }

@@ -1,13 +1,14 @@
 // Shows a newcomer what else there is, until the first box is filled.
 
 import { el } from "../lib/dom.js";
+import { openNewGame } from "../setup/new-game.js";
 import { die } from "../ui/die.js";
-import { openNewGame } from "./new-game.js";
+import { whileBusy } from "../ui/feedback.js";
 
 const WAYS = [
   {
     title: "Take on a bot",
-    text: "One is casual. The other never makes a mistake.",
+    text: "Casual, perfect, or a champion that plays to win.",
     preset: { players: [{}, { bot: "perfect" }] },
   },
   {
@@ -26,7 +27,7 @@ export function waysToPlay(session) {
   const buttons = WAYS.map(({ title, text, preset }, index) =>
     el(
       "button.way",
-      { onclick: () => openNewGame(preset) },
+      { onclick: ({ currentTarget }) => whileBusy(currentTarget, () => openNewGame(preset)) },
       die(index + 1),
       el("span.grow", el("b", title), el("span.muted", text)),
     ),

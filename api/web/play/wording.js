@@ -1,54 +1,70 @@
 // A game and its moves in words, for the screen and for screen readers alike.
 
-import { labelOf } from "../api/catalog.js";
-import { count, listed } from "../lib/format.js";
+import { count, isolated, listed } from "../lib/format.js";
+import { labelOf, nameOf } from "./names.js";
 
-export function headline({ game, seats, isMyTurn }) {
+export function headline({ game, seats, connection }) {
+  if (connection === "gone") return "This game is gone";
   if (game.status === "waiting") return "Waiting for players";
   if (game.status === "finished") return outcome(game);
-  const playsAlone = seats.filter((seat) => !game.players[seat].bot).length === 1;
-  return isMyTurn && playsAlone ? "Your turn" : `${game.players[game.turn.seat].name}’s turn`;
+  const isMineAlone = seats.length === 1 && seats[0] === game.turn.seat;
+  return isMineAlone ? "Your turn" : `${nameOf(game, game.turn.seat)}’s turn`;
 }
 
-function outcome({ players, winners, end_reason }) {
-  if (end_reason === "abandoned") return "Everyone has left";
+function outcome(game) {
+  const { players, winners } = game;
+  if (winners.length === 0) {
+    return players.some((one) => !one.has_left && !one.bot) ? "No result" : "Everyone has left";
+  }
   if (players.length === 1) return count(players[0].total, "point");
-  const names = winners.map((seat) => players[seat].name);
+  const names = winners.map((seat) => nameOf(game, seat));
   return `${listed(names)} ${names.length === 1 ? "wins" : "tie"}`;
 }
+
+const inBox = ({ points, category }, rules) => `${points} in ${labelOf(rules, category)}`;
+
+export const withBonus = (bonus) => (bonus ? `, with a bonus of ${bonus}` : "");
 
 const DEEDS = {
   roll: (move) => `rolled ${move.dice.join(", ")}`,
   reroll: (move) => `rolled again and has ${move.dice.join(", ")}`,
-  score: ({ points, category, bonus }) =>
-    `scored ${points} in ${labelOf(category)}${bonus ? `, with a bonus of ${bonus}` : ""}`,
+  score: (move, { rules }) => `scored ${inBox(move, rules)}${withBonus(move.bonus)}`,
+  write: (move, { rules }) =>
+    move.previous === null
+      ? `scored ${inBox(move, rules)}`
+      : `now has ${inBox(move, rules)}, not ${move.previous}`,
   pass: () => "passed",
   join: () => "joined",
   start: () => "started the game",
-  leave: () => "left",
+  leave: ({ removed_by: seat, number }, session) =>
+    seat === null ? "left" : `was removed by ${nameAt({ seat, number }, session)}`,
 };
 
 // These moves carry a seat, but it need not be the seat of whoever asked.
 const EVENTS = {
-  undo: "A move was taken back",
-  finish: "The game was ended early",
-  rematch: "A rematch has begun",
+  undo: (move, session) => `Taken back: ${describeMove(session.moves[move.undone - 1], session)}`,
+  rename: (move) => `Player ${move.seat + 1} is now called ${isolated(move.name)}`,
+  finish: () => "The game was ended early",
+  rematch: () => "A rematch has begun",
 };
 
 export function describeMove(move, session) {
+  if (move.action in EVENTS) return EVENTS[move.action](move, session);
   // A later release may log actions that this page has never heard of.
-  const deed = DEEDS[move.action]?.(move) ?? "moved";
-  return EVENTS[move.action] ?? `${nameAt(move, session)} ${deed}`;
+  const deed = DEEDS[move.action]?.(move, session) ?? "moved";
+  return `${nameAt(move, session)} ${deed}${move.auto ? " (played for them)" : ""}`;
 }
 
-// Seats change hands in the lobby, so the name is the one that last joined before the move.
+// Seats change hands in the lobby, so a move may be that of the seat's earlier owner.
 function nameAt({ seat, number }, { game, moves }) {
   const joins = moves.filter((move) => move.action === "join" && move.seat === seat);
-  if (joins.length === 0) return game.players[seat].name;
-  return joins.findLast((join) => join.number <= number)?.name ?? "A player";
+  if (seat in game.players && joins.every((join) => join.number <= number)) {
+    return nameOf(game, seat);
+  }
+  return isolated(joins.findLast((join) => join.number <= number)?.name ?? "A player");
 }
 
-export function describeChoice(choice) {
-  if (choice.action === "score") return `Score ${choice.points} in ${labelOf(choice.category)}`;
+export function describeChoice(choice, rules) {
+  if (choice.action === "score") return `Score ${inBox(choice, rules)}`;
   return choice.keep_faces.length ? `Keep ${choice.keep_faces.join(", ")}` : "Throw all five";
 }

@@ -4,7 +4,6 @@ import { generateDigits, sortDigits } from "../api/routes.js";
 import { el, fill } from "../lib/dom.js";
 import { count } from "../lib/format.js";
 import { announce, onSubmit } from "../ui/feedback.js";
-import { scrollingList } from "../ui/parts.js";
 
 export function setUpSorter(form) {
   onSubmit(form, async ({ digits }) => {
@@ -21,13 +20,24 @@ export function setUpSorter(form) {
 export function setUpGenerator(form) {
   onSubmit(form, async (fields) => {
     const { steps } = await generateDigits(fields.count.valueAsNumber);
-    const rows = steps.map(({ digit, sorted_text }) =>
-      el("li", el("span.rank", digit), el("code.grow", sorted_text)),
-    );
     fill(
       form.querySelector(".outcome"),
-      rows.length > 0 ? scrollingList("Steps", rows) : el("p.muted.small", "No digits"),
+      steps.length > 0 ? stepsTable(steps) : el("p.muted.small", "No digits"),
     );
     announce(`Generated ${count(steps.length, "digit")}.`);
   });
+}
+
+function stepsTable(steps) {
+  const heads = ["Count", "New digit", "Digits so far"].map((head) => el("th", head));
+  const rows = steps.map((step) =>
+    el(
+      "tr",
+      el("td", step.count),
+      el("td", el("span.rank", step.digit)),
+      el("td", el("code", step.sorted_text)),
+    ),
+  );
+  const table = el("table.steps", el("thead", el("tr", heads)), el("tbody", rows));
+  return el("section.scrolling", { "aria-label": "Steps", tabindex: 0 }, table);
 }

@@ -18,24 +18,26 @@ export function setUpSimulation(form) {
 }
 
 function report(run) {
-  const { mean, expected, min, max } = run.rolls_per_trial;
+  const { expected, min, max } = run.rolls_per_trial;
+  const kinds = run.kinds.map((kind) => observedBesideExact(kind, run.total_rolls));
+  const total = el("p", el("b", "Total"), ` ${percent(run.total_percent, 3)}`);
   return [
     figures({
       Rolls: number(run.total_rolls),
-      "Mean per trial": number(mean, 1),
+      "Mean per trial": number(run.total_rolls / run.trials, 1),
       "Exact mean": number(expected),
       "Fewest to most": `${number(min)}–${number(max)}`,
     }),
     el(
       "div.side-by-side",
-      el("div.stack", el("h3", "Kinds of roll"), run.kinds.map(observedBesideExact)),
+      el("div.stack", el("h3", "Kinds of roll"), kinds, total),
       el("div.stack.spread", run.rolls ? everyRoll(run.rolls) : histogram(run.rolls_per_trial)),
     ),
     el("p.muted.small", "To repeat this run, use the seed ", el("code", run.seed)),
   ];
 }
 
-function observedBesideExact(kind) {
+function observedBesideExact(kind, rolls) {
   const row = (label, value, tone) => ({
     label,
     bar: bar(value / 100, tone),
@@ -45,7 +47,8 @@ function observedBesideExact(kind) {
     "div",
     el("p", el("b", kind.label), el("span.muted.small", ` ${count(kind.count, "roll")}`)),
     barChart(kind.label, [
-      row("Observed", kind.percent),
+      // From the counts, since `percent` is already rounded.
+      row("Observed", (100 * kind.count) / rolls),
       row("Exact", kind.exact_percent, "exact"),
     ]),
   );

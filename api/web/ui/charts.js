@@ -2,6 +2,7 @@
 // their figures as text, and so need no description of their own.
 
 import { el } from "../lib/dom.js";
+import { percent } from "../lib/format.js";
 
 /** `share` runs from 0 to 1. `tone` names a colour in charts.css. */
 export function bar(share, tone = "main") {
@@ -21,9 +22,14 @@ export function barChart(name, rows) {
   return el("ul.bar-chart", { "aria-label": name }, lines);
 }
 
-/** Columns of `{value, title}`, with `ticks` spread evenly beneath them. */
-export function columnChart(description, columns, ticks) {
-  const tallest = Math.max(...columns.map((column) => column.value));
+/** A row of a bar chart for a probability. */
+export function chanceRow(label, chance) {
+  return { label, bar: bar(chance), figure: percent(100 * chance) };
+}
+
+/** Columns of `{value, title}`, with `ticks` spread evenly beneath them. `top` fixes the scale. */
+export function columnChart(description, columns, ticks, top) {
+  const tallest = top ?? Math.max(...columns.map((column) => column.value));
   const bars = columns.map(({ value, title }) =>
     el("span.column", { "--share": value / tallest, title, "data-empty": value === 0 }),
   );

@@ -7,17 +7,25 @@ const NEWS_KEPT = 10;
 const notice = document.querySelector("#notice");
 const news = document.querySelector("#news");
 
-/** Marks `element` as busy while `work` runs, and hands a refusal's sentence to `report`. */
-export async function whileBusy(element, work, report = showNotice) {
-  element.setAttribute("aria-busy", "true");
+/** Runs `work`, and hands a refusal's sentence and code to `report`. */
+export async function reporting(work, report = showNotice) {
   try {
     await work();
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
-    report(error.message);
-  } finally {
-    element.removeAttribute("aria-busy");
+    if (error.code !== "cancelled") report(error.message, error.code);
   }
+}
+
+/** As `reporting`, and marks `element` as busy meanwhile. */
+export async function whileBusy(element, work, report) {
+  element.setAttribute("aria-busy", "true");
+  await reporting(work, report).finally(() => element.removeAttribute("aria-busy"));
+}
+
+/** A held key would press whichever button takes the focus next, and the one after that. */
+export function ignoreHeldEnter(event) {
+  if (event.repeat && event.key === "Enter") event.preventDefault();
 }
 
 /** A button that is busy until the promise from `work` settles. */
@@ -32,10 +40,17 @@ export function actionButton(selector, attributes, label, work) {
   return button;
 }
 
-/** Runs `work` on submit, one at a time. A refusal is shown in the form's `.refusal`. */
+/** Runs `work` on submit, one at a time. A refusal goes in `.refusal`, and empties any `.outcome`. */
 export function onSubmit(form, work) {
   const refusal = form.querySelector(".refusal");
-  const report = (message) => fill(refusal, message).scrollIntoView({ block: "nearest" });
+  const dropOutcome = () => form.querySelector(".outcome")?.replaceChildren();
+  function report(message) {
+    dropOutcome();
+    fill(refusal, message).scrollIntoView({ block: "nearest" });
+  }
+  // The browser's own refusal of a field. This event does not bubble.
+  form.addEventListener("invalid", dropOutcome, { capture: true });
+  form.addEventListener("input", () => fill(refusal));
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     if (form.querySelector("[aria-busy]")) return;
@@ -50,7 +65,7 @@ export function refusalLine(message) {
   return el("p.refusal", { role: "alert" }, message);
 }
 
-export function showNotice(message) {
+function showNotice(message) {
   fill(notice, el("p", message), el("button.quiet", { onclick: clearNotice }, "Dismiss"));
 }
 

@@ -10,12 +10,20 @@ export function panel(title, ...content) {
 /** An element that shows that it is busy, and then what `load` resolves to, or why it failed. */
 export function awaited(load) {
   const element = el("div.stack.awaited");
-  whileBusy(
-    element,
-    async () => fill(element, await load()),
-    (message) => fill(element, refusalLine(message)),
-  );
+  function attempt() {
+    const retry = el("div.actions", el("button.compact", { onclick: attempt }, "Try again"));
+    whileBusy(
+      fill(element),
+      async () => fill(element, await load()),
+      (message) => fill(element, refusalLine(message), retry),
+    );
+  }
+  attempt();
   return element;
+}
+
+export function field(caption, attributes) {
+  return el("label.field", caption, el("input", { autocomplete: "off", ...attributes }));
 }
 
 /** Large figures under small captions, from `{caption: figure}`. */
@@ -24,11 +32,6 @@ export function figures(entries) {
     el("div", el("dt", caption), el("dd", figure)),
   );
   return el("dl.figures", pairs);
-}
-
-/** `bdi` keeps a right-to-left name from reordering the text around it. */
-export function playerName(player) {
-  return el("bdi.name", { title: player.name }, player.name);
 }
 
 export function tag(text) {

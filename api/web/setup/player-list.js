@@ -2,9 +2,12 @@
 
 import { fill } from "../lib/dom.js";
 
+const MAX_PLAYERS = 12;
 const template = document.querySelector("#player-row");
 
 export function playerList(list, addButton) {
+  let botsAllowed = true;
+
   function newRow({ bot = "" }) {
     const row = template.content.firstElementChild.cloneNode(true);
     row.querySelector("select").value = bot;
@@ -19,12 +22,15 @@ export function playerList(list, addButton) {
   function renumber() {
     [...list.children].forEach((row, index) => {
       const [name, kind, remove] = row.children;
+      if (!botsAllowed) kind.value = "";
+      kind.hidden = !botsAllowed;
       name.placeholder = `${kind.value ? "Bot" : "Player"} ${index + 1}`;
       name.setAttribute("aria-label", `Name of player ${index + 1}`);
       kind.setAttribute("aria-label", `Who plays as player ${index + 1}`);
       remove.setAttribute("aria-label", `Remove player ${index + 1}`);
       remove.disabled = list.children.length === 1;
     });
+    addButton.disabled = list.children.length >= MAX_PLAYERS;
   }
 
   list.addEventListener("change", renumber);
@@ -37,6 +43,10 @@ export function playerList(list, addButton) {
   return {
     set(players) {
       fill(list, players.map(newRow));
+      renumber();
+    },
+    allowBots(allowed) {
+      botsAllowed = allowed;
       renumber();
     },
     /** The server names whoever is left unnamed. */

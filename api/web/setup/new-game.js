@@ -1,88 +1,86 @@
-// The New game dialog. It hides what a rule set lacks, and leaves the rest to the server to judge.
+// The New game dialog. It offers only what goes together, and leaves the values to the server.
 
-import { allRulesets, loadCatalog, rulesetInfo } from "../api/catalog.js";
+import { loadRulesets } from "../api/catalog.js";
 import { createGame } from "../api/routes.js";
-import { el, fill } from "../lib/dom.js";
-import { capitalised } from "../lib/format.js";
+import { fill } from "../lib/dom.js";
 import { goToGame } from "../lib/links.js";
+import { holdPass, passFrom } from "../memory/passes.js";
 import { onSubmit } from "../ui/feedback.js";
-import { holdPass, passFrom } from "./passes.js";
 import { playerList } from "./player-list.js";
+import { rulesChoice } from "./rules-choice.js";
 
 const dialog = document.querySelector("#new-game");
 const form = dialog.querySelector("form");
 const fields = form.elements;
 const players = playerList(form.querySelector("#players"), fields["add-player"]);
+let rules;
+let creating;
 
 /** A preset has the shape of a request to create a game. Without one, the last choices stay. */
 export async function openNewGame(preset) {
-  await loadCatalog();
-  if (!fields.ruleset) {
-    fill(form.querySelector("#rulesets"), allRulesets().map(rulesetChoice));
+  if (!rules) {
+    const rulesets = await loadRulesets();
+    rules ??= rulesChoice(form, rulesets);
     players.set([{}]);
   }
   if (preset) {
     form.reset();
+    rules.reset();
     fields.online.value = preset.online ? "yes" : "no";
     fields.dice_source.value = preset.dice_source ?? "server";
     players.set(preset.players ?? [{}]);
   }
   fill(form.querySelector(".refusal"));
-  showJokers();
   showWhatApplies();
   dialog.showModal();
 }
 
-function rulesetChoice({ ruleset, label, description }, index) {
-  const radio = el("input", { type: "radio", name: "ruleset", value: ruleset, checked: !index });
-  return el("label.choice", radio, el("span", el("b", label), el("small", description)));
-}
-
-function showJokers() {
-  const { jokers } = rulesetInfo(fields.ruleset.value);
-  const option = (value) =>
-    el("option", { value, selected: value === fields.joker.value }, capitalised(value));
-  fill(fields.joker, jokers.map(option));
-}
-
 function showWhatApplies() {
-  const rules = rulesetInfo(fields.ruleset.value);
+  const { jokers, has_coach, yahtzee_bonus, isBasic } = rules.chosen();
   const online = fields.online.value === "yes";
+  const serverDice = fields.dice_source.value === "server";
   const applies = {
-    joker: rules.jokers.length > 0,
-    hints: rules.has_coach,
+    house_rules: has_coach,
+    yahtzee_bonus: yahtzee_bonus !== null,
+    joker: jokers.length > 0,
+    hints: has_coach,
     turn_seconds: online,
-    seed: !online && fields.dice_source.value === "server",
+    competitive: online && serverDice,
+    seed: !online && serverDice,
   };
   for (const [name, shown] of Object.entries(applies)) {
     fields[name].disabled = !shown;
-    fields[name].closest("label").hidden = !shown;
+    fields[name].closest("label, fieldset").hidden = !shown;
   }
+  players.allowBots(has_coach && serverDice);
   form.querySelector("#online-note").hidden = !online;
+  if (!isBasic) form.querySelector("#more-rules").open = true;
 }
 
 function settings() {
   // FormData leaves out disabled fields, and the API reads null as "left out".
   const data = new FormData(form);
   return {
-    ruleset: data.get("ruleset"),
-    joker: data.get("joker"),
+    ...rules.settings(),
     dice_source: data.get("dice_source"),
     online: data.get("online"),
     hints: data.has("hints"),
+    competitive: data.has("competitive"),
     seed: data.get("seed") || null,
-    turn_seconds: Number(data.get("turn_seconds")) || null,
+    turn_seconds: data.get("turn_seconds"),
     players: players.get(),
   };
 }
 
 form.addEventListener("change", ({ target }) => {
-  if (target.name === "ruleset") showJokers();
+  if (target === fields.competitive) fields.hints.checked = !target.checked;
   showWhatApplies();
 });
 fields.cancel.addEventListener("click", () => dialog.close());
+dialog.addEventListener("close", () => creating?.abort());
 onSubmit(form, async () => {
-  const game = await createGame(settings());
+  creating = new AbortController();
+  const game = await createGame(settings(), creating.signal);
   if (game.online) holdPass(passFrom(game));
   dialog.close();
   goToGame(game.id);

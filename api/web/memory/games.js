@@ -1,0 +1,54 @@
+// The games that this browser plays, so that closing a tab loses none.
+
+import { createGame, listGames } from "../api/routes.js";
+import { browserStorage, recentValues } from "../lib/storage.js";
+import { carryPasses, gamesWithPasses } from "./passes.js";
+import { livePasses, seatsIn } from "./rights.js";
+
+// Each id's value is true once its rematch has been remembered too.
+const played = recentValues("games");
+
+export function rememberGame(id) {
+  played.set(id, played.get(id) ?? false);
+}
+
+/** Gives the rematch's id. */
+export function rememberRematch(game) {
+  carryPasses(game);
+  played.set(game.id, true);
+  rememberGame(game.next_game_id);
+  return game.next_game_id;
+}
+
+/** `{game, seats}` for each, the latest first, with any rematch that was begun meanwhile. */
+export async function recallGames() {
+  adoptEarlierGames();
+  if (played.keys().length === 0) return [];
+  const { games, missing } = await listGames(played.keys());
+  for (const id of missing) played.delete(id);
+  const rematched = games.filter((game) => game.next_game_id && !played.get(game.id));
+  if (rematched.length === 0) return Promise.all(games.map(withSeats));
+  for (const game of rematched.reverse()) rememberRematch(game);
+  return recallGames();
+}
+
+/** The game for an address that names none: the latest unfinished one, or a new solo game. */
+export async function latestGame() {
+  const mine = ({ game, seats }) => game.status !== "finished" && seats.length > 0;
+  return (await recallGames()).find(mine)?.game ?? createGame({});
+}
+
+async function withSeats(game) {
+  if (game.status === "finished") return { game, seats: [] };
+  if (!game.online) return { game, seats: seatsIn(game, {}) };
+  const [pass] = await livePasses(game);
+  return { game, seats: pass?.seats ?? [] };
+}
+
+// Earlier releases kept no list, only passes and the id of one solo game.
+function adoptEarlierGames() {
+  if (browserStorage.get("adopted")) return;
+  const earlier = [...gamesWithPasses().reverse(), browserStorage.get("solo")];
+  for (const id of [...earlier, ...played.keys().reverse()]) if (id) rememberGame(id);
+  browserStorage.set("adopted", true);
+}

@@ -1,0 +1,107 @@
+// A game, its log and this tab's rights in it, kept up to date from answers and events.
+
+import { watchGame } from "../api/events.js";
+import { Problem } from "../api/request.js";
+import { getGame } from "../api/routes.js";
+import { msUntil } from "../api/server-clock.js";
+import { NO_RIGHTS, rightsIn } from "../memory/rights.js";
+
+const ASK_AGAIN_MS = 3000;
+
+/** Tells two states apart even after a failover, when a version can be used twice. */
+export const stampOf = ({ version, turn, players }) => JSON.stringify([version, turn, players]);
+
+/** Dispatches "change" for `game` and `me`, "moves" for the log, "connection" and "connected". */
+export class LiveGame extends EventTarget {
+  moves = [];
+  connection = "live";
+  #latest;
+  #latestAt = performance.now();
+  #shown = Promise.resolve();
+  #reconnect;
+  #timer;
+
+  constructor({ game, me, pass, signal }) {
+    super();
+    Object.assign(this, { game, me, pass, signal });
+    this.#latest = game;
+  }
+
+  watch() {
+    const onEvent = async ({ game, log, askedAt }) => {
+      await this.accept(game, askedAt);
+      this.moves = log;
+      this.#emit("moves");
+      if (askedAt) this.#emit("connected");
+    };
+    const onConnection = (connection) => {
+      if (connection === this.connection) return;
+      this.connection = connection;
+      this.#emit("connection");
+      if (connection === "gone") this.#show(this.game, NO_RIGHTS);
+    };
+    this.#reconnect = watchGame(this.game.id, { onEvent, onConnection, signal: this.signal });
+    this.#awaitDeadline();
+  }
+
+  /**
+   * Answers and events race, and a retry's answer can be old, so only a later version counts. But
+   * a read that was `askedAt` after the last news is the truth, even if the store has lost moves.
+   */
+  accept(game, askedAt) {
+    const differs = askedAt >= this.#latestAt && stampOf(game) !== stampOf(this.#latest);
+    if (game.version <= this.#latest.version && !differs) return this.#shown;
+    this.#latest = game;
+    this.#latestAt = performance.now();
+    return this.askRights();
+  }
+
+  /** For when a refusal shows that the stream has missed something. */
+  async catchUp() {
+    this.#reconnect();
+    const askedAt = performance.now();
+    await this.accept(await getGame(this.game.id), askedAt);
+  }
+
+  /** A state is shown together with its rights, so that no button is a move behind. */
+  askRights() {
+    this.#shown = this.#shown.then(async () => {
+      if (this.signal.aborted) return;
+      const game = this.#latest;
+      try {
+        this.#show(game, await rightsIn(game, this.pass));
+        this.#awaitDeadline();
+      } catch (error) {
+        if (!(error instanceof Problem)) throw error;
+        this.#show(game, { ...NO_RIGHTS, your_seats: this.me.your_seats });
+        this.#askIn(ASK_AGAIN_MS);
+      }
+    });
+    return this.#shown;
+  }
+
+  #show(game, me) {
+    if (game === this.game && JSON.stringify(me) === JSON.stringify(this.me)) return;
+    Object.assign(this, { game, me });
+    this.#emit("change");
+  }
+
+  // No event marks a deadline, and yet it gives the other players new rights.
+  #awaitDeadline() {
+    const { turn } = this.game;
+    clearTimeout(this.#timer);
+    if (!turn?.deadline || !this.me.your_seats.length) return;
+    if (this.me.may_remove.includes(turn.seat)) return;
+    const left = msUntil(turn.deadline);
+    this.#askIn(left > 0 ? left : ASK_AGAIN_MS);
+  }
+
+  #askIn(delay) {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.askRights(), delay);
+  }
+
+  #emit(type) {
+    if (!this.signal.aborted) this.dispatchEvent(new Event(type));
+  }
+}

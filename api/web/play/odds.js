@@ -1,0 +1,33 @@
+// The odds of making each open box this turn.
+
+import { getOdds } from "../api/routes.js";
+import { el } from "../lib/dom.js";
+import { barChart, chanceRow } from "../ui/charts.js";
+import { labelOf } from "./names.js";
+import { isExtraYahtzee } from "./prompt.js";
+
+let needsKey = false;
+
+/** Resolves to null where there are no odds worth showing, or the server keeps them to itself. */
+export async function oddsChart(session) {
+  const { game, rules } = session;
+  const { dice, rolls_left, seat } = game.turn;
+  // Odds know nothing of the card, so they would contradict a joker.
+  if (needsKey || rolls_left === 0 || isExtraYahtzee(session)) return null;
+  const position = { ...rulesForOdds(game, rules), ...(dice && { dice, rolls_left }) };
+  const { odds } = await getOdds(position).catch((problem) => {
+    if (problem.code !== "api_key_required") throw problem;
+    needsKey = true;
+    return { odds: [] };
+  });
+  const rows = odds
+    .filter(({ category }) => game.players[seat].scores[category] === null)
+    .map(({ category, probability }) => chanceRow(labelOf(rules, category), probability));
+  if (rows.length === 0) return null;
+  return [el("h3", "Odds this turn, playing for one box"), barChart("Odds", rows)];
+}
+
+function rulesForOdds({ ruleset, has_house_rules }, { rolls_per_turn, boxes }) {
+  const patterns = boxes.map(({ category, run, five_alike }) => ({ category, run, five_alike }));
+  return { ruleset, house_rules: has_house_rules ? { rolls_per_turn, boxes: patterns } : null };
+}

@@ -1,0 +1,67 @@
+// Each player's chance to win: now, and turn by turn once the game is over. Both are heavy work
+// for the server, and are asked for only when the player wants them.
+
+import { getForecast, listMoves } from "../api/routes.js";
+import { el, fill } from "../lib/dom.js";
+import { percent } from "../lib/format.js";
+import { barChart, chanceRow, columnChart } from "../ui/charts.js";
+import { awaited, panel } from "../ui/parts.js";
+import { turnEnds } from "./history.js";
+import { nameOf, nameTag } from "./names.js";
+
+export function chancesNow(game, signal) {
+  return awaited(async () => {
+    const { players, exact } = await getForecast(game.id, game.version, signal);
+    const rows = players
+      .filter(({ seat }) => !game.players[seat].has_left)
+      .map(({ seat, win_chance }) => chanceRow(nameTag(game, seat), win_chance));
+    const title = `${exact ? "Chances" : "Estimated chances"} to win, if all play for points`;
+    return [el("h3", title), barChart("Chances to win", rows)];
+  });
+}
+
+export function chancesPanel({ game, signal }) {
+  const forecasts = [];
+  const charts = el("div.stack.chances");
+  const button = el(
+    "button",
+    { onclick: () => button.replaceWith(awaited(load)) },
+    "Chart the chances",
+  );
+
+  // After a failure, another try goes on from the turn that was reached.
+  async function load() {
+    const versions = chartedVersions((await listMoves(game.id)).moves, game);
+    while (forecasts.length < versions.length && charts.isConnected) {
+      forecasts.push(await getForecast(game.id, versions[forecasts.length], signal));
+      const chartOf = ({ seat }) => playerChart(game, seat, forecasts, versions.length);
+      fill(charts, game.players.map(chartOf));
+    }
+    const rough = forecasts.some(({ exact }) => !exact);
+    return el(
+      "p.muted.small",
+      "Each column follows a turn.",
+      rough && " The early ones are estimates.",
+    );
+  }
+
+  return panel("Chances to win, turn by turn", charts, button);
+}
+
+function chartedVersions(moves, { version }) {
+  const start = moves.find((move) => move.action === "start")?.number ?? 0;
+  const end = moves.findLast((move) => move.action !== "rematch")?.number ?? version;
+  return [...new Set([start, ...turnEnds(moves).map((move) => move.number), end])];
+}
+
+function playerChart(game, seat, forecasts, length) {
+  const chances = forecasts.map(({ players }) => players[seat].win_chance);
+  const figures = chances.map((chance) => percent(100 * chance, 0));
+  const columns = Array.from({ length }, (_, turn) => ({
+    value: chances[turn] ?? 0,
+    title: figures[turn],
+  }));
+  const description = `Chances of ${nameOf(game, seat)}: ${figures.join(", ")}`;
+  const ticks = [`Start: ${figures[0]}`, `End: ${figures[length - 1] ?? "…"}`];
+  return el("div", el("b", nameTag(game, seat)), columnChart(description, columns, ticks, 1));
+}

@@ -1,0 +1,134 @@
+"""A closed tab, a lost answer or a rematch costs nobody their game or their seat."""
+
+import json
+import re
+
+from playwright.sync_api import expect
+
+from tests.browser.mishaps import Once
+from tests.support.client import ok
+
+
+def test_the_latest_unfinished_game_reopens_and_the_others_are_listed(tab, new_tab):
+    tab.open().play_turn()
+    expect(tab.region("Your other games")).to_be_hidden()
+    solo = tab.game_id
+    tab.press("New game")
+    tab.press("Add player")
+    tab.create_game()
+    tab.confirm("End game")
+    tab.press("Rematch")
+    tab.play_turn()
+    rematch = tab.game_id
+    tab.page.close()
+
+    again = new_tab(beside=tab).open()
+    others = again.items("Your other games")
+    expect(others).to_contain_text(["Round 2 · Your turn", "Over · Player 1 and Player 2 tie"])
+    assert again.game_id == rematch
+    others.first.get_by_role("link").click()
+    expect(others.first).to_contain_text(re.compile("Round 1 · Player 2.s turn"))
+    assert again.game_id == solo
+
+
+def test_a_rematch_begun_while_the_tab_was_closed_is_found_with_its_seat(new_tab, server):
+    for way_back in ("", "#game={old}", "#game={new}"):
+        tab = new_tab()
+        host = server.new_game(online=True, players=["Ada"])
+        tab.join(tab.invite_to(host), "Bo").page.close()
+        host.do("start")
+        host.do("finish")
+        rematch = ok(host.post("rematch", rotate=True), 201)
+        again = new_tab(beside=tab).open(way_back.format(old=host.id, new=rematch["id"]))
+        again.roll()
+        assert again.game_id == rematch["id"]
+
+
+def test_a_rematch_takes_a_player_along_and_back_still_reaches_the_result(tab, server):
+    host = server.new_game(online=True, players=["Ada"])
+    tab.join(tab.invite_to(host), "Bo")
+    host.do("start")
+    host.do("finish")
+    ok(host.post("rematch", rotate=True), 201)
+    tab.roll()
+    tab.page.go_back()
+    tab.press("Go to the rematch")
+    tab.shows("2 rolls left")
+
+
+def test_opening_the_invite_again_returns_to_the_seat(tab, new_tab, server):
+    host = server.new_game(online=True)
+    tab.join(tab.invite_to(host), "Bo").page.close()
+    again = new_tab(beside=tab)
+    again.page.goto(tab.invite_to(host))
+    expect(again.items("Players").last).to_have_text("BoYou")
+    expect(again.button("Join")).to_be_hidden()
+
+
+def join_unanswered(tab, host):
+    def lose_for_good(route):
+        assert route.fetch().ok
+        route.fulfill(status=503, headers={"Retry-After": "60"})
+
+    tab.tolerate(503)
+    tab.page.route("**/join", Once(lose_for_good).handle)
+    # The page also repeats the join by itself whenever its stream connects.
+    tab.page.route("**/events?*", lambda route: None)
+    tab.page.goto(tab.invite_to(host))
+    tab.field("Your name").fill("Bo")
+    tab.press("Join")
+    expect(tab.refusal).to_contain_text("503")
+
+
+def test_joining_again_after_a_lost_answer_takes_no_second_seat(tab, server):
+    host = server.new_game(online=True, players=["Ada"])
+    join_unanswered(tab, host)
+    tab.field("Your name").fill("Bob")
+    tab.press("Join")
+    expect(tab.items("Players")).to_have_text(["AdaHost", "BobYou"])
+
+
+def test_a_seat_whose_answer_was_lost_is_found_even_after_the_start(tab, new_tab, server):
+    host = server.new_game(online=True, players=["Ada"])
+    join_unanswered(tab, host)
+    host.do("start")
+    host.play_turn()
+    new_tab(beside=tab).open_game(host).roll()
+    assert [player["name"] for player in host.read()["players"]] == ["Ada", "Bo"]
+
+
+def test_what_the_last_release_stored_is_honoured(tab, server):
+    solo = server.new_game()
+    solo.do("roll")
+    [host] = server.online_game()
+    old_pass = {"gameId": host.id, "token": host.token, "invite": "", "seats": [0], "since": 0}
+    for key, value in {"solo": solo.id, "passes": [old_pass]}.items():
+        tab.page.add_init_script(f"localStorage['yahtzee:{key}'] ??= '{json.dumps(value)}'")
+    tab.open().shows("2 rolls left")
+    assert tab.game_id == solo.id
+    tab.items("Your other games").filter(has_text="Your turn").get_by_role("link").click()
+    tab.roll()
+    assert host.read()["turn"]["rolls_left"] == 2
+
+
+def test_a_reload_keeps_the_holds_just_chosen(tab, server):
+    game = server.new_game()
+    game.do("roll")
+    game.do("reroll", reroll="n y y y y")
+    tab.open_game(game).dice.nth(0).click()
+    tab.dice.nth(4).click()
+    tab.page.reload()
+    tab.shows_held([False, False, False, False, True])
+
+
+def test_a_host_who_joins_as_someone_else_can_switch_back(tab):
+    tab.host("Ada")
+    tab.press("Join as someone else")
+    tab.field("Your name").fill("Bo")
+    tab.press("Join")
+    tab.shows("You have a seat.")
+    tab.press("Play as Ada")
+    tab.press("Start game")
+    tab.play_turn()
+    tab.press("Play as Bo")
+    tab.roll()

@@ -1,0 +1,77 @@
+"""The chances to win, and what the end of a game shows."""
+
+from playwright.sync_api import expect
+
+from tests.support.client import ok
+
+TWO_BOXES = {"ruleset": "yacht", "house_rules": {"boxes": ["sixes", "chance"]}}
+
+
+def percents(forecast, decimals):
+    return [f"{player['win_chance']:.{decimals}%}" for player in forecast["players"]]
+
+
+def test_with_several_players_the_hint_plays_to_win_and_shows_each_chance(tab, server):
+    game = server.new_game(
+        ruleset="yacht",
+        house_rules={"boxes": ["chance"], "rolls_per_turn": 2},
+        players=[{"name": "Bo", "scores": {"chance": 19}}, "Ada"],
+        throws=["66332"],
+    )
+    tab.open_game(game).roll()
+    assert tab.asked_for("forecast") + tab.asked_for("advice") == []
+    tab.press("Hint")
+    assert game.read("advice")["choices"][0]["action"] == "reroll"
+    expect(tab.items("Best choices").first).to_contain_text("Score 20 in ChoiceBest100.0%")
+    bo, ada = percents(game.read("forecast"), 1)
+    expect(tab.items("Chances to win")).to_have_text([f"Bo{bo}", f"Ada{ada}"])
+
+
+def test_the_chances_are_charted_on_request_and_one_at_a_time(tab, server):
+    game = server.new_game(**TWO_BOXES, players=["Ada", "Bo"], seed="chart")
+    game.play_out()
+    tab.open_game(game).shows("Costliest mistakes")
+    assert tab.asked_for("forecast") == []
+    order = []
+    for event in ("request", "response"):
+        tab.page.on(event, lambda one, event=event: "forecast" in one.url and order.append(event))
+    tab.press("Chart the chances")
+    forecasts = [ok(game.send("GET", "forecast", params={"at": at})) for at in range(0, 9, 2)]
+    chances = ", ".join(percents(forecast, 0)[1] for forecast in forecasts)
+    expect(tab.page.get_by_role("img", name=f"Chances of Bo: {chances}")).to_be_visible()
+    assert order == ["request", "response"] * 5
+
+
+def test_a_bots_entries_are_marked_and_its_last_turn_is_shown(tab, server):
+    game = server.new_game(**TWO_BOXES, players=["Ada", {"name": "Hal", "bot": "champion"}])
+    tab.open_game(game)
+    for _ in range(2):
+        tab.play_turn()
+        last = game.moves()[-1]
+        label = {"sixes": "Sixes", "chance": "Choice"}[last["category"]]
+        expect(tab.cells(label).last).to_have_attribute("data-new", "")
+        expect(tab.card.locator("[data-new]")).to_have_count(1)
+    tab.shows("Game over")
+    latest = tab.region("Latest moves").get_by_role("listitem").first
+    expect(latest).to_have_text(f"Hal scored {last['points']} in {label}")
+
+
+def test_after_an_early_end_the_review_says_why_it_does_not_add_up(tab, server):
+    game = server.new_game()
+    game.do("finish")
+    tab.open_game(game).shows(
+        "With the average these make 254.6, not 0, because the card is not full"
+    )
+
+
+def test_the_dice_check_vouches_only_for_what_followed_the_commitment(tab, new_tab, server):
+    game = server.new_game()
+    game.do("roll")
+    tab.open_game(game)
+    game.do("finish")
+    tab.shows("Verified.")
+    tab.shows("It saw the commitment only after 1 throw")
+    latecomer = new_tab().open_game(game)
+    latecomer.shows("Not proven.")
+    latecomer.page.reload()
+    latecomer.shows("Not proven.")
