@@ -1,0 +1,89 @@
+"""axe-core on every screen, in both themes."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.clients.conftest import workspace  # noqa: F401
+
+RUN_AXE = """async () => {
+    const { violations } = await axe.run({ preload: false, resultTypes: ["violations"] });
+    return violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
+}"""
+
+
+@pytest.fixture
+def audit(tab, workspace):  # noqa: F811
+    tab.page.add_init_script(path=workspace.tools / "node_modules/axe-core/axe.min.js")
+
+    def audit():
+        expect(tab.page.locator("div[aria-busy]")).to_have_count(0)
+        for theme in ("light", "dark"):
+            tab.page.emulate_media(color_scheme=theme)
+            # Buttons fade from one theme's colours to the other's.
+            tab.page.evaluate("document.getAnimations().forEach(fade => fade.finish())")
+            assert tab.page.evaluate(RUN_AXE) == [], theme
+
+    return audit
+
+
+def test_the_first_screen_new_game_and_the_tools(tab, audit):
+    expect(tab.open().card).to_be_visible()
+    audit()
+    tab.press("New game")
+    for fold in ("More rules", "Boxes, their names", "More options"):
+        tab.page.get_by_text(fold).click()
+    audit()
+    tab.press("Cancel")
+    tab.open("#tools")
+    expect(tab.page.locator(".outcome:not(:empty)")).to_have_count(4)
+    audit()
+
+
+def test_an_online_game_from_its_invite_to_its_result(tab, audit, server):
+    rules = {"ruleset": "yacht", "house_rules": {"boxes": ["sixes", "yahtzee", "chance"]}}
+    host = server.new_game(**rules, online=True, players=["Ada"], turn_seconds=1)
+    tab.page.goto(tab.invite_to(host))
+    tab.shows("You are invited.")
+    audit()
+    tab.join(tab.invite_to(host), "Bo")
+    audit()
+    host.do("start")
+    expect(tab.button("Remove Ada")).to_be_visible()
+    audit()
+    host.play_turn()
+    tab.roll()
+    tab.dice.first.click()
+    tab.press("Hint")
+    expect(tab.items("Chances to win")).to_have_count(2)
+    audit()
+    tab.options.first.click()
+    tab.shows("Round 2")
+    host.do("finish")
+    tab.press("Chart the chances")
+    tab.shows("Each column follows a turn.")
+    audit()
+
+
+def test_the_score_pad_and_a_game_that_is_gone(tab, audit, server):
+    tab.tolerate(404)
+    tab.open().play_turn()
+    game = server.new_game(ruleset="simple", dice_source="manual")
+    tab.open(f"#game={game.id}").press("Write in Chance")
+    audit()
+    tab.press("Cancel")
+    tab.enter_dice("11123")
+    expect(tab.items("Your other games")).to_have_count(1)
+    audit()
+    game.send("DELETE")
+    tab.shows("This game is gone")
+    audit()
+    tab.page.reload()
+    tab.shows("The game did not open")
+    audit()
+
+
+def test_axe_would_notice_a_fault(tab, audit):
+    expect(tab.open().card).to_be_visible()
+    tab.button("New game").evaluate("button => button.replaceChildren()")
+    with pytest.raises(AssertionError, match="button-name"):
+        audit()
