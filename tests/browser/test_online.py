@@ -195,3 +195,16 @@ def test_leaving_a_competitive_game_forfeits_it(tab, server):
     tab.confirm("Leave")
     tab.shows("Won by forfeit")
     expect(tab.heading("Bo wins")).to_be_visible()
+
+
+def test_rights_that_are_ahead_of_the_game_on_screen_do_not_offer_anothers_turn(tab, server):
+    host = server.new_game(online=True, players=["Ada"])
+    tab.join(tab.invite_to(host), "Bo")
+
+    def answer_a_turn_later(route):
+        route.fulfill(json=route.fetch().json() | {"actions": ["roll"]})
+
+    tab.page.route("**/me", answer_a_turn_later)
+    host.do("start")
+    tab.shows("Waiting for the first roll.")
+    expect(tab.button("Roll")).to_be_disabled()

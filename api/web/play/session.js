@@ -9,6 +9,8 @@ import { livePasses, rightsIn, seatsIn } from "../memory/rights.js";
 import { Draft } from "./draft.js";
 import { LiveGame } from "./live-game.js";
 
+const TURN_ACTIONS = ["roll", "reroll", "score", "pass"];
+
 export async function openSession(game, invite, signal) {
   const [rules, passes] = await Promise.all([getGameRuleset(game.id), findPasses(game)]);
   const held = heldPass(game.id);
@@ -68,8 +70,9 @@ class Session extends LiveGame {
     return this.#passes.filter((pass) => pass.token !== this.pass?.token && isSeated(pass));
   }
 
-  /** `me` is read after `game`, and may be a move ahead of it. */
+  /** `me` is read after `game`, so it may be about a later turn than the one on screen. */
   can(action) {
+    if (TURN_ACTIONS.includes(action) && !this.isMyTurn) return false;
     return this.game.actions.includes(action) && this.me.actions.includes(action);
   }
 
