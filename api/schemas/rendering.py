@@ -61,8 +61,9 @@ def admission_view(admission: Admission) -> views.GameWithAccess:
 
 
 def me_view(standing: Standing) -> views.Me:
-    seats, invite, permitted = standing
+    version, seats, invite, permitted = standing
     return views.Me(
+        version=version,
         your_seats=seats,
         invite=invite,
         actions=permitted.actions,

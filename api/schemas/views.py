@@ -151,6 +151,8 @@ class GameList(Frozen):
 class Me(Frozen):
     """What the caller may do now. Whatever is not listed would be refused."""
 
+    version: int
+    """The version of the game that this holds for."""
     your_seats: list[int] | None
     """Online: the seats that the token acts for. Empty once its player has left."""
     invite: str | None

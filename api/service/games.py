@@ -22,6 +22,7 @@ from domain.rules.categories import Category
 class Standing(NamedTuple):
     """What a caller is in a game. Seats and invite are None unless it is online."""
 
+    version: int
     seats: list[int] | None
     invite: str | None
     permissions: Permissions
@@ -48,7 +49,7 @@ class Games:
         caller = caller_of(record, token)
         seats = None if caller.party is None else record.game.seats_of(caller.party)
         invite = access.invite_for(record.secret) if record.secret and seats else None
-        return Standing(seats, invite, permissions(record.game, caller))
+        return Standing(record.game.version, seats, invite, permissions(record.game, caller))
 
     async def category_named(self, game_id: str, name: str) -> Category:
         """Reads the game only for a number or a label, which its card must explain."""

@@ -1,9 +1,9 @@
 """A rule set is one frozen value. Engine, parser, solver and bots read it, never its name."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields, replace
-from functools import cached_property
-from typing import Literal, NamedTuple
+from functools import cached_property, lru_cache
+from typing import Any, Literal, NamedTuple
 
 from typing_extensions import TypeAliasType
 
@@ -90,6 +90,12 @@ class Ruleset:
     def _scored_rolls(self) -> dict[Dice, ScoredRoll]:
         return {}
 
-    def __getstate__(self) -> dict[str, object]:
-        """A pickle leaves out what is cached."""
-        return {field.name: getattr(self, field.name) for field in fields(self)}
+    def __reduce__(self) -> tuple[Callable[..., "Ruleset"], tuple[object, ...]]:
+        """A pickle leaves out what is cached, and equal pickles share one copy that has it."""
+        return _unpickled, tuple([getattr(self, field.name) for field in fields(self)])
+
+
+@lru_cache(256)
+def _unpickled(*values: Any) -> Ruleset:
+    names = [field.name for field in fields(Ruleset)]
+    return Ruleset(**dict(zip(names, values, strict=True)))

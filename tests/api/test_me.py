@@ -119,6 +119,7 @@ def test_it_gives_a_token_its_seats_and_the_invite(api):
         for me in (seat.read("me") for seat in (host, guest, leaver))
     ]
     assert found == [([0], host.created["invite"]), ([2], host.created["invite"]), ([], None)]
+    assert host.read("me")["version"] == host.read()["version"] == 3
     assert host.send("GET", "me").headers["cache-control"] == "no-store"
     refused(host.holding(None).send("GET", "me"), 401, "token_required")
     me = api.new_game().read("me")
