@@ -35,7 +35,8 @@ class JsonRoute(APIRoute):
 
         async def handle(request: Request) -> Response:
             if self.body_field:
-                _refuse_fields_in_query(request, getattr(body_model(self), "model_fields", ()))
+                if request.scope["query_string"]:
+                    _refuse_fields_in_query(request, getattr(body_model(self), "model_fields", ()))
                 request = _JsonRequest(request, await read_body(request))
             elif request.method == "POST":
                 validated(

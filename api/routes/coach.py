@@ -2,13 +2,13 @@
 
 from typing import Annotated
 
-from fastapi import Query
+from fastapi import Query, Request
 from pydantic import BeforeValidator, WithJsonSchema
 
 from api.http.parameters import OptionalCount, blaming, read_count
 from api.http.responses import BODY, Codes, game_read, problems
 from api.http.router import Router
-from api.routes.dependencies import AppServices, ClientAddress, Reader
+from api.routes.dependencies import AppServices, Reader, client_address
 from api.schemas.coach_requests import AdviceRequest, ForecastRequest, OddsRequest
 from api.schemas.json_schema import word
 from domain.coach.advice import Advice
@@ -42,14 +42,14 @@ At = Annotated[OptionalCount, Query(description="An earlier version of the game.
 
 
 @router.post("/advice", response_description=_CHOICES, responses=problems(*BODY, *_SOLVING))
-async def get_advice(services: AppServices, client: ClientAddress, body: AdviceRequest) -> Advice:
+async def get_advice(services: AppServices, request: Request, body: AdviceRequest) -> Advice:
     """Advise on any position.
 
     By default the best choice has the highest expected final total. With `target` or `opponents`
     and at most six boxes open, it has the best `chance`. A process solves each set of rules when it
     is first needed, so that first answer takes a second or more.
     """
-    return await services.coach.advise(*described_question(**body.given()), client)
+    return await services.coach.advise(*described_question(**body.given()), client_address(request))
 
 
 @router.get(
@@ -59,7 +59,7 @@ async def get_advice(services: AppServices, client: ClientAddress, body: AdviceR
 )
 async def get_game_advice(
     services: AppServices,
-    client: ClientAddress,
+    request: Request,
     reader: Reader,
     target: Target = None,
     goal: GoalParameter = None,
@@ -71,7 +71,9 @@ async def get_game_advice(
     with blaming("query"):
         check_goal_form(goal, target)
     game = (await reader.read(require_advice)).game
-    return await services.coach.advise(position_of(game), goal_in(game, goal, target), client)
+    return await services.coach.advise(
+        position_of(game), goal_in(game, goal, target), client_address(request)
+    )
 
 
 @router.post(
@@ -79,15 +81,15 @@ async def get_game_advice(
     response_description="The chance of each final total.",
     responses=problems(*BODY, *_SOLVING),
 )
-async def get_forecast(
-    services: AppServices, client: ClientAddress, body: ForecastRequest
-) -> Forecast:
+async def get_forecast(services: AppServices, request: Request, body: ForecastRequest) -> Forecast:
     """Forecast a card's total.
 
     When it is played for points from this position. Exact with at most six boxes open; with more it
     is sampled, the same each time, and the chance of reaching any total is right within 0.02.
     """
-    return await services.coach.forecast(described_position(**body.given()), client)
+    return await services.coach.forecast(
+        described_position(**body.given()), client_address(request)
+    )
 
 
 @router.get(
@@ -96,7 +98,7 @@ async def get_forecast(
     responses=game_read("not_available", *_SOLVING),
 )
 async def get_game_forecast(
-    services: AppServices, client: ClientAddress, reader: Reader, at: At = None
+    services: AppServices, request: Request, reader: Reader, at: At = None
 ) -> GameForecast:
     """Forecast who wins.
 
@@ -110,7 +112,7 @@ async def get_game_forecast(
 
     snapshot = await reader.read(require)
     version = snapshot.game.version if at is None else at
-    return await services.coach.game_forecast(snapshot, version, client)
+    return await services.coach.game_forecast(snapshot, version, client_address(request))
 
 
 @router.post("/odds", response_description="The odds of each pattern.", responses=problems(*BODY))
@@ -127,10 +129,10 @@ async def get_odds(body: OddsRequest) -> Odds:
     response_description="Each player's luck and loss.",
     responses=game_read("not_available", "game_not_finished", *_SOLVING),
 )
-async def review_game(services: AppServices, client: ClientAddress, reader: Reader) -> Review:
+async def review_game(services: AppServices, request: Request, reader: Reader) -> Review:
     """Review a finished game.
 
     Splits each total into par, luck and loss, and sets each decision beside the best one. For
     rules with a coach.
     """
-    return await services.coach.review(await reader.read(require_review), client)
+    return await services.coach.review(await reader.read(require_review), client_address(request))

@@ -39,7 +39,7 @@ async def get_services(request: Request) -> Services:
     return services
 
 
-async def get_client(request: Request) -> str:
+def client_address(request: Request) -> str:
     client = request.scope.get("client")
     return client[0] if client else ""
 
@@ -61,7 +61,6 @@ async def get_token(request: Request) -> str | None:
 
 Token = Annotated[str | None, Depends(get_token)]
 AppServices = Annotated[Services, Depends(get_services)]
-ClientAddress = Annotated[str, Depends(get_client)]
 Key = Annotated[IdempotencyKey | None, Depends(get_key)]
 
 
@@ -73,9 +72,7 @@ async def get_change(
     if_none_match: UnlistedIfNoneMatch = None,
 ) -> ChangeRequest:
     check_version = Conditions(if_match, if_none_match).check_change
-    return ChangeRequest(
-        id, await get_client(request), await get_token(request), key, check_version
-    )
+    return ChangeRequest(id, client_address(request), await get_token(request), key, check_version)
 
 
 async def get_deletion(

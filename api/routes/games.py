@@ -23,11 +23,11 @@ from api.routes.dependencies import (
     TAKES_TOKEN,
     AppServices,
     Change,
-    ClientAddress,
     Deletion,
     Key,
     Reader,
     Token,
+    client_address,
 )
 from api.schemas import views
 from api.schemas.game_requests import CreateGameRequest, RematchRequest
@@ -48,7 +48,6 @@ router = Router("/v1/games", "Games")
 async def create_game(
     services: AppServices,
     key: Key,
-    client: ClientAddress,
     request: Request,
     response: Response,
     body: CreateGameRequest,
@@ -61,7 +60,7 @@ async def create_game(
     allowed = services.settings.allow_online_seeds
     setup = described_setup(seeds.new_seed(), allow_online_seeds=allowed, **body.given())
     keyed = key.with_body(body.given()) if key else None
-    admission = await services.creator.create(setup, keyed, client)
+    admission = await services.creator.create(setup, keyed, client_address(request))
     return admission_answer(request, response, admission)
 
 

@@ -53,13 +53,18 @@ class ShortCut:
             await self._app(scope, receive, send)
             return
         scope.update(route=move.route, path_params={"id": game_id})
-        request, response, (key, if_match) = Request(scope, receive), Response(), headers
+        request, response, (key, if_match) = (
+            Request(scope, receive),
+            Response(media_type="application/json"),
+            headers,
+        )
         body = validated(move.body, parse_json(await read_body(request)))
         change = await get_change(request, game_id, await get_key(request, key), if_match)
         game = await move.route.endpoint(await get_services(request), change, response, body)
-        answer = Response(to_json(game), media_type="application/json")
-        answer.raw_headers += response.raw_headers[1:]  # All but its Content-Length of 0.
-        await answer(scope, receive, send)
+        content = to_json(game)
+        response.raw_headers[0] = (b"content-length", b"%d" % len(content))
+        response.body = content
+        await response(scope, receive, send)
 
     def _match(self, scope: Scope) -> tuple[str, _Move | None]:
         if scope.get("method") == "POST" and not (

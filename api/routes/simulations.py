@@ -17,7 +17,7 @@ from api.routes.answers import (
 )
 from api.routes.dependencies import (
     AppServices,
-    ClientAddress,
+    client_address,
 )
 from api.schemas.tool_requests import (
     SimulationRequest,
@@ -38,7 +38,6 @@ _FOUR_OF_A_KIND = "four-of-a-kind"
 )
 async def simulate_four_of_a_kind(
     services: AppServices,
-    client: ClientAddress,
     request: Request,
     response: Response,
     body: SimulationRequest,
@@ -49,7 +48,7 @@ async def simulate_four_of_a_kind(
     so two pairs are 2 of a kind. Every throw is really made.
     """
     seed = body.seed or seeds.new_seed()
-    simulation = await services.simulations.run(seed, body.trials or 1, client)
+    simulation = await services.simulations.run(seed, body.trials or 1, client_address(request))
     set_location(request, response, f"/v1/simulations/{simulation.id}")
     return simulation
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-from domain.errors import InputError, pointing_to
+from domain.errors import InputError
 from domain.game.state import MAX_PLAYERS
 from domain.parsing.categories import category_on_card, read_box_name
 from domain.parsing.scalars import read_whole_number
@@ -56,14 +56,15 @@ def checked_card(
     """The card with these scores, unless play could not lead to it. An open box is None."""
     named: dict[Category, int | None] = {}
     for key, points in (scores or {}).items():
-        with pointing_to("scores", key):
+        try:
             category = category_on_card(rules, read_box_name(key))
             if category in named:
-                raise InputError(
-                    f"The {rules.label(category)} category is given twice.", code="duplicate"
-                )
+                detail = f"The {rules.label(category)} category is given twice."
+                raise InputError(detail, code="duplicate")
             if points is not None:
                 check_points(rules, category, points)
+        except InputError as error:
+            raise error.inside("scores", key) from None
         named[category] = points
     filled = {category: points for category, points in named.items() if points is not None}
     card = Scorecard(filled=filled, yahtzee_bonus=yahtzee_bonus or 0)

@@ -42,22 +42,22 @@ def name_key(name: str) -> str:
 
 
 _NAMES: Mapping[str, Category] = {
-    name_key(name): category
+    key: category
     for name, category in (
         *((category, category) for category in CATEGORIES),
         *((box.label, box.category) for rules in RULESETS.values() for box in rules.boxes),
         *((name, box) for box, names in _OTHER_NAMES.items() for name in names.split(",")),
     )
+    for key in (name, name_key(name))
 }
 
 
 def read_box_name(value: object) -> str:
     """Whatever could name a box on some card, as text."""
-    number = as_integer(value)
-    if number is not None and 1 <= number <= len(CATEGORIES):
-        return str(number)
     if isinstance(value, str) and 1 <= len(name := trimmed(value)) <= MAX_BOX_NAME_LENGTH:
         return name
+    if (number := as_integer(value)) is not None and 1 <= number <= len(CATEGORIES):
+        return str(number)
     raise InputError(
         f"{quote(value)} is not a category. "
         f"Give a box's number or label, or one of {', '.join(CATEGORIES)}.",
@@ -67,15 +67,17 @@ def read_box_name(value: object) -> str:
 
 def common_category(name: str) -> Category | None:
     """The category, if this name means the same on every card."""
-    return _NAMES.get(name_key(name))
+    return _NAMES.get(name) or _NAMES.get(name_key(name))
 
 
 def category_named(rules: Ruleset, name: str) -> Category:
     """It may be one that the card lacks, which a game refuses as a matter of the rules."""
+    if common := common_category(name):
+        return common
     key = name_key(name)
     numbered = (box for box, number in rules.number.items() if str(number) == key)
     labelled = (box.category for box in rules.boxes if name_key(box.label) == key)
-    category = _NAMES.get(key) or next(numbered, None) or next(labelled, None)
+    category = next(numbered, None) or next(labelled, None)
     if category is None:
         raise InputError(not_on_card(rules, quote(name)), code="unknown_choice")
     return category

@@ -16,6 +16,7 @@ CONTROL_CHARACTERS = r"\u0000-\u001f\u007f-\u009f\u2028\u2029"
 SPACE = r"\s\ufeff"
 SURROGATE = re.compile(r"[\ud800-\udfff]")  # JSON refuses these; Python callers can send them.
 CONTROL = re.compile(f"[{CONTROL_CHARACTERS}]|{SURROGATE.pattern}")
+_NUMPY_TYPES = (np.ndarray, np.generic)
 _VISIBLE_SPAN = re.compile(rf"[^{SPACE}](?:.*[^{SPACE}])?", re.DOTALL)
 _WORD_GAP = re.compile(rf"[{SPACE}_-]+")
 
@@ -73,7 +74,7 @@ def as_list(value: object) -> Sequence[object] | None:
 
 def plain(value: object) -> object:
     """A NumPy array or number as the list or number that it stands for."""
-    return value.tolist() if isinstance(value, np.ndarray | np.generic) else value
+    return value.tolist() if isinstance(value, _NUMPY_TYPES) else value
 
 
 def as_integer(value: object) -> int | None:

@@ -90,9 +90,19 @@ class Ruleset:
     def _scored_rolls(self) -> dict[Dice, ScoredRoll]:
         return {}
 
+    def __hash__(self) -> int:
+        return self._hash  # Rule sets are the keys of caches, and have many fields.
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash(self._values())
+
+    def _values(self) -> tuple[object, ...]:
+        return tuple([getattr(self, field.name) for field in fields(self)])
+
     def __reduce__(self) -> tuple[Callable[..., "Ruleset"], tuple[object, ...]]:
         """A pickle leaves out what is cached, and equal pickles share one copy that has it."""
-        return _unpickled, tuple([getattr(self, field.name) for field in fields(self)])
+        return _unpickled, self._values()
 
 
 @lru_cache(256)

@@ -9,7 +9,7 @@ from api.http.json_route import validated
 from api.http.responses import problems
 from api.http.router import Router
 from api.routes import short_cut, turns
-from api.routes.dependencies import AppServices, get_change, get_client
+from api.routes.dependencies import AppServices, get_change, get_services
 from domain import RuleError
 from tests.support.client import invalid, new_key, ok, refused
 
@@ -109,6 +109,6 @@ def test_moves_take_the_short_cut_and_it_changes_no_answer(serve, monkeypatch):
 
     monkeypatch.setattr(short_cut, "validated", counted)
     ordinary = create_app()
-    ordinary.dependency_overrides[get_client] = get_client
+    ordinary.dependency_overrides[get_services] = get_services
     assert list(answers(ordinary)) == list(answers(create_app()))
     assert len(taken) == 7
