@@ -22,7 +22,7 @@ class _Parser(argparse.ArgumentParser):
 
 def main() -> None:
     # These serve during start-up, and again once uvicorn has shut down. Exiting there and then
-    # neither prints a traceback nor waits for a thread's heavy work.
+    # neither prints a traceback nor waits for heavy work.
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda *_: os._exit(0))
     parser = _parser()
