@@ -53,11 +53,8 @@ class ShortCut:
             await self._app(scope, receive, send)
             return
         scope.update(route=move.route, path_params={"id": game_id})
-        request, response, (key, if_match) = (
-            Request(scope, receive),
-            Response(media_type="application/json"),
-            headers,
-        )
+        request, response = Request(scope, receive), Response(media_type="application/json")
+        key, if_match = headers
         body = validated(move.body, parse_json(await read_body(request)))
         change = await get_change(request, game_id, await get_key(request, key), if_match)
         game = await move.route.endpoint(await get_services(request), change, response, body)

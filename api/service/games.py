@@ -98,7 +98,8 @@ class Games:
     async def remove_player(self, request: ChangeRequest, seat: int) -> Snapshot:
         async def decide(attempt: Attempt) -> None:
             game = attempt.authorised("leave", seat)
-            is_own = game.players[seat].party == attempt.caller.party and not game.players[seat].bot
+            assert attempt.caller.party is not None
+            is_own = seat in game.seats_of(attempt.caller.party)
             attempt.history.add(
                 judge.leave(game, seat, None if is_own else seat_of(game, attempt.caller))
             )

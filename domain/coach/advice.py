@@ -1,5 +1,6 @@
 """Every legal choice in a position, with the total that it leads to and its chance of a goal."""
 
+from collections.abc import Mapping
 from functools import cache
 from typing import Annotated, Any, Literal
 
@@ -100,19 +101,22 @@ def advise_for(position: Position, goal: Goal | None) -> Advice:
 
 
 def _advice(position: Position, values: StateValues, table: Endgame | None = None) -> Advice:
-    _, card, dice, _ = position
+    rules, card, dice, _ = position
     if dice is None:
         return Advice(expected_total=round(values.expected_total(card), DECIMALS), choices=[])
     box_scores = values.box_scores
     state = np.array(box_scores.state(card))[:, None]
-    choices = _choices(position, dice)
-    totals = _worth(position, dice, box_scores, values.score_values(state) + state[3])
+    legal = placements(rules, card.filled, dice)
+    choices = _choices(position, dice, legal)
+    totals = _worth(position, dice, legal, box_scores, values.score_values(state) + state[3])
     totals = totals.round(DECIMALS)
     best = totals.max()
     figures = {"expected_total": totals, "loss": (best - totals).round(DECIMALS)}
     ranking = [-totals]
     if table:
-        chances = _worth(position, dice, box_scores, table.score_values(box_scores.states(card)))
+        chances = _worth(
+            position, dice, legal, box_scores, table.score_values(box_scores.states(card))
+        )
         figures["chance"] = chances.round(CHANCE_DECIMALS)
         ranking.append(-figures["chance"])
     for name, column in figures.items():
@@ -122,14 +126,12 @@ def _advice(position: Position, values: StateValues, table: Endgame | None = Non
     return Advice.model_validate({"expected_total": float(best), "choices": ranked})
 
 
-def _choices(position: Position, dice: Dice) -> list[dict[str, Any]]:
+def _choices(position: Position, dice: Dice, legal: Mapping[Category, int]) -> list[dict[str, Any]]:
     """As plain fields, since validating them all at once is faster than a model at a time."""
-    rules, card, _, rolls_left = position
     choices: list[dict[str, Any]] = [
-        {"action": "score", "category": box, "points": points}
-        for box, points in placements(rules, card.filled, dice).items()
+        {"action": "score", "category": box, "points": points} for box, points in legal.items()
     ]
-    if rolls_left:
+    if position.rolls_left:
         roll = in_order(dice)
         ranks = tuple([roll.index(face) + 1 for face in dice])
         choices += [
@@ -139,11 +141,16 @@ def _choices(position: Position, dice: Dice) -> list[dict[str, Any]]:
     return choices
 
 
-def _worth(position: Position, dice: Dice, box_scores: BoxScores, after_score: Values) -> Values:
+def _worth(
+    position: Position,
+    dice: Dice,
+    legal: Mapping[Category, int],
+    box_scores: BoxScores,
+    after_score: Values,
+) -> Values:
     """What each of `_choices` is worth, given what each box score is."""
-    rules, card, _, rolls_left = position
-    legal = placements(rules, card.filled, dice).items()
-    worth = after_score.take([box_scores.row_of(card, dice, *score) for score in legal])
+    _, card, _, rolls_left = position
+    worth = after_score.take([box_scores.row_of(card, dice, *score) for score in legal.items()])
     if not rolls_left:
         return worth
     after_roll = box_scores.roll_values(np.array([box_scores.bits(card.filled)]), after_score)
