@@ -68,7 +68,8 @@ def body_model(route: APIRoute) -> Any:
 
 
 async def read_body(request: Request) -> bytes:
-    announced = float(request.headers.get("content-length", 0))  # `int` refuses endless zeros.
+    # Not `int`, which refuses a length with endless leading zeros.
+    announced = float(dict(request.scope["headers"]).get(b"content-length", 0))
     if announced > MAX_BODY_BYTES:
         raise _too_large()
     raw, more = bytearray(), True

@@ -45,7 +45,8 @@ _CHECKPOINT = TypeAdapter(StoredCheckpoint)
 
 
 def encode_entries(history: History) -> list[bytes]:
-    return [_encode(move, history.checkpoints.get(move.number)) for move in history.moves]
+    at = to_ms(history.now) if history.now else None
+    return [_encode(move, at, history.checkpoints.get(move.number)) for move in history.moves]
 
 
 def decode_move(entry: bytes) -> Move:
@@ -65,9 +66,9 @@ def decode_checkpoint(entry: bytes) -> Checkpoint:
     )
 
 
-def _encode(move: Move, checkpoint: Checkpoint | None) -> bytes:
+def _encode(move: Move, at: int | None, checkpoint: Checkpoint | None) -> bytes:
     # A time in milliseconds, and no `auto` unless it is true, save a sixth of a game's size.
-    fields = vars(move) | {"at": move.at and to_ms(move.at)}
+    fields = vars(move) | {"at": at}
     if not fields.get("auto"):
         fields.pop("auto", None)
     if checkpoint is None:

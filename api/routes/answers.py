@@ -10,20 +10,21 @@ from api.service.snapshots import Snapshot
 
 
 def game_answer(response: Response, snapshot: Snapshot) -> views.Game:
-    response.headers.update(version_headers(snapshot))
+    add_version(response, snapshot)
     return game_view(snapshot)
 
 
 def admission_answer(
     request: Request, response: Response, admission: Admission
 ) -> views.GameWithAccess:
-    response.headers.update(version_headers(admission.snapshot))
+    add_version(response, admission.snapshot)
     set_location(request, response, f"/v1/games/{admission.snapshot.id}")
     return admission_view(admission)
 
 
-def version_headers(snapshot: Snapshot) -> dict[str, str]:
-    return {"etag": etag(snapshot.game.version), "cache-control": "no-cache"}
+def add_version(response: Response, snapshot: Snapshot) -> None:
+    tag = etag(snapshot.game.version).encode()
+    response.raw_headers += [(b"etag", tag), (b"cache-control", b"no-cache")]
 
 
 def set_location(request: Request, response: Response, path: str) -> None:

@@ -17,7 +17,7 @@ from api.http.parameters import (
     UnlistedIfNoneMatch,
     UnlistedKey,
 )
-from api.routes.answers import version_headers
+from api.routes.answers import add_version
 from api.service.changes import ChangeRequest
 from api.service.receipts import IdempotencyKey
 from api.service.services import Services
@@ -35,7 +35,7 @@ TAKES_TOKEN = Security(
 
 
 async def get_services(request: Request) -> Services:
-    services: Services = request.app.state.services
+    services: Services = request.app.state["services"]
     return services
 
 
@@ -102,9 +102,9 @@ class GameReader:
         snapshot = await self._games.read(self._game_id)
         self._conditions.require_match(snapshot.game.version)
         require(snapshot.game)
+        add_version(self._response, snapshot)
         if self._conditions.client_has(snapshot.game.version):
-            raise HTTPException(304, headers=version_headers(snapshot))
-        self._response.headers.update(version_headers(snapshot))
+            raise HTTPException(304, headers=self._response.headers)
         return snapshot
 
 

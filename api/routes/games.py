@@ -18,7 +18,7 @@ from api.http.responses import (
     problems,
 )
 from api.http.router import Router
-from api.routes.answers import admission_answer, game_answer, set_location, version_headers
+from api.routes.answers import admission_answer, game_answer, set_location
 from api.routes.dependencies import (
     TAKES_TOKEN,
     AppServices,
@@ -112,14 +112,16 @@ async def get_game(reader: Reader) -> views.Game:
     response_description="The moves.",
     responses=game_read(),
 )
-async def list_moves(services: AppServices, reader: Reader, after: After = None) -> Response:
+async def list_moves(
+    services: AppServices, reader: Reader, response: Response, after: After = None
+) -> Response:
     """List a game's moves.
 
     Every visible change is a move. An undone move stays in the list, followed by its undo.
     """
     snapshot = await reader.read()
     content = b'{"moves":%b}' % await services.log.moves_json(snapshot, after or 0)
-    return Response(content, headers=version_headers(snapshot), media_type="application/json")
+    return Response(content, headers=response.headers, media_type="application/json")
 
 
 @router.post(

@@ -29,21 +29,21 @@ class Checkpoint(NamedTuple):
 class History:
     """Starts from any state of a game and collects the moves made from there."""
 
-    __slots__ = ("_now", "checkpoints", "game", "moves")
+    __slots__ = ("checkpoints", "game", "moves", "now")
 
     def __init__(self, game: Game, now: AwareDatetime | None = None) -> None:
-        """If `now` is given, it becomes the time of each move."""
+        """`now` is the time of the moves that have none of their own."""
         self.game = game
         self.moves: list[Move] = []
         self.checkpoints: dict[int, Checkpoint] = {}
-        self._now = now
+        self.now = now
 
     @property
     def undo_checkpoint(self) -> Checkpoint | None:
         return None if self.game.undoable is None else self.checkpoints[self.game.undoable]
 
     def add(self, move: Move) -> None:
-        before, move = self.game, move.replace(at=self._now) if self._now else move
+        before = self.game
         if move.action == "undo":
             game = _rewound(before, move.number, self.checkpoints.pop(move.undone))
         elif before.setup.dice_source == "manual" and move.action in _UNDOABLE:
@@ -52,7 +52,7 @@ class History:
         else:
             game = apply(before, move)
         if game.end_reason != before.end_reason:
-            game = game._replace(finished_at=move.at if game.end_reason else None)
+            game = game._replace(finished_at=(move.at or self.now) if game.end_reason else None)
         self.game = game
         self.moves.append(move)
 

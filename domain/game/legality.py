@@ -5,7 +5,7 @@ from typing import Literal
 from typing_extensions import TypeAliasType
 
 from domain.errors import RuleCode, RuleError
-from domain.game.state import MAX_MOVES, Game, GameStatus
+from domain.game.state import MAX_MOVES, Game, GameStatus, Setup
 
 GameAction = TypeAliasType(
     "GameAction",
@@ -51,14 +51,14 @@ def actions(game: Game) -> list[GameAction]:
     return [
         action
         for action in _LISTED[game.status]
-        if not (_unavailable(game, action) or _state_obstacle(game, action))
+        if not (_unavailable(game.setup, action) or _state_obstacle(game, action))
         and (action != "score" or _has_box_to_score(game))
     ]
 
 
 def require_open(game: Game, change: Change) -> None:
     """The game has this action, and its status allows it. Judged before the caller's rights."""
-    if detail := _unavailable(game, change):
+    if detail := _unavailable(game.setup, change):
         raise RuleError("not_available", detail)
     _require_status(game, *_STATUSES[change])
 
@@ -102,19 +102,19 @@ def _require_status(game: Game, *allowed: GameStatus) -> None:
         raise RuleError(*(_NOT_FINISHED if allowed == ("finished",) else _WRONG_STATUS[status]))
 
 
-def _unavailable(game: Game, change: Change) -> str | None:
+def _unavailable(setup: Setup, change: Change) -> str | None:
     match change:
-        case "reroll" if game.rules.rolls_per_turn == 1:
+        case "reroll" if setup.rules.rolls_per_turn == 1:
             return "This game allows one roll a turn, so there is no reroll."
-        case "pass" if not game.rules.may_pass:
+        case "pass" if not setup.rules.may_pass:
             return "This game has no passing: every turn fills a box."
-        case "autoplay" if game.setup.dice_source == "manual":
+        case "autoplay" if setup.dice_source == "manual":
             return "Autoplay needs the server's dice."
-        case "fill" | "correct" if game.setup.dice_source != "manual":
+        case "fill" | "correct" if setup.dice_source != "manual":
             return "Only a game with hand-entered dice takes written points."
-        case "undo" if game.setup.dice_source != "manual":
+        case "undo" if setup.dice_source != "manual":
             return "Only a game with hand-entered dice has undo."
-        case "join" | "start" | "leave" if not game.setup.online:
+        case "join" | "start" | "leave" if not setup.online:
             return "Only an online game has seats to join, start or leave."
     return None
 

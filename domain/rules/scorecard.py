@@ -31,7 +31,7 @@ class Scorecard(NamedTuple):
 
     @property
     def upper_subtotal(self) -> int:
-        return sum([points for box, points in self.filled.items() if box in UPPER_FACE])
+        return sum(filter(None, map(self.filled.get, UPPER_FACE)))
 
     def total(self, rules: Ruleset) -> int:
         bonuses = upper_bonus(rules, self.upper_subtotal) + self.yahtzee_bonus
