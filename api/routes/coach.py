@@ -12,7 +12,7 @@ from api.routes.dependencies import AppServices, Reader, client_address
 from api.schemas.coach_requests import AdviceRequest, ForecastRequest, OddsRequest
 from api.schemas.json_schema import word
 from domain.coach.advice import Advice
-from domain.coach.forecast import Forecast, GameForecast, check_version
+from domain.coach.forecast import Forecast, GameForecast, check_at
 from domain.coach.goals import GoalName, check_goal_form, goal_in
 from domain.coach.odds import Odds, odds
 from domain.coach.position import position_of
@@ -108,7 +108,7 @@ async def get_game_forecast(
     def require(game: Game) -> None:
         require_forecast(game)
         with blaming("query"):
-            check_version(game, at or 0)
+            check_at(game, at or 0)
 
     snapshot = await reader.read(require)
     version = snapshot.game.version if at is None else at

@@ -54,12 +54,12 @@ def _sampled(position: Position) -> Distribution:
 
 
 def _exact(position: Position) -> Distribution:
-    rules, card, dice, throws = position
+    rules, card, dice, _ = position
     solved = solution(rules)
     states = solved.box_scores.states(card)
     chances: Values = np.ones(1)
     held = ROW[in_order(dice or ())]
-    throws += dice is not None  # Dice that are showing count as a throw that keeps all five.
+    throws = position.throws_left
     for _ in range(len(rules.boxes) - len(card.filled)):
         reached, weights = [], []
         for distinct, members, columns in batches(states, _STATES_AT_ONCE):

@@ -57,7 +57,7 @@ def forecast(position: Position) -> Forecast:
     )
 
 
-def check_version(game: Game, at: int) -> None:
+def check_at(game: Game, at: int) -> None:
     if at > game.version:
         raise InputError(
             f"The game has no version {at}: it is at version {game.version}.",

@@ -23,6 +23,11 @@ class Position(NamedTuple):
         return cls(rules, card, None, rules.rolls_per_turn)
 
     @property
+    def throws_left(self) -> int:
+        """Dice that are showing count as a throw that keeps all five."""
+        return self.rolls_left + (self.dice is not None)
+
+    @property
     def is_endgame(self) -> bool:
         """Whether so few boxes are open that every way to finish can be followed."""
         return len(self.rules.boxes) - len(self.card.filled) <= ENDGAME_BOXES

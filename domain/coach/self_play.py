@@ -32,11 +32,11 @@ def self_play(position: Position, games: int, seed: str) -> Indices:
 
 
 def _play(position: Position, games: int, stream: DiceStream) -> Indices:
-    rules, card, dice, throws = position
+    rules, card, dice, _ = position
     solved = solution(rules)
     states = solved.box_scores.states(card).repeat(games, axis=1)
     held = np.full(games, ROW[in_order(dice or ())])
-    throws += dice is not None  # Dice that are showing count as a throw that keeps all five.
+    throws = position.throws_left
     for _ in range(len(rules.boxes) - len(card.filled)):
         drawn = [stream.draw(games) for _ in range(throws)]
         rows = np.empty(games, np.intp)

@@ -50,7 +50,7 @@ class Setup(NamedTuple):
     seed: str | None
     """None when the dice are entered by hand."""
     seeded: bool
-    """The caller chose the seed."""
+    """The caller chose the seed or some throws."""
     hints: bool
     turn_seconds: int | None
     """None unless the game is online."""

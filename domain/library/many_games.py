@@ -35,6 +35,10 @@ class PolicyPosition:
         self.rolls_left = position.rolls_left
         self.yahtzee_bonus = position.card.yahtzee_bonus
 
+    def __repr__(self) -> str:
+        filled = {str(box): points for box, points in self._position.card.filled.items()}
+        return f"<Position dice={self.dice} rolls_left={self.rolls_left} scores={filled}>"
+
     @property
     def scores(self) -> dict[Category, int | None]:
         return self._position.card.scores(self._position.rules)

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from domain.coach.advice import Advice, advise_for
 from domain.coach.bots import bot_move
-from domain.coach.forecast import GameForecast, check_version, game_forecast
+from domain.coach.forecast import GameForecast, check_at, game_forecast
 from domain.coach.goals import check_goal_form, goal_in
 from domain.coach.position import position_of
 from domain.coach.review import Review, review
@@ -109,7 +109,9 @@ class Table:
         judge.check_reroll_form(**given)
         self._make(judge.reroll(self._history.game, **given))
 
-    def score(self, category: str | int, dice: TypedFaces | None = None) -> None:
+    def score(self, category: str | int | ScoreOption, dice: TypedFaces | None = None) -> None:
+        if isinstance(category, ScoreOption):
+            category = category.category
         with pointing_to("category"):
             box = category_named(self._history.game.rules, read_box_name(category))
         self._make(judge.score(self._history.game, box, **read_given(dice=dice)))
@@ -136,7 +138,7 @@ class Table:
         game = self._history.game
         version = read_given(at=at).get("at", game.version)
         require_forecast(game)
-        check_version(game, version)
+        check_at(game, version)
         return game_forecast(replay(game.setup, self._history.moves[:version]))
 
     def review(self) -> Review:

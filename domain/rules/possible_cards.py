@@ -19,7 +19,7 @@ def possible_points(rules: Ruleset) -> Mapping[Category, list[int]]:
     """What each box can hold, in ascending order."""
     legal = [placements(rules, (), r) for r in combinations_with_replacement(FACES, DICE_COUNT)]
     legal += [
-        each for box in rules.categories for each in _joker_placements(rules, rules.categories, box)
+        each for box in rules.categories for each in _possible_jokers(rules, rules.categories, box)
     ]
     return {box: sorted({each[box] for each in legal if box in each}) for box in rules.categories}
 
@@ -57,11 +57,11 @@ def check_yahtzee_bonus(rules: Ruleset, card: Scorecard) -> None:
 def _joker_boxes(rules: Ruleset, card: Scorecard) -> Iterator[Category]:
     """The boxes that an extra Yahtzee could have filled, each judged apart from the others."""
     for box, points in card.filled.items():
-        if any(legal.get(box) == points for legal in _joker_placements(rules, card.filled, box)):
+        if any(legal.get(box) == points for legal in _possible_jokers(rules, card.filled, box)):
             yield box
 
 
-def _joker_placements(
+def _possible_jokers(
     rules: Ruleset, filled: Iterable[Category], box: Category
 ) -> Iterator[dict[Category, int]]:
     """The placements of five alike, had `box` been filled last or straight after Yahtzee.

@@ -80,3 +80,10 @@ def test_none_is_the_same_as_left_out():
 def test_half_a_character_is_malformed(arguments):
     with pytest.raises(InputError):
         Table(**arguments)
+
+
+def test_one_of_the_options_can_be_scored():
+    table = Table(throws=["44412"])
+    table.roll()
+    table.score(max(table.options, key=lambda option: option.points))
+    assert (table.moves[-1].category, table.totals) == ("three_of_a_kind", [15])
