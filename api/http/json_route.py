@@ -23,6 +23,7 @@ MAX_BODY_BYTES = 2**20
 _FORM = re.compile(r"[\w%.\[\]-]{1,100}=")
 _MAX_SHOWN = 200
 _WORDS = {"true": True, "false": False}
+_LISTS = ("players", "throws")  # These take a list even of one.
 
 B = TypeVar("B", bound=Body)
 
@@ -39,9 +40,10 @@ class JsonRoute(APIRoute):
                     _refuse_fields_in_query(request, getattr(body_model(self), "model_fields", ()))
                 request = _JsonRequest(request, await read_body(request))
             elif request.method == "POST":
-                validated(
-                    Body, parse_json(await read_body(request))
-                )  # A stray field is still refused.
+                # A stray field is still refused.
+                validated(Body, parse_json(await read_body(request)))
+            elif request.method == "DELETE":
+                await read_body(request)  # A request that turns out broken must change nothing.
             return await handler(request)
 
         return handle
@@ -123,7 +125,10 @@ def _about_form(text: str) -> str | None:
     fields: dict[str, list[object]] = {}
     for name, value in parse_qsl(text[:_MAX_SHOWN], keep_blank_values=True):
         fields.setdefault(name.removesuffix("[]"), []).append(_WORDS.get(value, value))
-    meant = {name: values if len(values) > 1 else values[0] for name, values in fields.items()}
+    meant = {
+        name: values if len(values) > 1 or name in _LISTS else values[0]
+        for name, values in fields.items()
+    }
     shown = f", such as {json.dumps(meant)}" if len(text) <= _MAX_SHOWN else ""
     return f"The body is a form, but must be JSON{shown}."
 

@@ -20,7 +20,10 @@ _KEY_PATTERN = '^(?:[!#-~][ !#-~]{14,253}[!#-~]|"[ !#-~]{16,255}")$'
 
 def read_count(text: str) -> int:
     if not (re.fullmatch("[0-9]{1,16}", text) and int(text) <= _MAX_COUNT):
-        raise InputError(f"Expected a whole number from 0 up, not {quote(text)}.")
+        raise InputError(
+            f"Expected a whole number from 0 up, not {quote(text)}.",
+            code="out_of_range" if re.fullmatch("-?[0-9]+", text) else "wrong_type",
+        )
     return int(text)
 
 

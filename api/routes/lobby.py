@@ -54,7 +54,7 @@ async def start_game(services: AppServices, change: Change, response: Response) 
     "/players/{seat}",
     dependencies=[TAKES_TOKEN],
     response_description="The game without that player.",
-    responses=game_change("not_available", "game_finished", "rate_limited"),
+    responses=game_change("not_available", "game_finished", "rate_limited", "body_too_large"),
 )
 async def remove_player(
     services: AppServices, change: Change, response: Response, seat: Seat

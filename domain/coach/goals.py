@@ -74,7 +74,7 @@ def check_goal_form(name: GoalName | None, target: int | None) -> None:
         raise InputError(
             "The goal target needs a target, and no other goal takes one.",
             "target",
-            code="conflict",
+            code="required" if target is None else "conflict",
         )
 
 

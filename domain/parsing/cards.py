@@ -17,6 +17,8 @@ from domain.rules.scorecard import Scorecard
 
 MAX_POINTS = MAX_PAYMENT * len(CATEGORIES)
 MAX_TARGET = 100_000  # Well beyond any card.
+# Beyond a full card, so that one stray key is refused by name.
+_MAX_SCORES_READ = 2 * len(CATEGORIES)
 
 Scores = Mapping[str, int | None]
 
@@ -32,6 +34,9 @@ def read_scores(value: object) -> Scores:
             f'Expected scores by category, such as {{"ones": 3}}, not {quote(value)}.',
             code="wrong_type",
         )
+    if len(value) > _MAX_SCORES_READ:
+        detail = f"A card has at most {len(CATEGORIES)} scores, not {len(value):,}."
+        raise InputError(detail, code="wrong_length")
     for key in value:
         read_field(read_box_name, key, key)
     return {key: read_optional(read_points, points, key) for key, points in value.items()}

@@ -15,7 +15,7 @@ from domain.rules.scorecard import not_on_card
 MAX_BOX_NAME_LENGTH = 2 * MAX_NAME_LENGTH  # Room for a label with its spaces doubled.
 
 _GAPS = re.compile(rf"[{SPACE}_.'\u2019-]+")
-# Beside each category's own name and its labels. "Straight" or "kind" alone could mean two boxes.
+# Beside each category's own name and its labels.
 _OTHER_NAMES = {
     Category.ONES: "1s, one, ace",
     Category.TWOS: "2s, two",
@@ -31,6 +31,7 @@ _OTHER_NAMES = {
     Category.LARGE_STRAIGHT: "lg straight",
     Category.YAHTZEE: "kniffel, five of a kind, 5 of a kind",
 }
+_AMBIGUOUS = ("straight", "kind", "ofakind", "pairs")
 
 
 def name_key(name: str) -> str:
@@ -79,7 +80,8 @@ def category_named(rules: Ruleset, name: str) -> Category:
     labelled = (box.category for box in rules.boxes if name_key(box.label) == key)
     category = next(numbered, None) or next(labelled, None)
     if category is None:
-        raise InputError(not_on_card(rules, quote(name)), code="unknown_choice")
+        detail = not_on_card(rules, quote(name))
+        raise InputError(detail, code="ambiguous" if key in _AMBIGUOUS else "unknown_choice")
     return category
 
 

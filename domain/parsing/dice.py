@@ -36,6 +36,7 @@ _STRAY_IN_DIGITS = re.compile(rf"[^0-9{SPACE}{SEPARATORS}]")
 _DASH_BETWEEN_FACES = re.compile(
     rf"(?<=[0-9])(?:[{DASHES}]|[{SPACE}]++[{DASHES}][{SPACE}])(?=[{SPACE}]*+[0-9])"
 )
+_MAX_DASHES_READ = 100  # Far too many for dice, and each costs a call.
 # A glyph may be followed by a selector for its style.
 _FROM_GLYPHS = str.maketrans(GLYPHS, "123456", "\ufe0e\ufe0f")
 _NUMBER = re.compile(r"[0-9]{2,}")
@@ -112,8 +113,9 @@ def read_rolls_left(value: object) -> int:
 
 def _face_items(value: object) -> Sequence[object]:
     if isinstance(value, str):
+        text = _as_digits(value)
         return read_digits(
-            _DASH_BETWEEN_FACES.sub(lambda dash: " " * len(dash[0]), _as_digits(value))
+            _DASH_BETWEEN_FACES.sub(lambda dash: " " * len(dash[0]), text, _MAX_DASHES_READ)
         )
     if (number := as_integer(value)) is not None and 0 <= number < 10**9:
         return str(number)
@@ -136,8 +138,11 @@ def _read_faces(items: Sequence[object], typed: object) -> Faces:
         )
         if face is None or face not in FACES:
             path = () if as_list(typed) is None else (index,)
+            is_number = face is not None or (isinstance(item, str) and item.strip().isdecimal())
             raise InputError(
-                f"A die shows 1 to {SIDES}, not {quote(item)}.", *path, code="out_of_range"
+                f"A die shows 1 to {SIDES}, not {quote(item)}.",
+                *path,
+                code="out_of_range" if is_number else "wrong_type",
             )
         faces.append(face)
     return tuple(faces)

@@ -1,5 +1,6 @@
 """The players of a new game, and an app's own data about them."""
 
+import json
 from collections.abc import Mapping
 
 from domain.errors import InputError
@@ -35,10 +36,13 @@ def read_metadata(value: object) -> dict[str, str]:
         for each in (key, text):
             if not isinstance(each, str) or SURROGATE.search(each):
                 raise InputError(f"Metadata holds text, not {quote(each)}.", key, code="wrong_type")
-    size = sum(len(f"{key}{text}".encode()) for key, text in value.items())
+    # As it is stored and sent, where a control character takes six bytes.
+    texts = "".join([key + text for key, text in value.items()])
+    size = len(json.dumps(texts, ensure_ascii=False)[1:-1].encode())
     if size > MAX_METADATA_BYTES:
         detail = (
-            f"Metadata's keys and texts take at most {MAX_METADATA_BYTES:,} bytes, not {size:,}."
+            f"Metadata's keys and texts take at most {MAX_METADATA_BYTES:,} bytes in JSON, "
+            f"not {size:,}."
         )
         raise InputError(detail, code="wrong_length")
     return dict(value)

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Callable
 from typing import Any, get_args
 
-from domain.errors import InputError
+from domain.errors import FaultCode, InputError
 from domain.parsing.text import (
     CONTROL,
     SURROGATE,
@@ -23,7 +23,7 @@ MAX_NAME_LENGTH = 40
 DIRECTION_CONTROLS = r"\u202a-\u202e\u2066-\u2069"
 YES_OR_NO = {"y": True, "yes": True, "n": False, "no": False}
 
-_WHOLE_NUMBER = re.compile("0*([0-9]{1,20})")
+_WHOLE_NUMBER = re.compile("(-?)(?=[0-9])0*+([0-9]{0,20})")
 _DIRECTION_CONTROL = re.compile(f"[{DIRECTION_CONTROLS}]")
 _UNSEEN_KINDS = ("Zs", "Cf", "Mn", "Me")  # Spaces, format characters, and marks on nothing.
 _BLANK_LETTERS = "\u115f\u1160\u3164\uffa0\u2800"  # The Hangul fillers, and the Braille blank.
@@ -32,7 +32,7 @@ _BLANK_LETTERS = "\u115f\u1160\u3164\uffa0\u2800"  # The Hangul fillers, and the
 def read_whole_number(value: object, low: int, high: int) -> int:
     number = as_integer(value)
     if isinstance(value, str) and (digits := _WHOLE_NUMBER.fullmatch(trimmed(ascii_digits(value)))):
-        number = int(digits[1])
+        number = int(f"{digits[1]}0{digits[2]}")
     if number is None or not low <= number <= high:
         raise InputError(
             f"Expected a whole number from {low:,} to {high:,}, not {quote(value)}.",
@@ -84,9 +84,15 @@ def read_seed(value: object) -> str:
         raise InputError(
             f"A seed is text of 1 to {MAX_SEED_LENGTH} characters, "
             f"or a whole number from 0 to {MAX_SEED_NUMBER}.",
-            code="out_of_range",
+            code="out_of_range" if number is not None else _fault_of_seed(value),
         )
     return str(number)
+
+
+def _fault_of_seed(value: object) -> FaultCode:
+    if not isinstance(value, str):
+        return "wrong_type"
+    return "bad_character" if SURROGATE.search(value) else "wrong_length"
 
 
 def read_name(value: object) -> str:

@@ -22,7 +22,7 @@ _WORD_GAP = re.compile(rf"[{SPACE}_-]+")
 
 
 def quote(value: object) -> str:
-    """The value as a message may show it: short, and with no raw control character."""
+    """The value as a message may show it: short, and with what cannot be seen as its escape."""
     value = plain(value)
     if isinstance(value, list | tuple):
         return "a list"
@@ -31,7 +31,7 @@ def quote(value: object) -> str:
     text = json.dumps(
         value[:40] if isinstance(value, str) else value, ensure_ascii=False, default=str
     )
-    text = CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+    text = "".join([c if c.isprintable() else json.dumps(c)[1:-1] for c in text[:40]])
     return text if len(text) <= 32 else f"{text[:29]}..."
 
 

@@ -159,8 +159,16 @@ def test_a_bodys_field_in_the_query_is_refused_and_any_other_parameter_ignored(m
         ("rolls", {"house_rules": {"colour": 1}}, "unknown_field"),
         ("rolls?seed=1", {}, "misplaced"),
         ("digits/generate", {"count": True}, "wrong_type"),
+        ("games", {"seed": [1]}, "wrong_type"),
+        ("rolls/classify", {"dice": [True] * 5}, "wrong_type"),
+        ("games", {"seed": ""}, "wrong_length"),
+        ("advice", {"scores": dict.fromkeys(range(1000), 0)}, "wrong_length"),
+        ("games", {"metadata": {"k": "\x01" * 200}}, "wrong_length"),
         ("rolls/classify", {"dice": "123"}, "wrong_length"),
         ("digits/generate", {"count": "1001"}, "out_of_range"),
+        ("digits/generate", {"count": "-1"}, "out_of_range"),
+        ("rolls/classify", {"dice": "12347"}, "out_of_range"),
+        ("rolls/score", {"dice": "12345", "category": "Straight"}, "ambiguous"),
         ("games", {"ruleset": "poker"}, "unknown_choice"),
         ("games", {"players": ["\u200b"]}, "bad_character"),
         ("games/x/finish", {}, "bad_format"),
@@ -173,3 +181,23 @@ def test_a_bodys_field_in_the_query_is_refused_and_any_other_parameter_ignored(m
 def test_each_fault_has_a_code_to_translate(memory_api, route, body, code):
     response = memory_api.post(f"/v1/{route}", json=body, headers={"If-Match": "unquoted"})
     assert refused(response, 422, "invalid_request")["errors"][0]["code"] == code
+
+
+@pytest.mark.parametrize(
+    ("query", "code"),
+    [("target=-1", "out_of_range"), ("target=many", "wrong_type"), ("goal=target", "required")],
+)
+def test_a_parameter_has_the_code_that_a_field_would(memory_api, query, code):
+    response = memory_api.new_game().send("GET", f"advice?{query}")
+    assert refused(response, 422, "invalid_request")["errors"][0]["code"] == code
+
+
+def test_a_character_that_cannot_be_seen_is_named(memory_api):
+    response = memory_api.post(CLASSIFY, json={"dice": "4 4 1 6 4\u200b"})
+    assert invalid(response, "/dice").startswith(r'"\u200b" at position 10')
+
+
+def test_the_json_offered_for_a_form_works(memory_api):
+    detail = memory_api.post("/v1/games", content="players=Ada").json()["detail"]
+    meant = detail.partition("such as ")[2].removesuffix(".")
+    assert ok(memory_api.post("/v1/games", content=meant), 201)["players"][0]["name"] == "Ada"
