@@ -60,7 +60,8 @@ async def write_score(
 
     In a game with hand-entered dice. Filling an open box of the seat on turn needs no dice, and
     ends the turn. Anyone's filled box can be corrected until a rematch; online, only by the host.
-    Undo takes either back, and a review counts it as luck.
+    Undo takes either back, and a review counts it as luck. Writing what a box already holds makes
+    no move.
     """
     with blaming("path"):
         box = await services.games.category_named(change.game_id, category.strip())

@@ -127,9 +127,12 @@ class Games:
     ) -> Snapshot:
         async def decide(attempt: Attempt) -> None:
             kind = judge.kind_of_write(attempt.history.game, seat, category)
-            attempt.history.add(
-                judge.write(attempt.authorised(kind, seat), seat, category, **fields)
-            )
+            game = attempt.authorised(kind, seat)
+            move = judge.write(game, seat, category, **fields)
+            # A repeated PUT must not become a move, which would use up the next undo.
+            bonus = game.players[seat].card.yahtzee_bonus
+            if (move.points, move.yahtzee_bonus) != (move.previous, bonus):
+                attempt.history.add(move)
 
         return (await self._changes.make(request, decide, fields))[0]
 

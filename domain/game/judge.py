@@ -153,7 +153,13 @@ def write(
     bonus = card.yahtzee_bonus if yahtzee_bonus is None else yahtzee_bonus
     with pointing_to("points"):
         check_points(game.rules, category, points)
-    check_yahtzee_bonus(game.rules, card.written(category, points, bonus))
+    try:
+        check_yahtzee_bonus(game.rules, card.written(category, points, bonus))
+    except InputError as error:
+        if yahtzee_bonus is not None:
+            raise
+        detail = f"{error.detail} The card has {bonus}, so give its new yahtzee_bonus too."
+        raise InputError(detail, *error.path, code=error.code) from None
     previous = card.filled.get(category)
     return WriteMove(
         **_by(game, seat), category=category, points=points, previous=previous, yahtzee_bonus=bonus

@@ -61,7 +61,7 @@ def test_the_card_must_stay_possible(memory_api):
     ok(game.write(0, "yahtzee", 50))
     assert totals(ok(game.write(0, "ones", 5, yahtzee_bonus=100))) == [155]
     assert totals(ok(game.write(0, "twos", 4))) == [159]
-    invalid(game.write(0, "yahtzee", 0), "/yahtzee_bonus")
+    assert "its new yahtzee_bonus too" in invalid(game.write(0, "yahtzee", 0), "/yahtzee_bonus")
     assert totals(ok(game.write(0, "yahtzee", 0, yahtzee_bonus=0))) == [9]
 
 
@@ -105,3 +105,13 @@ def test_each_is_a_move_with_a_receipt_a_condition_and_an_event(api, change):
     game.do("finish")
     assert ok(change(game, 1, key)) == first
     refused(change(game, 2, key), 422, "idempotency_key_reused")
+
+
+def test_a_repeated_write_is_no_move(memory_api):
+    game = memory_api.new_game(dice_source="manual")
+    ok(game.write(0, "yahtzee", 50))
+    first = ok(game.write(0, "ones", 5))
+    assert ok(game.write(0, "ones", 5)) == first
+    assert ok(game.write(0, "ones", 5, new_key())) == first
+    assert totals(ok(game.write(0, "ones", 5, yahtzee_bonus=100))) == [155]
+    assert [totals(game.do("undo")) for _ in range(2)] == [[55], [50]]
