@@ -14,7 +14,7 @@ from domain.rules.named_rulesets import OFFICIAL, ONE_ROLL, RULESETS, SIMPLE, YA
 router = Router("/v1", "Rolls")
 
 # A generated client fails on a word that it does not know, so these lists grow only on request.
-All = Annotated[bool, Query(description="Also list those that were added after the first release.")]
+All = Annotated[bool, Query(description="List every one. Later releases may add to this list.")]
 
 
 @router.get(
@@ -23,8 +23,9 @@ All = Annotated[bool, Query(description="Also list those that were added after t
 async def list_categories(all: All = False) -> CategoryList:
     """List the categories.
 
-    As `official` numbers, labels and scores them. With `all`, `one_pair` and `two_pairs` follow.
-    Other cards have other numbers: read their rule set's `boxes`.
+    As `official` numbers, labels and scores them. With `all`, `one_pair` and `two_pairs` follow as
+    14 and 15, as on an `official` card that house rules have added them to. Other cards, such as
+    `yatzy`, have other numbers: score by `category`, or read their rule set's `boxes`.
     """
     boxes = {**YATZY.box, **OFFICIAL.box}
     listed = enumerate(CATEGORIES if all else OFFICIAL.categories, start=1)

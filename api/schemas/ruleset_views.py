@@ -57,6 +57,7 @@ class RulesetInfo(Frozen):
     may_score: MayScore
     may_pass: bool
     upper_bonus: int | None
+    """Null if there is none, as for `yahtzee_bonus`. In `house_rules` that is 0."""
     upper_bonus_threshold: int | None
     yahtzee_bonus: int | None
     """For each extra Yahtzee."""

@@ -91,6 +91,7 @@ class Game(Frozen):
     status: GameStatus
     ruleset: RulesetName
     joker: Joker | None
+    """Null if there is none. In a request that is `none`, since there null means the default."""
     has_house_rules: bool
     """Whether its `/ruleset` differs from the rule set of that name."""
     dice_source: DiceSource

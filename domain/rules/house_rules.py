@@ -58,6 +58,8 @@ def rules_for(
                 code="conflict",
             )
         raise InputError(f"The {base.name} rules have no joker.", "joker", code="conflict")
+    if joker == "none" and rules.joker and not rules.has_house_rules:
+        rules = replace(rules, description=f"The {rules.name} rules, with no joker.")
     return replace(rules, joker=None if joker == "none" else joker)
 
 

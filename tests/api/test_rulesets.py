@@ -94,3 +94,15 @@ def test_the_lists_describe_the_cards_that_games_have(memory_api):
         game = memory_api.new_game(ruleset=rules["ruleset"]).created
         assert list(game["players"][0]["scores"]) == rules["categories"]
         assert game["turn"]["rolls_left"] == rules["rolls_per_turn"]
+
+
+def test_all_the_categories_are_numbered_as_on_a_card_of_them(memory_api):
+    listed = ok(memory_api.get("/v1/categories?all=true"))["categories"]
+    game = memory_api.new_game(house_rules={"boxes": [each["category"] for each in listed]})
+    boxes = game.read("ruleset")["boxes"]
+    assert [{name: box[name] for name in listed[0]} for box in boxes] == listed
+
+
+def test_a_game_with_no_joker_is_not_said_to_have_one(memory_api):
+    described = memory_api.new_game(joker="none").read("ruleset")["description"]
+    assert described == "The official rules, with no joker."
