@@ -13,7 +13,7 @@ from fastapi import FastAPI
 from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 
 from api import openapi
-from api.http import error_handlers
+from api.http import error_handlers, open_files
 from api.http.api_keys import ApiKeys
 from api.http.cors import Cors
 from api.http.gateway import Gateway
@@ -33,9 +33,9 @@ from api.routes import (
     turns,
 )
 from api.routes.short_cut import ShortCut
-from api.schemas.rendering import event_message
+from api.schemas.rendering import event_frame
 from api.service.services import Services
-from api.settings import Settings, warn_of_unknown_variables
+from api.settings import Settings, warn_of_mistaken_variables
 from api.stores.opening import open_store
 from api.version import VERSION
 
@@ -66,9 +66,10 @@ class _App(FastAPI):
 
 
 def build_app(settings: Settings) -> FastAPI:
-    warn_of_unknown_variables()
+    warn_of_mistaken_variables(settings)
     app = routed_app()
-    app.state.services = services = Services(settings, open_store(settings), event_message)
+    services = Services(settings, open_store(settings), event_frame, open_files.room_for_streams())
+    app.state.services = services
     # The last added is the outermost, so every problem, a 500 too, gets its CORS headers.
     app.add_middleware(ShortCut, app, usual_handlers=dict(app.exception_handlers))
     if settings.api_key:

@@ -24,7 +24,7 @@ ServiceCode = Literal[
 
 class ServiceError(Exception):
     def __init__(self, code: ServiceCode, detail: str, *, retry_after: int | None = None) -> None:
-        super().__init__(detail)
+        super().__init__(code, detail)  # Unpickling needs both, when a helper process raises it.
         self.code = code
         self.detail = detail
         self.retry_after = retry_after

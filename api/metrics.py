@@ -48,5 +48,5 @@ def _forget_dead_workers(folder: Path) -> None:
     for file in folder.glob("gauge_livesum_*.db"):
         try:
             os.kill(int(file.stem.rpartition("_")[2]), 0)
-        except ProcessLookupError:
+        except (ProcessLookupError, PermissionError):  # Another user's process may have its id.
             file.unlink(missing_ok=True)

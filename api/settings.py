@@ -100,11 +100,15 @@ def load_settings(**overrides: Any) -> Settings:
         raise SettingsError("; ".join(faults)) from None
 
 
-def warn_of_unknown_variables() -> None:
+def warn_of_mistaken_variables(settings: Settings) -> None:
     known = [name.upper() for name in Settings.model_fields]
     for variable in sorted(os.environ):
         name = variable.upper().removeprefix(_PREFIX)
-        if variable.upper().startswith(_PREFIX) and name not in known:
+        if not variable.upper().startswith(_PREFIX):
+            continue
+        if name == "API_KEY" and not settings.api_key:  # As when a deployment lacks its secret.
+            log.warning("%s holds no key, so anyone may make games.", variable)
+        elif name not in known:
             [nearest] = get_close_matches(name, known, n=1, cutoff=0)
             log.warning(
                 "%s is not a setting, and is ignored. The nearest is %s.",

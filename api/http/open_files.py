@@ -29,3 +29,8 @@ def room_for_connections() -> int:
         if soft != resource.RLIM_INFINITY:
             return max(soft - _RESERVED, soft // 2)
     return sys.maxsize
+
+
+def room_for_streams() -> int:
+    """A stream is never closed to make room, so some is kept for other requests."""
+    return room_for_connections() * 7 // 8

@@ -181,7 +181,7 @@ class HttpProtocol(HttpToolsProtocol):
         if self._answering and not self._answering.more_body:
             return
         if not (self._arriving == "body" and self.cycle.response_started):
-            self.transport.write(_bad_request(reason))
+            self.transport.write(_bad_request(reason, self.server_state.default_headers))
         self._has_refused = True
         self._abandon_answer()
         self.flow.data.clear()
@@ -200,7 +200,7 @@ class HttpProtocol(HttpToolsProtocol):
             self._answering = None
 
 
-def _bad_request(reason: str) -> bytes:
+def _bad_request(reason: str, usual_headers: list[tuple[bytes, bytes]]) -> bytes:
     response = problem_response(ServiceError("malformed_request", reason), {"connection": "close"})
-    head = b"".join(b"%b: %b\r\n" % header for header in response.raw_headers)
+    head = b"".join(b"%b: %b\r\n" % header for header in usual_headers + response.raw_headers)
     return STATUS_LINE[400] + head + b"\r\n" + response.body

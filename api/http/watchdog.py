@@ -59,6 +59,7 @@ class Watchdog:
 
     def _has_stopped_reading(self) -> bool:
         now, unsent = self._loop.time(), self._transport.get_write_buffer_size()
-        if not unsent or unsent != self._unsent:
-            self._unsent, self._unsent_since = unsent, now
+        if not self._unsent or unsent < self._unsent:
+            self._unsent_since = now
+        self._unsent = unsent
         return now - self._unsent_since >= PATIENCE_SECONDS

@@ -4,9 +4,9 @@ A log is never rewritten, so it has no migration: a field that is added needs a 
 """
 
 from collections.abc import Mapping
-from typing import NotRequired
+from typing import NotRequired, TypeVar
 
-from pydantic import TypeAdapter
+from pydantic import TypeAdapter, ValidationError
 from pydantic_core import to_json
 from typing_extensions import TypedDict
 
@@ -19,10 +19,13 @@ from api.records.models import (
     stored_card,
     stored_turn,
 )
+from api.stores.logs import damaged_game
 from domain.game.history import Checkpoint, History
 from domain.game.moves import Move
 from domain.game.state import EndReason
 from domain.rules.categories import Category
+
+T = TypeVar("T")
 
 _MOVE: TypeAdapter[Move] = TypeAdapter(Move)
 _CHECKPOINT_MARK = b"\t"  # JSON written without indentation holds no raw tab.
@@ -50,11 +53,11 @@ def encode_entries(history: History) -> list[bytes]:
 
 
 def decode_move(entry: bytes) -> Move:
-    return _MOVE.validate_json(entry.partition(_CHECKPOINT_MARK)[0])
+    return _decode(_MOVE, entry.partition(_CHECKPOINT_MARK)[0])
 
 
 def decode_checkpoint(entry: bytes) -> Checkpoint:
-    stored = _CHECKPOINT.validate_json(entry.partition(_CHECKPOINT_MARK)[2])
+    stored = _decode(_CHECKPOINT, entry.partition(_CHECKPOINT_MARK)[2])
     return Checkpoint(
         round=stored["round"],
         turn=restored_turn(stored["turn"]) if stored["turn"] else None,
@@ -64,6 +67,13 @@ def decode_checkpoint(entry: bytes) -> Checkpoint:
         roll_types=stored["player"]["roll_types"],
         end_reason=stored.get("end_reason"),
     )
+
+
+def _decode(shape: TypeAdapter[T], data: bytes) -> T:
+    try:
+        return shape.validate_json(data)
+    except ValidationError:
+        raise damaged_game() from None
 
 
 def _encode(move: Move, at: int | None, checkpoint: Checkpoint | None) -> bytes:

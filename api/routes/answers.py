@@ -1,12 +1,27 @@
 """Answers about a game, with the headers that go with them."""
 
-from fastapi import Request, Response
+from contextlib import suppress
 
+from fastapi import Request, Response
+from fastapi.responses import StreamingResponse
+from starlette.types import Send
+
+from api.errors import ServiceError
 from api.http.conditions import etag
 from api.schemas import views
 from api.schemas.rendering import admission_view, game_view
 from api.service.access import Admission
 from api.service.snapshots import Snapshot
+
+
+class LongAnswer(StreamingResponse):
+    """JSON that is read from the store as it is sent. If that fails, the answer breaks off."""
+
+    media_type = "application/json"
+
+    async def stream_response(self, send: Send) -> None:
+        with suppress(ServiceError):
+            await super().stream_response(send)
 
 
 def game_answer(response: Response, snapshot: Snapshot) -> views.Game:

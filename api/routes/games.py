@@ -18,7 +18,7 @@ from api.http.responses import (
     problems,
 )
 from api.http.router import Router
-from api.routes.answers import admission_answer, game_answer, set_location
+from api.routes.answers import LongAnswer, admission_answer, game_answer, set_location
 from api.routes.dependencies import (
     TAKES_TOKEN,
     AppServices,
@@ -119,9 +119,10 @@ async def list_moves(
 
     Every visible change is a move. An undone move stays in the list, followed by its undo.
     """
-    snapshot = await reader.read()
-    content = b'{"moves":%b}' % await services.log.moves_json(snapshot, after or 0)
-    return Response(content, headers=response.headers, media_type="application/json")
+    listing = await services.log.listing(await reader.read(), after or 0, (b'{"moves":', b"}"))
+    if listing.backlog:
+        return LongAnswer(services.log.parts(listing), headers=response.headers)
+    return Response(listing.head + listing.tail, 200, response.headers, "application/json")
 
 
 @router.post(
@@ -164,7 +165,8 @@ async def create_rematch(
 
     After the end, makes a new game with the same settings, seats and tokens and a fresh seed, and
     sets this game's `next_game_id`. Online, any remaining player may ask, and play starts at once
-    unless `lobby` is set. A game has only one rematch: if that has been deleted, the answer is 404.
+    unless `lobby` is set. A game has only one rematch, so the first request's `rotate` and `lobby`
+    stand. If that rematch has been deleted, the answer is 404.
     """
     snapshot, created = await services.rematches.make(change, **body.given())
     response.status_code = 201 if created else 200
@@ -178,7 +180,7 @@ async def create_rematch(
     status_code=204,
     response_class=Response,
     response_description="The game is gone.",
-    responses=problems(*CONDITIONAL, *TOKEN, "idempotency_key_reused"),
+    responses=problems(*CONDITIONAL, *TOKEN, "idempotency_key_reused", "body_too_large"),
 )
 async def delete_game(services: AppServices, deletion: Deletion) -> None:
     """Delete a game.

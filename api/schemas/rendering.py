@@ -76,10 +76,10 @@ def me_view(standing: Standing) -> views.Me:
     )
 
 
-def event_message(snapshot: Snapshot, moves_json: bytes) -> bytes:
-    """One Server-Sent Event. JSON escapes line breaks, so the data is always a single line."""
+def event_frame(snapshot: Snapshot) -> tuple[bytes, bytes]:
+    """A Server-Sent Event around its moves. JSON escapes line breaks, so the data is one line."""
     version, game = snapshot.game.version, to_json(game_view(snapshot))
-    return b'id: %d\ndata: {"game":%b,"moves":%b}\n\n' % (version, game, moves_json)
+    return b'id: %d\ndata: {"game":%b,"moves":' % (version, game), b"}\n\n"
 
 
 def _turn_view(game: Game, deadline: int | None) -> views.Turn | None:

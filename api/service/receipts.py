@@ -29,7 +29,7 @@ class IdempotencyKey(NamedTuple):
     path: str
 
     def with_body(self, fields: Mapping[str, object]) -> KeyedRequest:
-        """`fields` are the body's canonical values, so respelling a body does not change it."""
+        """`fields` are the body's values as read, so that its layout and dice may be respelt."""
         key = f"{self.text}\n{self.token or ''}".encode()
         request = to_json(
             [self.path, [(name, _canonical(fields[name])) for name in sorted(fields)]]

@@ -49,10 +49,10 @@ class Rematches:
             done = attempt.keyed is None or await self._changes.commit(attempt, again)
             return Rematch(again, created=False) if done else None
         # The new game is stored first, so that no game ever names a rematch that was never made.
-        setup, secret = (
-            rematch_setup(game, seeds.new_seed(), **options),
-            attempt.loaded.record.secret,
-        )
+        # A damaged game would refuse to name it, and leave it behind.
+        await self._log.require_whole(attempt.loaded.snapshot)
+        setup = rematch_setup(game, seeds.new_seed(), **options)
+        secret = attempt.loaded.record.secret
         new = await self._creator.store_new(setup, secret, request.client, start_if_full=False)
         attempt.history.add(judge.rematch(game, seat_of(game, attempt.caller), new.id))
         if await self._changes.commit(attempt, new.snapshot, created=True):

@@ -12,14 +12,16 @@ from api.service.rematches import Rematches
 from api.service.repository import Repository
 from api.service.simulations import Simulations
 from api.service.solutions import Solutions
-from api.service.watching import Render, Watching
+from api.service.watching import EventFrame, Watching
 from api.service.work_queue import WorkQueue
 from api.settings import Settings
 from api.stores.base import Store
 
 
 class Services:
-    def __init__(self, settings: Settings, store: Store, render_event: Render) -> None:
+    def __init__(
+        self, settings: Settings, store: Store, event_frame: EventFrame, room_for_streams: int
+    ) -> None:
         self.metrics = Metrics()
         self.settings = settings
         self.store = store
@@ -36,7 +38,7 @@ class Services:
         self.games = Games(repository, log, changes)
         self.rematches = Rematches(repository, log, changes, self.creator)
         self.simulations = Simulations(store, lifetimes, rate, simulations)
-        self.watching = Watching(store, repository, log, render_event)
+        self.watching = Watching(store, repository, log, event_frame, room_for_streams)
 
     async def close(self) -> None:
         for queue in self._queues:

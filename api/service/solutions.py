@@ -24,7 +24,7 @@ class Solutions:
         return await asyncio.shield(self._solves[key])
 
     async def _solve(self, rules: Ruleset, client: str) -> Solution:
-        if not rules.has_house_rules:  # There are only a few of these, so none is ever refused.
+        if not rules.has_house_rules:  # There are only a few of these, so they may wait.
             return remember(await self._queue.run(solve, rules, may_refuse=False))
         with self._rate.charge(client):
             return remember(await self._queue.run(solve, rules))

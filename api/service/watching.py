@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from api.clock import now_ms
 from api.errors import ServiceError
-from api.service.move_log import MoveLog
-from api.service.repository import Repository
+from api.service.ids import could_be_id
+from api.service.move_log import Listing, MoveLog
+from api.service.repository import Repository, no_such_game
 from api.service.snapshots import Snapshot
 from api.stores.base import Store
 
@@ -16,27 +17,28 @@ MAX_STREAMS_PER_GAME = 200
 MAX_STREAMS = 10_000
 HEARTBEAT_SECONDS = 15.0
 _RETRY_SECONDS = 0.5
-MOVES_HELD = 250
-"""The most moves that a stream holds at once. An event with more is sent in parts."""
 
-Render = Callable[[Snapshot, bytes], bytes]
+EventFrame = Callable[[Snapshot], tuple[bytes, bytes]]
+"""Gives the text of an event before its moves, which shows the game, and the text after them."""
 
 
 class _Position(NamedTuple):
-    """Where a game stood. Each move sets the expiry, so that tells two moves of a version apart."""
-
     version: int
-    expires_at: int
+    shown: int
+    """A hash of the game as the event shows it. After a failover, a version can be reused."""
 
 
 class _Update(NamedTuple):
     position: _Position
-    message: bytes
-    """An event with the latest of the moves that were asked for."""
-    backlog: range
-    """The log entries that the message leaves out."""
-    backlog_offset: int
-    """Where in the message they belong."""
+    expires_at: int
+    event: Listing
+
+
+def _due(update: _Update | ServiceError) -> float:
+    """The seconds until the game has expired, or a failed read is worth another try."""
+    if isinstance(update, ServiceError):
+        return update.retry_after or 0
+    return (update.expires_at - now_ms()) / 1000
 
 
 def _ends_stream(update: _Update | ServiceError, seen: _Position | None) -> bool:
@@ -60,11 +62,15 @@ class _Audience:
 
 
 class Watching:
-    def __init__(self, store: Store, repository: Repository, log: MoveLog, render: Render) -> None:
+    def __init__(
+        self, store: Store, repository: Repository, log: MoveLog, frame: EventFrame, room: int
+    ) -> None:
+        """`room` is how many streams the process has the open files for."""
         self._store = store
         self._repository = repository
         self._log = log
-        self._render = render
+        self._frame = frame
+        self._room = room
         self._audiences: dict[str, _Audience] = {}
         self._streams = 0
         self._closing = False
@@ -74,6 +80,8 @@ class Watching:
 
         Only the first step can refuse.
         """
+        if not could_be_id(game_id):
+            raise no_such_game()
         with self._registered(game_id) as (audience, wake):
             update = await self._update(audience, game_id, after)
             if isinstance(update, ServiceError):
@@ -86,13 +94,13 @@ class Watching:
                 while not _ends_stream(update, seen):
                     if isinstance(update, _Update) and update.position != seen:
                         seen = update.position
-                        async for part in self._parts(game_id, update):
+                        async for part in self._log.parts(update.event):
                             yield part
                     elif not woken:
                         yield None
-                    read_by = update.position.expires_at if isinstance(update, _Update) else 0
+                    due = _due(update)
                     del update  # An idle stream must not keep its last event in memory.
-                    if not await self._wait_for_change(wake, read_by):
+                    if not await self._wait_for_change(wake, due):
                         return
                     woken = wake.is_set()
                     wake.clear()
@@ -104,12 +112,11 @@ class Watching:
         for audience in self._audiences.values():
             audience.wake()
 
-    async def _wait_for_change(self, wake: asyncio.Event, read_by: int) -> bool:
+    async def _wait_for_change(self, wake: asyncio.Event, due: float) -> bool:
         """False once the server is stopping.
 
         A watcher also reads the game at each heartbeat, in case a notification was lost.
         """
-        due = (read_by - now_ms()) / 1000
         if not self._closing:
             with suppress(TimeoutError):
                 async with asyncio.timeout(min(max(due, _RETRY_SECONDS), HEARTBEAT_SECONDS)):
@@ -119,7 +126,8 @@ class Watching:
     @contextmanager
     def _registered(self, game_id: str) -> Iterator[tuple[_Audience, asyncio.Event]]:
         audience = self._audiences.get(game_id) or _Audience()
-        if self._streams >= MAX_STREAMS or len(audience.wakes) >= MAX_STREAMS_PER_GAME:
+        most = min(MAX_STREAMS, self._room)
+        if self._streams >= most or len(audience.wakes) >= MAX_STREAMS_PER_GAME:
             raise ServiceError("busy", "Too many event streams are open.", retry_after=5)
         if not audience.wakes:
             self._audiences[game_id] = audience
@@ -151,23 +159,7 @@ class Watching:
             snapshot = (await self._repository.load(game_id)).snapshot
             version = snapshot.game.version
             start = version if after is None else after
-            backlog = range(start, max(start, version - MOVES_HELD))
-            moves = await self._log.moves_json(snapshot, backlog.stop)
+            event = await self._log.listing(snapshot, start, self._frame(snapshot))
         except ServiceError as error:
             return error  # Not raised, as every watcher may have gone by now.
-        message = self._render(snapshot, moves)
-        position = _Position(version, snapshot.expires_at)
-        return _Update(position, message, backlog, message.rindex(moves) + len(b"["))
-
-    async def _parts(self, game_id: str, update: _Update) -> AsyncGenerator[bytes, None]:
-        """Reads a backlog only as fast as the watcher takes it, so a stalled one holds little."""
-        _, message, backlog, offset = update
-        if not backlog:
-            yield message
-            return
-        yield message[:offset]
-        for start in backlog[::MOVES_HELD]:
-            stop = min(start + MOVES_HELD, backlog.stop)
-            yield await self._log.page_json(game_id, start, stop) + b","
-            await asyncio.sleep(0)  # Neither the memory store nor a fast reader ever gives way.
-        yield message[offset:]
+        return _Update(_Position(version, hash(event.head)), snapshot.expires_at, event)

@@ -120,7 +120,7 @@ class RedisStore:
 
     async def ping(self) -> None:
         # This changes nothing. A replica refuses it, and a full primary does not.
-        await self._link.write_once(_NEVER_SET, ("DEL", _NEVER_SET))
+        await self._link.check(_NEVER_SET, ("DEL", _NEVER_SET))
 
     async def close(self) -> None:
         if self._checking:

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import defaultdict
-from typing import Any
+from typing import Any, Literal, get_args
 
 from redis import exceptions
 
@@ -14,6 +14,9 @@ from api.stores.redis_nodes import REDIS_ERRORS, Command, Nodes
 TIMEOUT_SECONDS = 1.0
 MAX_CONNECTIONS = 32
 
+# Each can fail while the others work, as on a full Redis, so each has its own outages.
+_Activity = Literal["Reading from", "Writing to", "Checking"]
+
 
 class _NodeQueue:
     """The commands for one node. Each node has its own, so a hung one holds up no other."""
@@ -22,8 +25,7 @@ class _NodeQueue:
         # The library's BlockingConnectionPool cannot tell a busy Redis from a hung one. With a
         # timeout it fails a long queue that is moving; without, a hung queue takes long to fail.
         self.free_connections = asyncio.Semaphore(MAX_CONNECTIONS)
-        self.reads = OutageLog("Reading from")
-        self.writes = OutageLog("Writing to")
+        self.outages = {activity: OutageLog(activity) for activity in get_args(_Activity)}
         self.unanswered = 0
         """How many commands have timed out since the node last answered one."""
 
@@ -36,28 +38,28 @@ class RedisLink:
         self._queues: defaultdict[str, _NodeQueue] = defaultdict(_NodeQueue)
 
     async def read(self, key: str, command: Command) -> Any:
-        return await self._send(key, command, writing=False)
+        return await self._send(key, command, "Reading from")
 
-    async def write_once(self, key: str, command: Command) -> Any:
-        return await self._send(key, command, writing=True)
+    async def check(self, key: str, command: Command) -> None:
+        await self._send(key, command, "Checking")
 
     async def write(self, key: str, command: Command) -> Any:
         """The command may be sent twice, so it must be idempotent. It answers 0 to refuse."""
         try:
-            return await self.write_once(key, command)
+            return await self._send(key, command, "Writing to")
         except ServiceError as error:
             if error.code != "store_unavailable":
                 raise
-        if reply := await self.write_once(key, command):
+        if reply := await self._send(key, command, "Writing to"):
             return reply
         # The retry was refused, but the first try may have worked before another write followed it.
         # Returning that would make the caller repeat its move, so report an outage instead.
         raise store_unavailable()
 
-    async def _send(self, key: str, command: Command, *, writing: bool) -> Any:
+    async def _send(self, key: str, command: Command, activity: _Activity) -> Any:
         node = self._nodes.holder_of(key)
         queue = self._queues[node]
-        outage = queue.writes if writing else queue.reads
+        outage = queue.outages[activity]
         unanswered = queue.unanswered
         async with queue.free_connections:
             # If a command timed out while this one waited and Redis has answered none since, Redis

@@ -113,7 +113,7 @@ class SqliteStore:
     async def _keep_purging(self) -> None:
         while True:
             with suppress(ServiceError):  # It has been logged, and the next round tries again.
-                while await self._file.write(_purge_some):
+                while await self._file.purge(_purge_some):
                     pass
             await asyncio.sleep(PURGE_SECONDS)
 

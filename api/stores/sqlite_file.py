@@ -31,6 +31,7 @@ class SqliteFile:
         self._working: asyncio.Task[None] | None = None
         self._reads = OutageLog("Reading from")
         self._writes = OutageLog("Writing to")
+        self._purges = OutageLog("Purging")
 
     async def read(self, job: Job[T]) -> T:
         """Jobs run in the order in which they were given, even if their caller is cancelled."""
@@ -39,6 +40,10 @@ class SqliteFile:
     async def write(self, job: Job[T]) -> T:
         """Returns once all of the job is on the disk. If it raises, none of it is."""
         return await self._run(job, self._writes)
+
+    async def purge(self, job: Job[T]) -> T:
+        """A write that can succeed on a full disk, and so does not show that writing works."""
+        return await self._run(job, self._purges)
 
     async def close(self) -> None:
         if self._working:

@@ -6,6 +6,7 @@ import resource
 import signal
 import socket
 import subprocess
+from collections import Counter
 from contextlib import ExitStack, suppress
 
 import pytest
@@ -14,7 +15,7 @@ from api.settings import Settings, SettingsError, load_settings
 from api.version import VERSION
 from tests.support.client import Client, Seat, new_key, ok
 from tests.support.processes import COMMAND, Process, Server, environment, wait_until
-from tests.support.wire import HEALTH, Wire
+from tests.support.wire import HEALTH, Wire, get, post
 
 
 def run(*flags, **settings):
@@ -101,6 +102,20 @@ def test_waiting_connections_make_room_when_files_run_short(sent):
                 assert newcomer.answer().status == 200
         game.do("roll")
         assert next(events)["game"]["version"] == 1
+
+
+def test_streams_cannot_take_all_the_open_files():
+    with ExitStack() as stack:
+        server = stack.enter_context(server_with_files("-n 256"))
+        api = stack.enter_context(Client(server.url))
+        games = [api.new_game(), api.new_game()]
+        statuses = Counter(
+            stack.enter_context(Wire(server.port, get(f"{game.path}/events"))).answer().status
+            for game in games * 150
+        )
+        assert statuses == {200: 112, 503: 188}
+        with Wire(server.port, post(f"{games[0].path}/roll")) as newcomer:
+            assert newcomer.answer().status == 200
 
 
 @pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux")

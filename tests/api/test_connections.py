@@ -8,6 +8,8 @@ import socket
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from itertools import count
+from types import SimpleNamespace
 
 import pytest
 from uvicorn.protocols.http.httptools_impl import RequestResponseCycle
@@ -123,6 +125,16 @@ def test_the_requests_before_a_broken_one_get_their_own_answers(memory_api, conn
         assert wire.statuses_until_closed() == [200, 200, 400]
 
 
+@pytest.mark.parametrize("route", ["", "/players/1"])
+def test_a_deletion_with_a_broken_body_deletes_nothing(memory_api, connect, route):
+    host, _ = memory_api.online_game("Bo", start=False)
+    before = host.read()
+    head = f"DELETE {host.path}{route} HTTP/1.1\r\nAuthorization: Bearer {host.token}\r\n"
+    with connect(f"{head}Transfer-Encoding: chunked\r\n\r\noops\r\n".encode()) as wire:
+        assert wire.statuses_until_closed() == [400]
+    assert host.read() == before
+
+
 def test_a_deep_pipeline_is_answered_in_full_and_in_order(connect):
     lengths = [*range(1, 1000), 200_000, 5]
     with connect() as wire, ThreadPoolExecutor() as sender:
@@ -197,6 +209,18 @@ def test_a_connection_is_usable_after_a_refused_body(connect):
 def test_a_client_that_never_reads_is_dropped(connect):
     with connect(LARGE_ANSWER * 50) as wire, pytest.raises(ConnectionError):
         keep_sending(wire, HEALTH)
+
+
+@pytest.mark.anyio
+async def test_more_to_send_is_no_sign_that_a_client_reads(monkeypatch):
+    monkeypatch.setattr(watchdog, "PATIENCE_SECONDS", 0.1)
+    aborted = asyncio.Event()
+    transport = SimpleNamespace(get_write_buffer_size=count(1).__next__, abort=aborted.set)
+    timer = watchdog.Watchdog(transport, 75, on_late=None)
+    timer.expect_nothing()
+    async with asyncio.timeout(10):
+        assert await aborted.wait()
+    timer.stop()
 
 
 @pytest.mark.usefixtures("impatient")

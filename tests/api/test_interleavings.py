@@ -119,3 +119,24 @@ async def test_a_woken_watcher_does_not_share_a_read_that_began_before_the_chang
     assert [(await stale)[:5], (await anext(newcomer))[:5]] == [b"id: 0", b"id: 1"]
     for stream in (watcher, newcomer):
         await stream.aclose()
+
+
+def test_a_stream_closes_if_a_move_is_replaced_within_an_online_turn(app, serve):
+    [host], store = serve(app).online_game(), app.state.services.store
+    host.do("roll")
+    _, earlier = asyncio.run(store.load(host.id))
+    lost = host.do("reroll", reroll="y n n n n")
+    with host.watch() as events:
+        next(events)
+        # Out of the watcher's sight, as when a replica takes over.
+        store._games[host.id].record = earlier
+        kept = host.do("reroll", reroll="n y y y y")
+        assert (kept["version"], kept["expires_at"]) == (lost["version"], lost["expires_at"])
+        assert list(events) == []
+
+
+def test_only_what_could_be_an_id_is_listened_for(app, serve):
+    listened = []
+    app.state.services.store.listen = lambda game_id, _: listened.append(game_id)
+    refused(serve(app).get("/v1/games/a%7Db/events"), 404, "not_found")
+    assert listened == []

@@ -4,7 +4,7 @@ import pytest
 
 from api import create_app
 from api.errors import ServiceError
-from api.service import coach, work_queue
+from api.service import coach, move_log, work_queue
 from api.service.creation_rate import CreationRate
 from domain.game import legality
 from tests.support.client import Seat, at_once, new_key, ok, refused
@@ -138,6 +138,7 @@ def test_heavy_work_on_a_game_queues_and_holds_up_no_move(serve, monkeypatch, ho
         pass
     game.do("roll", key)
     game.do("finish")
+    monkeypatch.setattr(move_log, "_REPLAYED_IN_PLACE", 100)
     monkeypatch.setattr(work_queue, "MAX_WAIT_SECONDS", 0.05)
     heavy, held = partial(game.send, "POST" if route == "roll" else "GET", route, key), hold(job)
 
@@ -148,3 +149,19 @@ def test_heavy_work_on_a_game_queues_and_holds_up_no_move(serve, monkeypatch, ho
             refused(heavy(), 503, "busy")
 
     ok(at_once(heavy, meanwhile)[0])
+
+
+def test_a_retry_late_in_a_full_game_does_not_wait_for_the_coach(serve, hold):
+    game = serve().new_game(ruleset="yacht", players=["Ada", *[{"bot": "casual"}] * 11])
+    key = new_key()
+    while game.play_turn()["round"] < 12:
+        pass
+    first = game.do("roll", key)
+    game.do("finish")
+    held = hold("reviewed")
+
+    def retry():
+        with held:
+            return game.do("roll", key)
+
+    assert at_once(retry, lambda: game.read("review"))[0] == first

@@ -5,13 +5,14 @@ import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
+import httpx
 import pytest
 from redis import Redis as RedisClient
 
 from api import create_app
 from api.records import codec
 from api.records.entries import encode_entries
-from api.service import watching
+from api.service import move_log
 from api.stores.base import Commit
 from api.stores.logs import PAGE_ENTRIES
 from domain.game import judge
@@ -19,6 +20,7 @@ from domain.game.history import History
 from domain.game.legality import MAX_MOVES
 from tests.support.client import ok
 from tests.support.processes import wait_until
+from tests.support.wire import Wire, get
 
 
 @pytest.fixture(scope="module")
@@ -87,7 +89,7 @@ def test_redis_is_asked_for_a_page_at_a_time(long_game, redis):
 def test_a_stream_sends_all_of_it_as_one_event(long_game, store_url):
     game = long_game(store_url)
     moves = game.moves()
-    for after in (0, *(MAX_MOVES - watching.MOVES_HELD - extra for extra in (0, 1))):
+    for after in (0, *(MAX_MOVES - move_log.MOVES_HELD - extra for extra in (0, 1))):
         with game.watch(after=after) as events:
             assert next(events) == {"game": game.read(), "moves": moves[after:]}
 
@@ -117,8 +119,34 @@ def test_ten_streams_together_hold_less_than_one_copy_of_it(long_game, reader):
     assert held < size
 
 
-def test_a_stream_ends_if_its_game_is_deleted_in_the_middle_of_an_event(serve, monkeypatch):
-    monkeypatch.setattr(watching, "MOVES_HELD", 1)
+def test_ten_stalled_lists_together_hold_less_than_one_copy_of_it(long_game):
+    game = long_game("memory://")
+    size = len(game.send("GET", "moves").content)
+    with ExitStack() as stack:
+        tracemalloc.start()
+        stack.callback(tracemalloc.stop)
+        for _ in range(10):
+            wire = stack.enter_context(Wire(game.client.base_url.port, get(f"{game.path}/moves")))
+            assert wire.socket.recv(1)
+        ok(game.client.get("/healthz"))
+        _, most_held = tracemalloc.get_traced_memory()
+    assert most_held < size
+
+
+def test_a_list_in_parts_is_the_same_answer(memory_api, monkeypatch):
+    game = memory_api.new_game()
+    game.play_out()
+    whole = game.send("GET", "moves?after=3")
+    monkeypatch.setattr(move_log, "MOVES_HELD", 5)
+    in_parts = game.send("GET", "moves?after=3")
+    assert (in_parts.headers["transfer-encoding"], in_parts.content) == ("chunked", whole.content)
+    for name in ("content-type", "etag", "cache-control"):
+        assert in_parts.headers[name] == whole.headers[name]
+
+
+@pytest.fixture
+def deleted_midway(serve, monkeypatch):
+    monkeypatch.setattr(move_log, "MOVES_HELD", 1)
     app = create_app(store_url="memory://")
     game, store = serve(app).new_game(), app.state.services.store
     game.play_turn()
@@ -130,5 +158,15 @@ def test_a_stream_ends_if_its_game_is_deleted_in_the_middle_of_an_event(serve, m
         return await entries(game_id, start, stop)
 
     store.entries = deleting_before_the_backlog
-    with game.watch(after=0) as events:
+    return game
+
+
+def test_a_stream_ends_if_its_game_is_deleted_in_the_middle_of_an_event(deleted_midway):
+    with deleted_midway.watch(after=0) as events:
         assert list(events) == []
+
+
+def test_a_list_that_cannot_be_finished_does_not_look_finished(deleted_midway, caplog):
+    with pytest.raises(httpx.RemoteProtocolError):
+        deleted_midway.moves()
+    assert "Traceback" not in caplog.text

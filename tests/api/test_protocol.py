@@ -78,6 +78,7 @@ def test_broken_http_is_a_problem_too(memory_api, request_):
     head, _, body = exchange(memory_api, request_).partition(b"\r\n\r\n")
     assert head.startswith(b"HTTP/1.1 400")
     assert b"application/problem+json" in head
+    assert b"\r\ndate: " in head
     assert json.loads(body)["code"] == "malformed_request"
 
 

@@ -90,3 +90,10 @@ def test_an_unknown_variable_is_warned_of_with_the_nearest_real_one(
     monkeypatch.setenv("yahtzee_ttl_seconds", "60")
     create_app()
     assert caplog.messages == [f"{typed} is not a setting, and is ignored. The nearest is {meant}."]
+
+
+@pytest.mark.parametrize("keys", ["", " , "])
+def test_an_api_key_that_is_set_to_nothing_is_warned_of(keys, monkeypatch, caplog):
+    monkeypatch.setenv("YAHTZEE_API_KEY", keys)
+    create_app()
+    assert caplog.messages == ["YAHTZEE_API_KEY holds no key, so anyone may make games."]

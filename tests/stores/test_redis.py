@@ -134,10 +134,26 @@ def test_a_redis_out_of_memory_is_store_full_and_loses_nothing(serve, own_redis,
     admin.config_set("maxmemory", 1)
     for _ in range(3):
         game.refuses("roll", 503, "store_full")
+        ok(api.get("/readyz"))
     assert caplog.text.count("OutOfMemoryError") == 1
     refused(api.post("/v1/games"), 503, "store_full")
-    ok(api.get("/readyz"))
     assert game.send("DELETE").status_code == 204
+
+
+def test_a_damaged_games_rematch_leaves_no_spare_game(serve, own_redis, admin):
+    game = serve(store_url=own_redis.url).new_game()
+    game.do("finish")
+    admin.delete(*admin.keys("*:log"))
+    assert "damaged" in game.refuses("rematch", 503, "store_unavailable")
+    assert len(admin.keys("*:game:*")) == 1
+
+
+def test_a_game_whose_log_is_garbled_is_damaged(serve, own_redis, admin):
+    game = serve(store_url=own_redis.url).new_game(ruleset="yacht", dice_source="manual")
+    game.do("finish")
+    admin.lset(*admin.keys("*:log"), 0, "garbled")
+    for method, route in [("GET", "moves"), ("GET", "review"), ("POST", "undo")]:
+        assert "damaged" in refused(game.send(method, route), 503, "store_unavailable")["detail"]
 
 
 def test_a_game_whose_log_was_evicted_is_damaged(serve, own_redis, admin):
