@@ -28,3 +28,11 @@ class ServiceError(Exception):
         self.code = code
         self.detail = detail
         self.retry_after = retry_after
+
+
+def damaged_game() -> ServiceError:
+    return ServiceError(
+        "store_unavailable",
+        "This game is damaged: the store has lost some of its moves. It cannot be played on.",
+        retry_after=60,
+    )

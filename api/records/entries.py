@@ -11,6 +11,7 @@ from pydantic_core import to_json
 from typing_extensions import TypedDict
 
 from api.clock import to_ms
+from api.errors import damaged_game
 from api.records.models import (
     StoredCard,
     StoredTurn,
@@ -19,7 +20,6 @@ from api.records.models import (
     stored_card,
     stored_turn,
 )
-from api.stores.logs import damaged_game
 from domain.game.history import Checkpoint, History
 from domain.game.moves import Move
 from domain.game.state import EndReason

@@ -3,20 +3,12 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 
-from api.errors import ServiceError
+from api.errors import damaged_game
 from api.stores.base import Store
 
 PAGE_ENTRIES = 500
 
 ReadPage = Callable[[str, int, int], Awaitable[list[bytes]]]
-
-
-def damaged_game() -> ServiceError:
-    return ServiceError(
-        "store_unavailable",
-        "This game is damaged: the store has lost some of its moves. It cannot be played on.",
-        retry_after=60,
-    )
 
 
 async def read_in_pages(

@@ -6,8 +6,9 @@ from collections import OrderedDict
 from itertools import pairwise
 
 from api.clock import now_ms
+from api.errors import damaged_game
 from api.stores.base import Commit, Listener, Stored, store_full
-from api.stores.logs import damaged_game, read_in_pages
+from api.stores.logs import read_in_pages
 
 MAX_SIMULATIONS = 1000
 # More than one, so that sweeping outruns creation; few, so that no request pays for a backlog.

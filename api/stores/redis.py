@@ -4,8 +4,9 @@ import asyncio
 import secrets
 from typing import Any
 
+from api.errors import damaged_game
 from api.stores.base import Commit, Listener, Stored
-from api.stores.logs import damaged_game, read_in_pages
+from api.stores.logs import read_in_pages
 from api.stores.redis_eviction import warn_of_eviction
 from api.stores.redis_link import RedisLink
 from api.stores.redis_nodes import nodes_at

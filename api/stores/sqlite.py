@@ -7,9 +7,9 @@ from pathlib import Path
 from sqlite3 import Connection
 
 from api.clock import now_ms
-from api.errors import ServiceError
+from api.errors import ServiceError, damaged_game
 from api.stores.base import Commit, Listener, Stored
-from api.stores.logs import damaged_game, read_in_pages
+from api.stores.logs import read_in_pages
 from api.stores.sqlite_file import Job, SqliteFile
 
 PURGE_SECONDS = 60.0
