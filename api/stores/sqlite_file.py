@@ -94,7 +94,7 @@ def _open(path: Path, schema: str) -> sqlite3.Connection:
         with suppress(FileExistsError):
             path.touch(mode=0o600, exist_ok=False)  # It will hold seeds and secrets.
         with ExitStack() as on_failure:
-            database = sqlite3.connect(path, LOCK_WAIT_SECONDS, check_same_thread=False)
+            database = sqlite3.connect(path, timeout=LOCK_WAIT_SECONDS, check_same_thread=False)
             on_failure.callback(database.close)
             _prepare(database, schema)
             on_failure.pop_all()
