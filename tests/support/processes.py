@@ -15,12 +15,18 @@ from typing import Self
 COMMAND = str(Path(sys.executable).with_name("yahtzee-server"))
 REDIS_PROGRAM = os.environ.get("REDIS_SERVER", "redis-server")
 
+_ports_given: set[int] = set()
+
 
 def free_port() -> int:
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port: int = probe.getsockname()[1]
-        return port
+    """Never the same one twice: its server may be yet to start, or stopped for now."""
+    while True:
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            port: int = probe.getsockname()[1]
+        if port not in _ports_given:
+            _ports_given.add(port)
+            return port
 
 
 def wait_until(condition: Callable[[], object], seconds: float = 30) -> None:
