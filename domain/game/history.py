@@ -32,7 +32,7 @@ class History:
     __slots__ = ("checkpoints", "game", "moves", "now")
 
     def __init__(self, game: Game, now: AwareDatetime | None = None) -> None:
-        """`now` is the time of the moves that have none of their own."""
+        """`now` is when new moves are made, and is stored with each. A replay needs none."""
         self.game = game
         self.moves: list[Move] = []
         self.checkpoints: dict[int, Checkpoint] = {}
