@@ -13,7 +13,8 @@ from fastapi import FastAPI
 from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 
 from api import openapi
-from api.http import error_handlers, open_files
+from api.connections import open_files
+from api.http import error_handlers
 from api.http.api_keys import ApiKeys
 from api.http.cors import Cors
 from api.http.gateway import Gateway
@@ -35,7 +36,8 @@ from api.routes import (
 from api.routes.short_cut import ShortCut
 from api.schemas.rendering import event_frame
 from api.service.services import Services
-from api.settings import Settings, warn_of_mistaken_variables
+from api.settings import Settings, SettingsError, warn_of_mistaken_variables
+from api.stores.base import UnusableStoreError
 from api.stores.opening import open_store
 from api.version import VERSION
 
@@ -68,7 +70,11 @@ class _App(FastAPI):
 def build_app(settings: Settings) -> FastAPI:
     warn_of_mistaken_variables(settings)
     app = routed_app()
-    services = Services(settings, open_store(settings), event_frame, open_files.room_for_streams())
+    try:
+        store = open_store(settings.store_url.get_secret_value(), settings.max_records)
+    except UnusableStoreError as error:
+        raise SettingsError(f"YAHTZEE_STORE_URL: {error}") from None
+    services = Services(settings, store, event_frame, open_files.room_for_streams())
     app.state.services = services
     # The last added is the outermost, so every problem, a 500 too, gets its CORS headers.
     app.add_middleware(ShortCut, app, usual_handlers=dict(app.exception_handlers))

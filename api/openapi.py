@@ -17,7 +17,7 @@ from api.schemas.rendering import admission_view, game_view
 from api.schemas.views import GameEvent
 from api.service.access import Admission
 from api.service.snapshots import Snapshot
-from domain.game import judge
+from domain.game import validate
 from domain.game.reducer import apply, opening
 from domain.game.setups import new_setup
 
@@ -170,7 +170,7 @@ def _game_examples() -> Json:
     """Real answers, where Swagger UI would invent impossible ones."""
     new = opening(new_setup("6b1f0c9d4e7a42358c0de1a9b3f57d20"))
     snapshot = Snapshot("Zk3q0Jm1R8u5Xo2bV7nYcA", new, 1_798_804_800_000, None)
-    rolled = snapshot._replace(game=apply(new, judge.roll(new)))
+    rolled = snapshot._replace(game=apply(new, validate.roll(new)))
     views = {"GameWithAccess": admission_view(Admission(snapshot)), "Game": game_view(rolled)}
     examples: Json = to_jsonable_python(views)
     return examples

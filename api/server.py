@@ -17,8 +17,8 @@ from fastapi import FastAPI
 from uvicorn.config import LOGGING_CONFIG
 
 from api import create_app
-from api.http import open_files
-from api.http.protocol import HttpProtocol
+from api.connections import open_files
+from api.connections.protocol import HttpProtocol
 from api.metrics import SHARED_FOLDER_VARIABLE
 from api.settings import SettingsError, load_settings
 

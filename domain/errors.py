@@ -27,7 +27,7 @@ RuleCode = Literal[
     "not_allowed",
     "not_found",
 ]
-FaultCode = Literal[
+InputCode = Literal[
     "required",
     "unknown_field",
     "misplaced",
@@ -47,7 +47,7 @@ FaultCode = Literal[
 class InputError(ValueError):
     """A value is malformed. `path` leads to it, such as `("dice", 0)`; `code` is stable."""
 
-    def __init__(self, detail: str, *path: str | int, code: FaultCode = "bad_format") -> None:
+    def __init__(self, detail: str, *path: str | int, code: InputCode = "bad_format") -> None:
         super().__init__(detail)
         self.detail = detail
         self.path = path

@@ -3,7 +3,7 @@
 import pytest
 from twins import Twins
 
-from tests.support.client import new_key, ok, refused
+from tests.support.client import new_key, ok, rejected
 
 NO_GAME = f"/v1/games/{'A' * 22}"
 TAGS = ['"1"', '"0"', "1", 'W/"1"', "*", '"0", "1"', '"1" "2"', '*, "1"', '"01"', ",", ""]
@@ -96,7 +96,7 @@ def test_bodies(twins, rolled):
             game.send("POST", route, content=content)
         for method, route in (("GET", ""), ("DELETE", "players/0"), ("DELETE", "")):
             game.send(method, route, content=content)
-    refused(twins.post("/v1/odds", content=b" " * (2**20 + 1)), 413, "body_too_large")
+    rejected(twins.post("/v1/odds", content=b" " * (2**20 + 1)), 413, "body_too_large")
 
 
 def test_malformed_moves(rolled):
@@ -113,7 +113,7 @@ def test_malformed_moves(rolled):
         ("join", {}),
         ("join", {"invite": 7, "name": ""}),
     ]:
-        game.refuses(route, 422, "invalid_request", **body)
+        game.rejects(route, 422, "invalid_request", **body)
 
 
 def test_paths_and_methods(twins, rolled):
@@ -126,8 +126,8 @@ def test_paths_and_methods(twins, rolled):
         for method in ("GET", "HEAD", "POST", "PUT", "OPTIONS"):
             twins.request(method, path)
     for path in ("/v1/games", "/v1/simulations/four-of-a-kind", f"{game}/players/0"):
-        refused(twins.put(path), 405, "method_not_allowed")
-    refused(twins.get("/v1/simulations/four-of-a-kind"), 405, "method_not_allowed")
+        rejected(twins.put(path), 405, "method_not_allowed")
+    rejected(twins.get("/v1/simulations/four-of-a-kind"), 405, "method_not_allowed")
     ok(twins.post("/v1/games/"), 201)
 
 
@@ -147,7 +147,7 @@ def test_refusals_that_say_when_to_retry(serve_both):
         key = new_key()
         game = ok(twins.post("/v1/games", headers=key), 201)
         ok(twins.post("/v1/games", headers=key), 201)
-        refused(twins.post("/v1/games"), 429, "rate_limited")
+        rejected(twins.post("/v1/games"), 429, "rate_limited")
         store.kill()
         for path in ("/readyz", f"/v1/games/{game['id']}"):
-            refused(twins.get(path), 503, "store_unavailable")
+            rejected(twins.get(path), 503, "store_unavailable")

@@ -3,7 +3,7 @@
 import pytest
 from stored_games import GAMES, REPEATABLE, play, seated
 
-from tests.support.client import ok, refused
+from tests.support.client import ok, rejected
 from tests.support.processes import wait_until
 
 KEYS_KEPT = 64
@@ -71,7 +71,7 @@ def retry_last(twins, *spellings, different):
         again = twins.request(method, url, headers=headers, json=body)
         assert ok(again, first.status_code) == first.json()
     reused = twins.request(method, url, headers=headers, json=different)
-    refused(reused, 422, "idempotency_key_reused")
+    rejected(reused, 422, "idempotency_key_reused")
 
 
 def test_a_stored_create_key_knows_other_spellings(twins):

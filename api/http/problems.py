@@ -8,7 +8,7 @@ from starlette.responses import Response
 from typing_extensions import TypeAliasType
 
 from api.errors import ServiceCode, ServiceError
-from domain.errors import FaultCode, InputError, RuleCode, RuleError
+from domain.errors import InputCode, InputError, RuleCode, RuleError
 from domain.frozen import Frozen
 from domain.parsing.text import quote
 
@@ -72,7 +72,7 @@ class Fault(Frozen):
     detail: str
     # Not an enumeration, so that a generated client survives a new one.
     code: str = Field(
-        description=f"Stable, for translating. One of: {', '.join(get_args(FaultCode))}."
+        description=f"Stable, for translating. One of: {', '.join(get_args(InputCode))}."
     )
 
 
@@ -93,7 +93,7 @@ class Finding(NamedTuple):
     place: Place
     path: Sequence[str | int]
     detail: str
-    code: FaultCode
+    code: InputCode
 
     @classmethod
     def of(cls, place: Place, error: InputError) -> "Finding":

@@ -69,7 +69,7 @@ def stored_player(player: Player) -> StoredPlayer:
     return {
         "name": player.name,
         "bot": player.bot,
-        "party": player.party,
+        "party": player.principal,
         "metadata": player.metadata,
         "has_left": player.has_left,
         "card": stored_card(player.card),
@@ -81,7 +81,7 @@ def restored_player(stored: StoredPlayer) -> Player:
     return Player(
         name=stored["name"],
         bot=stored["bot"],
-        party=stored["party"],
+        principal=stored["party"],
         metadata=stored["metadata"],
         has_left=stored["has_left"],
         card=restored_card(stored["card"]),
@@ -121,7 +121,7 @@ def stored_setup(setup: Setup) -> StoredSetup:
         "competitive": setup.competitive,
         "metadata": setup.metadata,
         "throws": setup.throws,
-        "party_base": setup.party_base,
+        "party_base": setup.principal_base,
         "created_at": setup.created_at,
         "players": list(map(stored_player, setup.players)),
     }
@@ -139,7 +139,7 @@ def restored_setup(stored: StoredSetup) -> Setup:
         competitive=stored["competitive"],
         metadata=stored["metadata"],
         throws=stored["throws"],
-        party_base=stored["party_base"],
+        principal_base=stored["party_base"],
         created_at=stored["created_at"],
         players=tuple(map(restored_player, stored["players"])),
     )

@@ -32,7 +32,7 @@ from api.routes.dependencies import (
 from api.schemas import views
 from api.schemas.game_requests import CreateGameRequest, RematchRequest
 from api.schemas.rendering import game_view, me_view
-from domain.game import judge
+from domain.game import validate
 from domain.library.descriptions import described_setup
 from domain.rules import seeds
 
@@ -137,7 +137,7 @@ async def finish_game(services: AppServices, change: Change, response: Response)
     Players are ranked by their totals as they stand. Online, only the host may finish, and nobody
     may finish a competitive game.
     """
-    return game_answer(response, await services.games.play(change, "finish", judge.finish))
+    return game_answer(response, await services.games.play(change, "finish", validate.finish))
 
 
 @router.post(

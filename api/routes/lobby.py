@@ -11,7 +11,7 @@ from api.schemas import views
 from api.schemas.game_requests import (
     JoinRequest,
 )
-from domain.game import judge
+from domain.game import validate
 
 router = Router("/v1/games/{id}", "Online")
 
@@ -47,7 +47,7 @@ async def start_game(services: AppServices, change: Change, response: Response) 
 
     Only the host may start. Nobody can join afterwards.
     """
-    return game_answer(response, await services.games.play(change, "start", judge.start))
+    return game_answer(response, await services.games.play(change, "start", validate.start))
 
 
 @router.delete(

@@ -12,7 +12,7 @@ from api.schemas.game_requests import (
     RollRequest,
     ScoreRequest,
 )
-from domain.game import judge
+from domain.game import validate
 
 router = Router("/v1/games/{id}", "Games", dependencies=[TAKES_TOKEN])
 
@@ -31,7 +31,7 @@ async def roll_dice(
 
     The first roll of a turn. The answer's `turn.options` lists what each legal box would score.
     """
-    snapshot = await services.games.play(change, "roll", judge.roll, **body.given())
+    snapshot = await services.games.play(change, "roll", validate.roll, **body.given())
     return game_answer(response, snapshot)
 
 
@@ -57,7 +57,7 @@ async def reroll_dice(
     Say which by position with `reroll`, or name the faces to keep with `keep_faces`. Kept dice stay
     in place.
     """
-    snapshot = await services.games.play(change, "reroll", judge.reroll, **body.given())
+    snapshot = await services.games.play(change, "reroll", validate.reroll, **body.given())
     return game_answer(response, snapshot)
 
 
@@ -84,7 +84,7 @@ async def score_turn(
     """
     category = await services.games.category_named(change.game_id, body.category)
     fields = body.given() | {"category": category}
-    snapshot = await services.games.play(change, "score", judge.score, **fields)
+    snapshot = await services.games.play(change, "score", validate.score, **fields)
     return game_answer(response, snapshot)
 
 
@@ -98,7 +98,7 @@ async def pass_turn(services: AppServices, change: Change, response: Response) -
 
     Ends a rolled turn without scoring. Only the `simple` rules allow it.
     """
-    return game_answer(response, await services.games.play(change, "pass", judge.pass_turn))
+    return game_answer(response, await services.games.play(change, "pass", validate.pass_turn))
 
 
 @router.post(

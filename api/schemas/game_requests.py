@@ -16,9 +16,9 @@ from api.schemas.inputs import (
 )
 from api.schemas.json_schema import whole_number
 from api.schemas.requests import Body, UnderRulesWithJoker
-from domain.game.judge import check_reroll_form
 from domain.game.setups import MAX_TURN_SECONDS
 from domain.game.state import MAX_PLAYERS
+from domain.game.validate import check_reroll_form
 from domain.parsing.cards import MAX_POINTS
 
 

@@ -18,7 +18,7 @@ from api.schemas.json_schema import (
     word,
     words,
 )
-from domain.game.setups import Entrant
+from domain.game.setups import NewPlayer
 from domain.game.state import MAX_PLAYERS, Bot, DiceSource
 from domain.parsing.cards import MAX_POINTS, read_opponents, read_scores
 from domain.parsing.categories import MAX_BOX_NAME_LENGTH, read_box_name
@@ -26,8 +26,8 @@ from domain.parsing.house_rules import RANGES, read_house_rules
 from domain.parsing.players import (
     MAX_METADATA_BYTES,
     MAX_METADATA_ENTRIES,
-    read_entrant,
     read_metadata,
+    read_player,
     read_players,
 )
 from domain.parsing.scalars import (
@@ -114,9 +114,9 @@ DiceSourceInput = TypeAliasType("DiceSourceInput", Annotated[DiceSource, word(Di
 PlayerInput = TypeAliasType(
     "PlayerInput",
     Annotated[
-        Entrant,
+        NewPlayer,
         read_by(
-            read_entrant,
+            read_player,
             description="A seat, with a `bot` if the computer plays it. "
             "The name has a default. `scores` and `yahtzee_bonus` are a card to start from.",
             **closed_object({"name": _NAME, "bot": words(Bot), "metadata": _METADATA, **_CARD}),
@@ -172,7 +172,7 @@ HouseRulesInput = TypeAliasType(
 MetadataInput = Annotated[dict[str, str], read_by(read_metadata, **_METADATA)]
 NameInput = Annotated[str, read_by(read_name, **_NAME)]
 PlayersInput = Annotated[
-    list[Any],  # Naming `Entrant` here would put it into the OpenAPI document, unused.
+    list[Any],  # Naming `NewPlayer` here would put it into the OpenAPI document, unused.
     PlainValidator(
         read_players,
         json_schema_input_type=Annotated[

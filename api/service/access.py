@@ -21,11 +21,14 @@ class Admission(NamedTuple):
     seats: list[int] | None = None
 
 
-def admit(snapshot: Snapshot, secret: str | None, party: int) -> Admission:
+def admit(snapshot: Snapshot, secret: str | None, principal: int) -> Admission:
     if secret is None:
         return Admission(snapshot)
     return Admission(
-        snapshot, _token_for(secret, party), invite_for(secret), snapshot.game.seats_of(party)
+        snapshot,
+        _token_for(secret, principal),
+        invite_for(secret),
+        snapshot.game.seats_of(principal),
     )
 
 
@@ -33,15 +36,15 @@ def new_secret() -> str:
     return secrets.token_hex(16)
 
 
-def _token_for(secret: str, party: int) -> str:
-    return f"{party}_{_sign(secret, f'token:{party}')}"
+def _token_for(secret: str, principal: int) -> str:
+    return f"{principal}_{_sign(secret, f'token:{principal}')}"
 
 
 def invite_for(secret: str) -> str:
     return _sign(secret, "invite")
 
 
-def party_of(secret: str, token: str | None) -> int:
+def principal_of(secret: str, token: str | None) -> int:
     if token is None:
         raise ServiceError(
             "token_required",

@@ -49,7 +49,7 @@ def caller_of(record: GameRecord, token: str | None) -> Caller:
     if record.secret is None:
         return Caller()
     overdue = record.deadline is not None and now_ms() >= record.deadline
-    return Caller(access.party_of(record.secret, token), overdue)
+    return Caller(access.principal_of(record.secret, token), overdue)
 
 
 class Changes:

@@ -16,9 +16,9 @@ from api.service.repository import Repository
 from api.service.snapshots import Loaded
 from api.stores.base import Store
 from domain.game.history import History
-from domain.game.judge import start_when_full
 from domain.game.reducer import opening
 from domain.game.state import CREATOR, Setup
+from domain.game.validate import start_when_full
 
 
 class Creator:
@@ -48,13 +48,15 @@ class Creator:
             return access.admit(new.snapshot, secret, CREATOR)
         async with self.lock_for(keyed.key):
             while True:
-                claimant = await self._store.claimant(keyed.key)
+                claimant = await self._store.game_of_create_key(keyed.key)
                 if claimant and (first := await self._first_answer(claimant, keyed)):
                     return first
                 # The game is stored before it is claimed, so a crash between the two leaves only
                 # a game that nobody knows of, which expires.
                 new = await self.store_new(setup, secret, client, keyed)
-                if await self._store.claim(keyed.key, new.id, claimant, now_ms() + CREATE_KEY_MS):
+                if await self._store.save_create_key(
+                    keyed.key, new.id, claimant, now_ms() + CREATE_KEY_MS
+                ):
                     return access.admit(new.snapshot, secret, CREATOR)
                 await self._repository.delete(new)
 

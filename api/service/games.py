@@ -11,7 +11,7 @@ from api.service.repository import Repository
 from api.service.snapshots import Snapshot
 from domain.coach.bots import autoplay_move
 from domain.errors import pointing_to
-from domain.game import judge
+from domain.game import validate
 from domain.game.legality import GameAction, require_open
 from domain.game.moves import Move
 from domain.game.rights import Permissions, permissions, seat_of
@@ -47,7 +47,7 @@ class Games:
     async def standing(self, game_id: str, token: str | None) -> Standing:
         record = (await self._repository.load(game_id)).record
         caller = caller_of(record, token)
-        seats = None if caller.party is None else record.game.seats_of(caller.party)
+        seats = None if caller.principal is None else record.game.seats_of(caller.principal)
         invite = access.invite_for(record.secret) if record.secret and seats else None
         return Standing(record.game.version, seats, invite, permissions(record.game, caller))
 
@@ -66,7 +66,7 @@ class Games:
         make_move: Callable[..., Move],
         **fields: object,
     ) -> Snapshot:
-        """`make_move` is a function of `judge`, and takes the game and the body's `fields`."""
+        """`make_move` is a function of `validate`, and takes the game and the body's `fields`."""
 
         async def decide(attempt: Attempt) -> None:
             attempt.history.add(make_move(attempt.authorised(action), **fields))
@@ -77,7 +77,7 @@ class Games:
         async def decide(attempt: Attempt) -> None:
             game = attempt.authorised("undo")
             await self._log.restore_checkpoint(request.game_id, attempt.history)
-            attempt.history.add(judge.undo(game, attempt.history.undo_checkpoint))
+            attempt.history.add(validate.undo(game, attempt.history.undo_checkpoint))
 
         return (await self._changes.make(request, decide, {}))[0]
 
@@ -87,21 +87,21 @@ class Games:
             require_open(game, "join")
             assert secret is not None
             access.require_invite(secret, invite)
-            attempt.history.add(judge.join(game, **player))
-            judge.start_when_full(attempt.history)
+            attempt.history.add(validate.join(game, **player))
+            validate.start_when_full(attempt.history)
 
         fields = {"invite": invite, **player}
         snapshot, secret = await self._changes.make(request, decide, fields, needs_token=False)
-        newest = max(each.party for each in snapshot.game.players)
+        newest = max(each.principal for each in snapshot.game.players)
         return access.admit(snapshot, secret, newest)
 
     async def remove_player(self, request: ChangeRequest, seat: int) -> Snapshot:
         async def decide(attempt: Attempt) -> None:
             game = attempt.authorised("leave", seat)
-            assert attempt.caller.party is not None
-            is_own = seat in game.seats_of(attempt.caller.party)
+            assert attempt.caller.principal is not None
+            is_own = seat in game.seats_of(attempt.caller.principal)
             attempt.history.add(
-                judge.leave(game, seat, None if is_own else seat_of(game, attempt.caller))
+                validate.leave(game, seat, None if is_own else seat_of(game, attempt.caller))
             )
 
         return (await self._changes.make(request, decide, {}))[0]
@@ -118,7 +118,7 @@ class Games:
 
     async def rename(self, request: ChangeRequest, seat: int, name: str) -> Snapshot:
         async def decide(attempt: Attempt) -> None:
-            attempt.history.add(judge.rename(attempt.authorised("rename", seat), seat, name))
+            attempt.history.add(validate.rename(attempt.authorised("rename", seat), seat, name))
 
         return (await self._changes.make(request, decide, {"name": name}))[0]
 
@@ -126,9 +126,9 @@ class Games:
         self, request: ChangeRequest, seat: int, category: Category, **fields: int
     ) -> Snapshot:
         async def decide(attempt: Attempt) -> None:
-            kind = judge.kind_of_write(attempt.history.game, seat, category)
+            kind = validate.kind_of_write(attempt.history.game, seat, category)
             game = attempt.authorised(kind, seat)
-            move = judge.write(game, seat, category, **fields)
+            move = validate.write(game, seat, category, **fields)
             # A repeated PUT must not become a move, which would use up the next undo.
             bonus = game.players[seat].card.yahtzee_bonus
             if (move.points, move.yahtzee_bonus) != (move.previous, bonus):

@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 from pydantic_core import to_json
 
 from api.errors import ServiceError
-from domain.game.setups import Entrant
+from domain.game.setups import NewPlayer
 
 KEPT_PER_GAME = 64
 CREATE_KEY_MS = 24 * 60 * 60 * 1000
@@ -69,7 +69,7 @@ def with_receipt(receipts: Mapping[str, str], key: str, packed: str) -> dict[str
 
 def _canonical(value: object) -> object:
     match value:
-        case Entrant(name, bot, None, None, None):
+        case NewPlayer(name, bot, None, None, None):
             return name, bot  # As stored receipts have it.
         case Mapping():
             return {key: _canonical(value[key]) for key in sorted(value)}

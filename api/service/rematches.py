@@ -8,7 +8,7 @@ from api.service.creation import Creator
 from api.service.move_log import MoveLog
 from api.service.repository import Repository
 from api.service.snapshots import Loaded, Snapshot
-from domain.game import judge
+from domain.game import validate
 from domain.game.rights import seat_of
 from domain.game.setups import rematch_setup
 from domain.game.state import Game
@@ -54,7 +54,7 @@ class Rematches:
         setup = rematch_setup(game, seeds.new_seed(), **options)
         secret = attempt.loaded.record.secret
         new = await self._creator.store_new(setup, secret, request.client, start_if_full=False)
-        attempt.history.add(judge.rematch(game, seat_of(game, attempt.caller), new.id))
+        attempt.history.add(validate.rematch(game, seat_of(game, attempt.caller), new.id))
         if await self._changes.commit(attempt, new.snapshot, created=True):
             return Rematch(new.snapshot, created=True)
         await self._repository.delete(new)

@@ -28,6 +28,10 @@ class Commit(NamedTuple):
     """How many entries came before these. A log with fewer is damaged."""
 
 
+class UnusableStoreError(Exception):
+    """The store cannot be opened. The message says why, for the operator."""
+
+
 def store_unavailable(
     detail: str = "The store is not answering. Try again shortly.",
 ) -> ServiceError:
@@ -58,10 +62,12 @@ class Store(Protocol):
     async def delete(self, game_id: str, revision: int) -> bool:
         """False if the game has moved past that revision. True if it is gone, by whoever's hand."""
 
-    async def claimant(self, key: str) -> str | None:
+    async def game_of_create_key(self, key: str) -> str | None:
         """The id of the game that an idempotency key created. That game may have gone since."""
 
-    async def claim(self, key: str, game_id: str, replacing: str | None, expires_at: int) -> bool:
+    async def save_create_key(
+        self, key: str, game_id: str, replacing: str | None, expires_at: int
+    ) -> bool:
         """Tie a key to a game, unless its claimant is now a game other than `replacing`."""
 
     async def save_simulation(self, simulation_id: str, record: bytes, expires_at: int) -> None: ...

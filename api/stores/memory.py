@@ -78,10 +78,12 @@ class MemoryStore:
             self._notify(game_id)
         return True
 
-    async def claimant(self, key: str) -> str | None:
+    async def game_of_create_key(self, key: str) -> str | None:
         return self._claimant(key)
 
-    async def claim(self, key: str, game_id: str, replacing: str | None, expires_at: int) -> bool:
+    async def save_create_key(
+        self, key: str, game_id: str, replacing: str | None, expires_at: int
+    ) -> bool:
         if self._claimant(key) not in (None, replacing):
             return False
         # A claim goes when its game does, so the capacity bounds the claims too.

@@ -72,10 +72,12 @@ class SqliteStore:
     async def delete(self, game_id: str, revision: int) -> bool:
         return await self._change(game_id, partial(_delete, game_id, revision))
 
-    async def claimant(self, key: str) -> str | None:
+    async def game_of_create_key(self, key: str) -> str | None:
         return await self._file.read(partial(_claimant, key))
 
-    async def claim(self, key: str, game_id: str, replacing: str | None, expires_at: int) -> bool:
+    async def save_create_key(
+        self, key: str, game_id: str, replacing: str | None, expires_at: int
+    ) -> bool:
         return await self._file.write(partial(_claim, key, game_id, replacing, expires_at))
 
     async def save_simulation(self, simulation_id: str, record: bytes, expires_at: int) -> None:

@@ -8,7 +8,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
-from api.stores.base import store_full, store_unavailable
+from api.stores.base import UnusableStoreError, store_full, store_unavailable
 from api.stores.outage_log import OutageLog
 
 T = TypeVar("T")
@@ -17,10 +17,6 @@ Job = Callable[[sqlite3.Connection], T]
 _APPLICATION_ID = int.from_bytes(b"Ytze")
 # Long enough for a server that is being restarted to let go of the file.
 LOCK_WAIT_SECONDS = 2.0
-
-
-class UnusableFileError(Exception):
-    """Its message completes a sentence that begins with the file's path."""
 
 
 class SqliteFile:
@@ -96,25 +92,25 @@ def _open(path: Path, schema: str) -> sqlite3.Connection:
         with ExitStack() as on_failure:
             database = sqlite3.connect(path, timeout=LOCK_WAIT_SECONDS, check_same_thread=False)
             on_failure.callback(database.close)
-            _prepare(database, schema)
+            _prepare(database, path, schema)
             on_failure.pop_all()
     except OSError as error:
-        raise UnusableFileError(f"cannot be created: {error.strerror}") from None
+        raise UnusableStoreError(f"{path} cannot be created: {error.strerror}") from None
     except (sqlite3.DatabaseError, ValueError) as error:
         if _is(error, sqlite3.SQLITE_BUSY):
-            raise UnusableFileError(
-                "is in use by another process. SQLite serves one; for more, use Redis"
+            raise UnusableStoreError(
+                f"{path} is in use by another process. SQLite serves one; for more, use Redis"
             ) from None
-        raise UnusableFileError(f"cannot be opened: {error}") from None
+        raise UnusableStoreError(f"{path} cannot be opened: {error}") from None
     return database
 
 
-def _prepare(database: sqlite3.Connection, schema: str) -> None:
+def _prepare(database: sqlite3.Connection, path: Path, schema: str) -> None:
     # Watchers hear only of this process's commits, so no other process may use the file.
     database.execute("PRAGMA locking_mode = EXCLUSIVE")
     [owner] = database.execute("PRAGMA application_id").fetchone()
     if owner != _APPLICATION_ID and database.execute("SELECT 1 FROM sqlite_master").fetchall():
-        raise UnusableFileError("is the database of another program")
+        raise UnusableStoreError(f"{path} is the database of another program")
     database.executescript(
         f"""
         PRAGMA journal_mode = WAL;

@@ -5,7 +5,7 @@ from domain.coach.goals import Goal, goal_in
 from domain.coach.position import position_of
 from domain.coach.solver import Solution
 from domain.coach.values import StateValues
-from domain.game import judge
+from domain.game import validate
 from domain.game.moves import Move
 from domain.game.state import Bot, Game
 
@@ -27,7 +27,7 @@ def bot_move(game: Game, solved: Solution | None = None) -> Move:
     bot, position = game.bot_on_turn, position_of(game)
     assert bot is not None
     if position.dice is None:
-        return judge.roll(game)
+        return validate.roll(game)
     if goal := bot_goal(game):
         return advised_move(game, advise_for(position, goal))
     values = solved if needs_solution(bot) else StateValues(game.rules)
@@ -39,18 +39,18 @@ def autoplay_move(game: Game) -> Move:
     position = position_of(game)
     move: Move
     if position.dice is None:
-        move = judge.roll(game)
+        move = validate.roll(game)
     elif game.rules.has_coach:
         move = advised_move(game, advise(position, StateValues(game.rules)))
     elif game.options:
-        move = judge.score(game, max(game.options, key=lambda o: o.points + o.bonus).category)
+        move = validate.score(game, max(game.options, key=lambda o: o.points + o.bonus).category)
     else:
-        move = judge.pass_turn(game)
+        move = validate.pass_turn(game)
     return move.replace(auto=True)
 
 
 def advised_move(game: Game, advice: Advice) -> Move:
     best = advice.choices[0]
     if best.action == "reroll":
-        return judge.reroll(game, reroll=best.reroll)
-    return judge.score(game, best.category)
+        return validate.reroll(game, reroll=best.reroll)
+    return validate.score(game, best.category)

@@ -14,7 +14,7 @@ GameAction = TypeAliasType(
 SeatChange = Literal["leave", "autoplay", "rename", "fill", "correct"]
 """These name a seat, and `actions` does not list them. `fill` and `correct` are a write."""
 Change = GameAction | SeatChange | Literal["delete"]
-Obstacle = tuple[RuleCode, str]
+Violation = tuple[RuleCode, str]
 
 _LISTED: dict[GameStatus, tuple[GameAction, ...]] = {
     "waiting": ("join", "start"),
@@ -36,22 +36,22 @@ _STATUSES: dict[Change, tuple[GameStatus, ...]] = {
 }
 # The longest game takes 24,000 moves, so nobody can use up the moves of a competitive one.
 _MAX_MOVES_BESIDE_PLAY = 5000
-_WRONG_STATUS: dict[GameStatus, Obstacle] = {
+_WRONG_STATUS: dict[GameStatus, Violation] = {
     "waiting": ("game_not_started", "The game has not started yet."),
     "playing": ("game_started", "The game has already started."),
     "finished": ("game_finished", "The game is over."),
 }
-_NOT_FINISHED: Obstacle = ("game_not_finished", "The game is not over yet.")
-NO_ROLLS_LEFT: Obstacle = ("no_rolls_left", "This turn has no rolls left.")
-NOTHING_TO_REROLL: Obstacle = ("nothing_to_reroll", "All five dice are kept: throw one, or score.")
-MUST_ROLL_FIRST: Obstacle = ("must_roll_first", "Roll the dice first.")
+_NOT_FINISHED: Violation = ("game_not_finished", "The game is not over yet.")
+NO_ROLLS_LEFT: Violation = ("no_rolls_left", "This turn has no rolls left.")
+NOTHING_TO_REROLL: Violation = ("nothing_to_reroll", "All five dice are kept: throw one, or score.")
+MUST_ROLL_FIRST: Violation = ("must_roll_first", "Roll the dice first.")
 
 
 def actions(game: Game) -> list[GameAction]:
     return [
         action
         for action in _LISTED[game.status]
-        if not (_unavailable(game.setup, action) or _state_obstacle(game, action))
+        if not (_unavailable(game.setup, action) or _state_violation(game, action))
         and (action != "score" or _has_box_to_score(game))
     ]
 
@@ -65,12 +65,12 @@ def require_open(game: Game, change: Change) -> None:
 
 def require(game: Game, change: Change) -> None:
     require_open(game, change)
-    require_unobstructed(game, change)
+    require_no_violation(game, change)
 
 
-def require_unobstructed(game: Game, change: Change) -> None:
-    if obstacle := _state_obstacle(game, change):
-        raise RuleError(*obstacle)
+def require_no_violation(game: Game, change: Change) -> None:
+    if violation := _state_violation(game, change):
+        raise RuleError(*violation)
 
 
 def require_advice(game: Game) -> None:
@@ -119,7 +119,7 @@ def _unavailable(setup: Setup, change: Change) -> str | None:
     return None
 
 
-def _state_obstacle(game: Game, change: Change) -> Obstacle | None:
+def _state_violation(game: Game, change: Change) -> Violation | None:
     if change in ("finish", "delete") and game.setup.competitive and game.turn:
         return "not_allowed", "A competitive game is played to its end. A player may still leave."
     if change in ("finish", "leave", "delete") or (change == "rematch" and game.next_game_id):

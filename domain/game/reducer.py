@@ -34,7 +34,9 @@ def apply(game: Game, move: Move) -> Game:
             return seated(game, version, seat, player)._replace(turn=None, end_reason="ended_early")
         case "join":
             player = Player(
-                name=move.name, party=game.setup.party_base + version, metadata=move.metadata
+                name=move.name,
+                principal=game.setup.principal_base + version,
+                metadata=move.metadata,
             )
             if seat < len(game.players):  # A vacated seat keeps any card that it was to start from.
                 player = player._replace(card=game.players[seat].card)

@@ -1,4 +1,4 @@
-"""Who may do what. A party is whoever holds one token of an online game."""
+"""Who may do what. A principal is whoever holds one token of an online game."""
 
 from typing import NamedTuple, get_args
 
@@ -8,14 +8,14 @@ from domain.game.legality import (
     GameAction,
     SeatChange,
     actions,
+    require_no_violation,
     require_open,
-    require_unobstructed,
 )
 from domain.game.state import Game
 
 
 class Caller(NamedTuple):
-    party: int | None = None
+    principal: int | None = None
     """None in a game that is not online, where anyone may do anything."""
     turn_overdue: bool = False
 
@@ -31,13 +31,13 @@ def authorise(game: Game, caller: Caller, change: Change, seat: int | None = Non
     require_open(game, change)
     if seat is not None:
         require_seat(game, seat)
-    if caller.party is not None and change != "join":  # It is the invite that lets one join.
+    if caller.principal is not None and change != "join":  # It is the invite that lets one join.
         _require_right(game, caller, change, seat)
     if seat is not None and change != "correct" and game.players[seat].has_left:
         raise RuleError("not_found", f"The player in seat {seat} has already left.")
     if change in ("autoplay", "fill") and seat != game.current_turn.seat:
         raise _not_their_turn(game)
-    require_unobstructed(game, change)
+    require_no_violation(game, change)
 
 
 def require_seat(game: Game, seat: int) -> None:
@@ -65,11 +65,11 @@ def permissions(game: Game, caller: Caller) -> Permissions:
 
 def seat_of(game: Game, caller: Caller) -> int:
     """The seat that the caller's moves are logged for, where no other is named."""
-    return 0 if caller.party is None else game.seats_of(caller.party)[0]
+    return 0 if caller.principal is None else game.seats_of(caller.principal)[0]
 
 
 def _require_right(game: Game, caller: Caller, change: Change, seat: int | None) -> None:
-    own = game.seats_of(caller.party or 0)
+    own = game.seats_of(caller.principal or 0)
     if not own:
         raise RuleError("not_allowed", "You have left this game.")
     match change:

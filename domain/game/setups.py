@@ -15,7 +15,7 @@ MAX_TURN_SECONDS = 604_800
 MAX_THROWS = 200
 
 
-class Entrant(NamedTuple):
+class NewPlayer(NamedTuple):
     """A player as asked for. `scores` has its keys as they were typed."""
 
     name: str | None = None
@@ -29,7 +29,7 @@ def new_setup(
     server_seed: str,
     rules: Ruleset = OFFICIAL,
     *,
-    players: Sequence[Entrant] = (Entrant(),),
+    players: Sequence[NewPlayer] = (NewPlayer(),),
     cards: Sequence[Scorecard] = (),
     dice_source: DiceSource = "server",
     seed: str | None = None,
@@ -94,18 +94,18 @@ def rematch_setup(
         seeded=False,
         throws=(),
         has_lobby=lobby,
-        party_base=game.setup.party_base + game.version,
+        principal_base=game.setup.principal_base + game.version,
         players=tuple(players),
     )
 
 
-def _player(number: int, entrant: Entrant, card: Scorecard) -> Player:
-    name = entrant.name or f"{'Bot' if entrant.bot else 'Player'} {number}"
-    return Player(name=name, bot=entrant.bot, metadata=entrant.metadata or {}, card=card)
+def _player(number: int, player: NewPlayer, card: Scorecard) -> Player:
+    name = player.name or f"{'Bot' if player.bot else 'Player'} {number}"
+    return Player(name=name, bot=player.bot, metadata=player.metadata or {}, card=card)
 
 
-def _check_bots(players: Sequence[Entrant], rules: Ruleset, dice_source: DiceSource) -> None:
-    bot_seats = [seat for seat, entrant in enumerate(players) if entrant.bot]
+def _check_bots(players: Sequence[NewPlayer], rules: Ruleset, dice_source: DiceSource) -> None:
+    bot_seats = [seat for seat, player in enumerate(players) if player.bot]
     if not bot_seats:
         return
     first_bot = ("players", bot_seats[0], "bot")

@@ -31,7 +31,7 @@ Metadata = TypeAliasType(
 class Player(NamedTuple):
     name: str
     bot: Bot | None = None
-    party: int = CREATOR
+    principal: int = CREATOR
     """Who acts for the seat online: the creator, or a number that joining gave."""
     metadata: Metadata = {}
     has_left: bool = False
@@ -62,8 +62,8 @@ class Setup(NamedTuple):
     metadata: Metadata = {}
     throws: tuple[Dice, ...] = ()
     """Used before the seed throws."""
-    party_base: int = 0
-    """Added to a join's number to give its party. It grows, since tokens last into rematches."""
+    principal_base: int = 0
+    """A joiner's principal is this plus the join's move number, so it is unique over rematches."""
     created_at: AwareDatetime | None = None
 
     def __repr__(self) -> str:
@@ -131,7 +131,9 @@ class Game(NamedTuple):
         """The seat of the remaining human who came first, in an online game."""
         if not self.setup.online:
             return None
-        humans = [(p.party, seat) for seat, p in enumerate(self.players) if p.is_remaining_human]
+        humans = [
+            (p.principal, seat) for seat, p in enumerate(self.players) if p.is_remaining_human
+        ]
         return min(humans)[1] if humans else None
 
     @property
@@ -159,9 +161,9 @@ class Game(NamedTuple):
             for total in totals
         ]
 
-    def seats_of(self, party: int) -> list[int]:
+    def seats_of(self, principal: int) -> list[int]:
         return [
             seat
             for seat, player in enumerate(self.players)
-            if player.party == party and player.is_remaining_human
+            if player.principal == principal and player.is_remaining_human
         ]

@@ -6,7 +6,7 @@ from typing import Any
 from domain.coach.goals import Goal
 from domain.coach.position import Position, checked_position, require_coach
 from domain.errors import InputError, pointing_to
-from domain.game.setups import Entrant, new_setup
+from domain.game.setups import NewPlayer, new_setup
 from domain.game.state import Setup
 from domain.parsing.cards import Scores, checked_card
 from domain.rules.dice import Dice
@@ -20,7 +20,7 @@ def described_setup(
     ruleset: RulesetName | None = None,
     joker: JokerChoice | None = None,
     house_rules: HouseRules | None = None,
-    players: Sequence[Entrant] = (Entrant(),),
+    players: Sequence[NewPlayer] = (NewPlayer(),),
     **settings: Any,
 ) -> Setup:
     """`settings` are those of `new_setup`."""

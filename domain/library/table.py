@@ -9,7 +9,7 @@ from domain.coach.goals import check_goal_form, goal_in
 from domain.coach.position import position_of
 from domain.coach.review import Review, review
 from domain.errors import pointing_to
-from domain.game import judge
+from domain.game import validate
 from domain.game.history import History, replay
 from domain.game.legality import require_advice, require_forecast, require_review
 from domain.game.moves import Move
@@ -96,7 +96,7 @@ class Table:
         return list(self._history.moves)
 
     def roll(self, dice: TypedFaces | None = None) -> None:
-        self._make(judge.roll(self._history.game, **read_given(dice=dice)))
+        self._make(validate.roll(self._history.game, **read_given(dice=dice)))
 
     def reroll(
         self,
@@ -106,24 +106,24 @@ class Table:
         dice: TypedFaces | None = None,
     ) -> None:
         given = read_given(reroll=reroll, keep_faces=keep_faces, dice=dice)
-        judge.check_reroll_form(**given)
-        self._make(judge.reroll(self._history.game, **given))
+        validate.check_reroll_form(**given)
+        self._make(validate.reroll(self._history.game, **given))
 
     def score(self, category: str | int | ScoreOption, dice: TypedFaces | None = None) -> None:
         if isinstance(category, ScoreOption):
             category = category.category
         with pointing_to("category"):
             box = category_named(self._history.game.rules, read_box_name(category))
-        self._make(judge.score(self._history.game, box, **read_given(dice=dice)))
+        self._make(validate.score(self._history.game, box, **read_given(dice=dice)))
 
     def pass_turn(self) -> None:
-        self._make(judge.pass_turn(self._history.game))
+        self._make(validate.pass_turn(self._history.game))
 
     def undo(self) -> None:
-        self._make(judge.undo(self._history.game, self._history.undo_checkpoint))
+        self._make(validate.undo(self._history.game, self._history.undo_checkpoint))
 
     def finish(self) -> None:
-        self._make(judge.finish(self._history.game))
+        self._make(validate.finish(self._history.game))
 
     def advice(self, *, target: int | None = None, goal: str | None = None) -> Advice:
         """For the seat on turn: for points, to reach `target`, or with the `goal` "win"."""

@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 
 from domain.errors import InputError
-from domain.game.setups import Entrant
+from domain.game.setups import NewPlayer
 from domain.game.state import MAX_PLAYERS, Bot
 from domain.parsing.cards import CARD_READERS
 from domain.parsing.scalars import read_name, word_reader
@@ -14,15 +14,15 @@ MAX_METADATA_ENTRIES = 16
 MAX_METADATA_BYTES = 1024
 
 
-def read_players(value: object) -> list[Entrant]:
-    return read_list(value, "players", 1, MAX_PLAYERS, read_entrant)
+def read_players(value: object) -> list[NewPlayer]:
+    return read_list(value, "players", 1, MAX_PLAYERS, read_player)
 
 
-def read_entrant(value: object) -> Entrant:
+def read_player(value: object) -> NewPlayer:
     if not isinstance(value, Mapping):
-        return Entrant(read_name(value))
+        return NewPlayer(read_name(value))
     readers = {"name": read_name, "bot": word_reader(Bot), "metadata": read_metadata}
-    return Entrant(**read_object(value, "a player", {**readers, **CARD_READERS}))
+    return NewPlayer(**read_object(value, "a player", {**readers, **CARD_READERS}))
 
 
 def read_metadata(value: object) -> dict[str, str]:

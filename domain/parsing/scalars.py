@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Callable
 from typing import Any, get_args
 
-from domain.errors import FaultCode, InputError
+from domain.errors import InputCode, InputError
 from domain.parsing.text import (
     CONTROL,
     SURROGATE,
@@ -89,7 +89,7 @@ def read_seed(value: object) -> str:
     return str(number)
 
 
-def _fault_of_seed(value: object) -> FaultCode:
+def _fault_of_seed(value: object) -> InputCode:
     if not isinstance(value, str):
         return "wrong_type"
     return "bad_character" if SURROGATE.search(value) else "wrong_length"

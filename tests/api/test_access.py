@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.support.client import ok, refused
+from tests.support.client import ok, rejected
 
 ROLES = ("stranger", "watcher", "departed", "waiting", "on_turn", "host")
 NO_TOKEN = (401, "token_required")
@@ -87,7 +87,7 @@ def test_who_may_do_what(api, stage, line, role, outcome):
         assert response.status_code == outcome
         assert caller.send("GET").json() != before
     else:
-        refused(response, *outcome)
+        rejected(response, *outcome)
         assert caller.read() == before
 
 
@@ -111,7 +111,7 @@ def test_a_token_must_be_whole_and_its_own(api):
     wrong = [promoted, host.token[:-1], f"0{host.token}", host.created["invite"], "x" * 9000]
     for value in (*(f"Bearer {token}" for token in wrong), "Bearer", host.token, b"Bearer \xff"):
         response = host.post("roll", {"Authorization": value})
-        refused(response, *NO_TOKEN)
+        rejected(response, *NO_TOKEN)
         assert response.headers["www-authenticate"] == "Bearer"
     assert host.do("roll", {"Authorization": f"bearer  {host.token}"})["version"] == 3
 
@@ -123,12 +123,12 @@ def test_an_ordinary_game_ignores_a_token(api):
 def test_refusals_come_in_the_promised_order(api):
     host, guest = api.online_game("Guest", start=False)
     stale = {"If-Match": '"99"'}
-    refused(api.post("/v1/games/missing/score"), 422, "invalid_request")
-    refused(api.post("/v1/games/missing/pass", headers=stale), 404, "not_found")
-    guest.holding(None).refuses("pass", *NO_TOKEN, stale)
-    guest.refuses("pass", 412, "version_mismatch", stale)
-    guest.refuses("pass", 409, "not_available")
-    guest.refuses("score", 409, "game_not_started", category=1)
+    rejected(api.post("/v1/games/missing/score"), 422, "invalid_request")
+    rejected(api.post("/v1/games/missing/pass", headers=stale), 404, "not_found")
+    guest.holding(None).rejects("pass", *NO_TOKEN, stale)
+    guest.rejects("pass", 412, "version_mismatch", stale)
+    guest.rejects("pass", 409, "not_available")
+    guest.rejects("score", 409, "game_not_started", category=1)
     host.do("start")
-    guest.refuses("score", *NOT_NOW, category=1)
-    host.refuses("score", 409, "must_roll_first", category=1)
+    guest.rejects("score", *NOT_NOW, category=1)
+    host.rejects("score", 409, "must_roll_first", category=1)

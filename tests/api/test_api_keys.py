@@ -4,7 +4,7 @@ import pytest
 from fastapi import FastAPI
 
 from api import create_app
-from tests.support.client import Seat, ok, refused
+from tests.support.client import Seat, ok, rejected
 from tests.support.contract import SPEC
 
 OUTSIDE = [p for p, methods in SPEC["paths"].items() if "post" in methods and "{id}" not in p]
@@ -24,7 +24,7 @@ def test_every_post_outside_a_game_needs_a_key_before_anything_else(guarded, cap
     for path in (*OUTSIDE, "/v1/games/", "/v1/games/x/"):
         for headers in wrong:
             response = guarded.post(path, headers=headers, content=b"{")
-            assert "secret" not in str(refused(response, 401, "api_key_required"))
+            assert "secret" not in str(rejected(response, 401, "api_key_required"))
     assert "secret" not in caplog.text
 
 
@@ -47,6 +47,6 @@ def test_it_holds_under_a_prefix_too(serve):
     outer = FastAPI()
     outer.mount("/dice", create_app(api_key="secret"))
     api = serve(outer)
-    refused(api.post("/dice/v1/games"), 401, "api_key_required")
+    rejected(api.post("/dice/v1/games"), 401, "api_key_required")
     game = api.post("/dice/v1/games", headers={"X-API-Key": "secret"}).headers["location"]
     ok(api.post(f"{game}/roll"))

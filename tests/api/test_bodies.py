@@ -3,7 +3,7 @@ import socket
 
 import pytest
 
-from tests.support.client import invalid, ok, refused
+from tests.support.client import invalid, ok, rejected
 
 CLASSIFY = "/v1/rolls/classify"
 BODY = json.dumps({"dice": "4\u00a02 6 1 1"}, ensure_ascii=False)
@@ -46,7 +46,7 @@ def test_no_body_is_an_empty_object(memory_api, content):
     ],
 )
 def test_malformed_json(memory_api, content):
-    assert len(refused(memory_api.post("/v1/rolls", content=content), 400, "malformed_json")) == 6
+    assert len(rejected(memory_api.post("/v1/rolls", content=content), 400, "malformed_json")) == 6
 
 
 @pytest.mark.parametrize("content", [b"null", b"[]", b'"42611"', b"5", b"true"])
@@ -61,13 +61,13 @@ def test_a_body_must_be_an_object(memory_api, content):
 )
 def test_an_extreme_number_is_only_a_wrong_one(memory_api, path, field, number):
     response = memory_api.post(path, content=b'{"%b": %b}' % (field.encode(), number))
-    faults = refused(response, 422, "invalid_request")["errors"]
+    faults = rejected(response, 422, "invalid_request")["errors"]
     assert f"/{field}" in [fault["pointer"] for fault in faults]
 
 
 def test_each_fault_is_pointed_to(memory_api):
     response = memory_api.post("/v1/rolls/score", json={"dice": [1, 2, 7, 4, 5], "a/b~": None})
-    assert refused(response, 422, "invalid_request")["errors"] == [
+    assert rejected(response, 422, "invalid_request")["errors"] == [
         {
             "in": "body",
             "pointer": "/dice/2",
@@ -92,8 +92,8 @@ def test_each_fault_is_pointed_to(memory_api):
 
 def test_a_route_with_no_fields_still_checks_its_body(memory_api):
     game = memory_api.new_game()
-    assert "takes none" in game.refuses("finish", 422, "invalid_request", force=True)
-    refused(game.send("POST", "finish", content=b"{"), 400, "malformed_json")
+    assert "takes none" in game.rejects("finish", 422, "invalid_request", force=True)
+    rejected(game.send("POST", "finish", content=b"{"), 400, "malformed_json")
 
 
 @pytest.mark.parametrize(
@@ -113,7 +113,7 @@ def test_the_size_limit_is_one_mebibyte(memory_api, chunked):
         return memory_api.post("/v1/rolls", content=iter([content]) if chunked else content)
 
     ok(post(2**20))
-    refused(post(2**20 + 1), 413, "body_too_large")
+    rejected(post(2**20 + 1), 413, "body_too_large")
 
 
 def test_a_body_cut_short_changes_nothing_and_is_no_failure(memory_api, caplog):
@@ -140,7 +140,7 @@ def test_a_body_cut_short_changes_nothing_and_is_no_failure(memory_api, caplog):
     ids=["one field", "a list", "too long to show", "multipart"],
 )
 def test_a_form_is_named_with_the_json_that_was_meant(memory_api, content, meant):
-    detail = refused(memory_api.post(CLASSIFY, content=content), 400, "malformed_json")["detail"]
+    detail = rejected(memory_api.post(CLASSIFY, content=content), 400, "malformed_json")["detail"]
     assert ("form" in detail, meant in detail) == (True, True)
 
 
@@ -180,7 +180,7 @@ def test_a_bodys_field_in_the_query_is_refused_and_any_other_parameter_ignored(m
 )
 def test_each_fault_has_a_code_to_translate(memory_api, route, body, code):
     response = memory_api.post(f"/v1/{route}", json=body, headers={"If-Match": "unquoted"})
-    assert refused(response, 422, "invalid_request")["errors"][0]["code"] == code
+    assert rejected(response, 422, "invalid_request")["errors"][0]["code"] == code
 
 
 @pytest.mark.parametrize(
@@ -189,7 +189,7 @@ def test_each_fault_has_a_code_to_translate(memory_api, route, body, code):
 )
 def test_a_parameter_has_the_code_that_a_field_would(memory_api, query, code):
     response = memory_api.new_game().send("GET", f"advice?{query}")
-    assert refused(response, 422, "invalid_request")["errors"][0]["code"] == code
+    assert rejected(response, 422, "invalid_request")["errors"][0]["code"] == code
 
 
 def test_a_character_that_cannot_be_seen_is_named(memory_api):

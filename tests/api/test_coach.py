@@ -6,7 +6,7 @@ import pytest
 from api.service import solutions, work_queue
 from domain.coach import solver
 from domain.coach.bounded_cache import BoundedCache
-from tests.support.client import at_once, invalid, ok, refused
+from tests.support.client import at_once, invalid, ok, rejected
 
 OPENING = {"dice": "1 1 6 6 6", "rolls_left": 2}
 
@@ -75,7 +75,7 @@ def test_odds(memory_api):
 def test_a_game_played_on_advice_is_reviewed_as_faultless(api):
     game = api.new_game(players=[{"bot": "perfect"}, "Ada", {"bot": "casual"}], seed="demo")
     assert game.created["turn"]["seat"] == 1
-    refused(game.send("GET", "review"), 409, "game_not_finished")
+    rejected(game.send("GET", "review"), 409, "game_not_finished")
     state = game.created
     while state["status"] == "playing":
         advice, turn, player = game.read("advice"), state["turn"], state["players"][1]
@@ -85,7 +85,7 @@ def test_a_game_played_on_advice_is_reviewed_as_faultless(api):
         best = advice["choices"][0] if turn["dice"] else {"action": "roll"}
         body = {field: best[field] for field in ("reroll", "category") if field in best}
         state = game.do(best["action"], **body)
-    refused(game.send("GET", "advice"), 409, "game_finished")
+    rejected(game.send("GET", "advice"), 409, "game_finished")
     players = game.read("review")["players"]
     assert [player["loss"] > 0 for player in players] == [False, False, True]
     for review, player in zip(players, state["players"], strict=True):
@@ -105,8 +105,8 @@ def test_where_the_coach_is_not_available(api):
     simple, unhinted = api.new_game(ruleset="simple"), api.new_game(hints=False)
     for game, route in [(simple, "advice"), (simple, "review"), (unhinted, "advice")]:
         for headers in ({}, {"If-None-Match": '"0"'}):
-            refused(game.send("GET", route, headers), 409, "not_available")
-    refused(api.new_game(online=True).send("GET", "advice"), 409, "game_not_started")
+            rejected(game.send("GET", route, headers), 409, "not_available")
+    rejected(api.new_game(online=True).send("GET", "advice"), 409, "game_not_started")
     unhinted.do("finish")
     assert unhinted.read("review")["players"][0]["decisions"] == []
 
@@ -150,7 +150,7 @@ def test_behind_a_long_solve_house_rules_get_busy_and_named_rules_wait(serve, ho
         with held:
             named = pool.submit(advice, json={"ruleset": "yacht"})
             for _ in range(3):
-                refused(advice(json=small_card(3)), 503, "busy")
+                rejected(advice(json=small_card(3)), 503, "busy")
             ok(advice(json=small_card(1)))
         assert (first.result().status_code, named.result().status_code) == (200, 200)
     ok(advice(json=small_card(3)))
@@ -162,10 +162,10 @@ def test_a_solve_of_house_rules_counts_against_the_creation_rate(serve):
     game = api.new_game(players=["Ada", {"bot": "perfect"}], **small_card(1))
     for _ in range(3):
         ok(api.post("/v1/advice", json=small_card(2)))
-    refused(api.post("/v1/advice", json=small_card(3)), 429, "rate_limited")
-    refused(game.send("GET", "advice"), 429, "rate_limited")
+    rejected(api.post("/v1/advice", json=small_card(3)), 429, "rate_limited")
+    rejected(game.send("GET", "advice"), 429, "rate_limited")
     game.do("roll")
-    game.refuses("score", 429, "rate_limited", category=1)
+    game.rejects("score", 429, "rate_limited", category=1)
     ok(api.post("/v1/advice", json={"ruleset": "yacht"}))
 
 

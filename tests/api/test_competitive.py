@@ -7,7 +7,7 @@ import pytest
 from api.clock import now_ms
 from api.service import changes, lifetimes
 from domain.game import legality
-from tests.support.client import Seat, at_once, invalid, new_key, ok, refused
+from tests.support.client import Seat, at_once, invalid, new_key, ok, rejected
 from tests.support.processes import wait_until
 
 
@@ -50,8 +50,8 @@ def test_the_host_cannot_cut_a_competitive_game_short(api):
     host, guest = duel(api)
     state = host.play_turn()
     assert (state["hints"], state["actions"]) == (False, ["roll"])
-    host.refuses("finish", 403, "not_allowed")
-    refused(host.send("DELETE"), 403, "not_allowed")
+    host.rejects("finish", 403, "not_allowed")
+    rejected(host.send("DELETE"), 403, "not_allowed")
     ok(guest.remove(1))
     assert host.send("DELETE").status_code == 204
 
@@ -86,9 +86,9 @@ def test_a_leader_who_is_removed_forfeits_but_only_when_one_player_is_left(api, 
 def test_renames_cannot_use_up_a_competitive_games_moves(api, monkeypatch):
     monkeypatch.setattr(legality, "_MAX_MOVES_BESIDE_PLAY", 3)
     host, guest = duel(api)
-    refused(guest.rename(1, "Off turn"), 403, "not_allowed")
+    rejected(guest.rename(1, "Off turn"), 403, "not_allowed")
     ok(host.rename(0, "Once"))
-    refused(host.rename(0, "Twice"), 409, "move_limit")
+    rejected(host.rename(0, "Twice"), 409, "move_limit")
     host.play_turn()
 
 
@@ -96,7 +96,7 @@ def test_nor_can_coming_and_going_in_its_lobby_which_forfeits_nothing(api, monke
     monkeypatch.setattr(legality, "_MAX_MOVES_BESIDE_PLAY", 2)
     host, guest = api.online_game("Guest", competitive=True, start=False)
     assert ok(guest.remove(1))["status"] == "waiting"
-    host.refuses("join", 409, "move_limit", invite=host.created["invite"], name="Again")
+    host.rejects("join", 409, "move_limit", invite=host.created["invite"], name="Again")
 
 
 def test_a_move_after_the_deadline_still_gives_a_whole_ttl(api, monkeypatch):
@@ -110,7 +110,7 @@ def test_a_move_after_the_deadline_still_gives_a_whole_ttl(api, monkeypatch):
 def test_an_overdue_turn_can_be_played_and_its_player_stays(api, pass_the_deadline):
     (host, guest), key = duel(api), new_key()
     host.do("roll")
-    guest.refuses("players/0/autoplay", 403, "not_allowed")
+    guest.rejects("players/0/autoplay", 403, "not_allowed")
     pass_the_deadline()
     with host.watch() as events:
         next(events)
@@ -137,7 +137,7 @@ def test_without_a_coach_autoplay_takes_the_best_option_or_passes(memory_api):
     assert [move["action"] for move in game.moves()] == ["roll", "score", "roll", "pass"]
     one_roll = memory_api.new_game(ruleset="one_roll", throws=["66655"])
     assert one_roll.do("players/0/autoplay")["players"][0]["total"] == 28
-    memory_api.new_game(dice_source="manual").refuses("players/0/autoplay", 409, "not_available")
+    memory_api.new_game(dice_source="manual").rejects("players/0/autoplay", 409, "not_available")
 
 
 def test_a_game_outlives_its_turns_deadline_by_the_ttl(serve, store_url):

@@ -15,7 +15,7 @@ import pytest
 from uvicorn.protocols.http.httptools_impl import RequestResponseCycle
 
 from api import create_app
-from api.http import watchdog
+from api.connections import watchdog
 from tests.support.client import ok
 from tests.support.processes import wait_until
 from tests.support.wire import HEALTH, Wire, get, post

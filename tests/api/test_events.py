@@ -7,7 +7,7 @@ from http.client import HTTPResponse
 import pytest
 
 from api.service import watching
-from tests.support.client import invalid, ok, refused
+from tests.support.client import invalid, ok, rejected
 from tests.support.processes import wait_until
 
 
@@ -80,7 +80,7 @@ def test_a_stream_closes_when_its_game_expires(serve, store_url):
     game = serve(ttl_seconds=3, store_url=store_url).new_game()
     with game.watch() as events:
         assert len(list(events)) == 1
-    refused(game.send("GET"), 404, "not_found")
+    rejected(game.send("GET"), 404, "not_found")
 
 
 def test_a_quiet_stream_has_heartbeats(api, monkeypatch):
@@ -122,9 +122,9 @@ def test_streams_are_limited_by_game_and_by_process(serve, monkeypatch):
     crowded, other = api.new_game(), api.new_game()
     with ExitStack() as streams:
         watchers = [streams.enter_context(crowded.watch(after=0)) for _ in range(200)]
-        refused(crowded.send("GET", "events"), 503, "busy")
+        rejected(crowded.send("GET", "events"), 503, "busy")
         streams.enter_context(other.watch())
-        refused(other.send("GET", "events"), 503, "busy")
+        rejected(other.send("GET", "events"), 503, "busy")
         assert "yahtzee_event_streams 201.0" in api.get("/metrics").text
         crowded.do("roll")
         assert all(numbers(next(events)) + numbers(next(events)) == [1] for events in watchers)

@@ -11,7 +11,7 @@ from api.http.router import Router
 from api.routes import short_cut, turns
 from api.routes.dependencies import AppServices, get_change, get_services
 from domain import RuleError
-from tests.support.client import invalid, new_key, ok, refused
+from tests.support.client import invalid, new_key, ok, rejected
 
 MOVES = {"roll": {}, "reroll": {"keep_faces": []}, "score": {"category": "chance"}}
 
@@ -44,7 +44,7 @@ def test_an_added_route_gets_its_arguments_and_is_documented(serve, ours):
     path = f"/notes/{api.new_game().id}"
     assert ok(api.put(path, params={"limit": 3}, json={"text": "a"})) == {"text": "aaaplaying"}
     invalid(api.put(path, params={"limit": "x"}, json={"text": "a"}), "/limit", "query")
-    refused(api.put("/notes/missing", json={"text": "a"}), 404, "not_found")
+    rejected(api.put("/notes/missing", json={"text": "a"}), 404, "not_found")
     assert api.get("/denied").status_code == 418
     operation = ok(api.get("/openapi.json"))["paths"]["/notes/{id}"]["put"]
     assert [parameter["name"] for parameter in operation["parameters"]] == ["id", "limit"]

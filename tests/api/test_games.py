@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from tests.support.client import Seat, invalid, ok, refused
+from tests.support.client import Seat, invalid, ok, rejected
 
 BOXES = "ones twos threes fours fives sixes three_of_a_kind four_of_a_kind full_house"
 BOXES = [*BOXES.split(), "small_straight", "large_straight", "yahtzee", "chance"]
@@ -101,31 +101,31 @@ def test_a_callers_seed_fixes_the_dice_and_is_never_shown(api, seed):
 
 def test_a_turn_refuses_each_step_out_of_order(api):
     game = api.new_game(seed="demo")
-    game.refuses("reroll", 409, "must_roll_first", keep_faces=[])
-    game.refuses("score", 409, "must_roll_first", category="chance")
-    game.refuses("roll", 409, "dice_not_accepted", dice="66666")
+    game.rejects("reroll", 409, "must_roll_first", keep_faces=[])
+    game.rejects("score", 409, "must_roll_first", category="chance")
+    game.rejects("roll", 409, "dice_not_accepted", dice="66666")
     dice = game.do("roll")["turn"]["dice"]
-    game.refuses("roll", 409, "already_rolled")
-    game.refuses("reroll", 409, "nothing_to_reroll", keep_faces=dice)
-    game.refuses("reroll", 409, "nothing_to_reroll", reroll=[False] * 5)
-    game.refuses("reroll", 409, "faces_not_held", keep_faces=[dice[0]] * 5)
-    game.refuses("reroll", 409, "dice_not_accepted", dice="66666")
-    game.refuses("score", 409, "dice_not_accepted", category="yahtzee", dice="66666")
+    game.rejects("roll", 409, "already_rolled")
+    game.rejects("reroll", 409, "nothing_to_reroll", keep_faces=dice)
+    game.rejects("reroll", 409, "nothing_to_reroll", reroll=[False] * 5)
+    game.rejects("reroll", 409, "faces_not_held", keep_faces=[dice[0]] * 5)
+    game.rejects("reroll", 409, "dice_not_accepted", dice="66666")
+    game.rejects("score", 409, "dice_not_accepted", category="yahtzee", dice="66666")
     game.do("reroll", keep_faces=[])
     game.do("reroll", keep_faces=[])
-    game.refuses("reroll", 409, "no_rolls_left", keep_faces=[])
+    game.rejects("reroll", 409, "no_rolls_left", keep_faces=[])
     game.do("score", category="chance")
-    game.refuses("score", 409, "must_roll_first", category="chance")
+    game.rejects("score", 409, "must_roll_first", category="chance")
     game.do("roll")
-    game.refuses("score", 409, "category_filled", category="chance")
-    game.refuses("rematch", 409, "game_not_finished")
+    game.rejects("score", 409, "category_filled", category="chance")
+    game.rejects("rematch", 409, "game_not_finished")
     game.do("finish")
     for route in ("roll", "finish"):
-        game.refuses(route, 409, "game_finished")
+        game.rejects(route, 409, "game_finished")
     for route in ("pass", "undo", "start"):
-        game.refuses(route, 409, "not_available")
-    game.refuses("join", 409, "not_available", invite="x", name="Bo")
-    refused(game.remove(0), 409, "not_available")
+        game.rejects(route, 409, "not_available")
+    game.rejects("join", 409, "not_available", invite="x", name="Bo")
+    rejected(game.remove(0), 409, "not_available")
 
 
 @pytest.mark.parametrize(
@@ -162,7 +162,7 @@ def test_a_rematch_keeps_the_settings_and_is_made_once(api):
     assert game.do("rematch") == rolled
     assert game.read()["version"] == 4
     Seat(api, new).send("DELETE")
-    assert "rematch" in game.refuses("rematch", 404, "not_found")
+    assert "rematch" in game.rejects("rematch", 404, "not_found")
 
 
 def test_moves_can_be_read_from_any_point(api):
@@ -180,13 +180,13 @@ def test_a_deleted_game_is_gone(api):
     response = game.send("DELETE")
     assert (response.status_code, response.content) == (204, b"")
     for method, route in [("GET", ""), ("DELETE", ""), ("POST", "roll"), ("GET", "events")]:
-        refused(game.send(method, route), 404, "not_found")
+        rejected(game.send(method, route), 404, "not_found")
 
 
 @pytest.mark.parametrize("game_id", ["x", "%00", "%F0%9F%8E%B2", "%ff", "%7Bid%7D", "a" * 5000])
 def test_any_other_id_is_not_found(api, game_id):
-    refused(api.get(f"/v1/games/{game_id}"), 404, "not_found")
-    refused(api.get(f"/v1/simulations/{game_id}"), 404, "not_found")
+    rejected(api.get(f"/v1/games/{game_id}"), 404, "not_found")
+    rejected(api.get(f"/v1/simulations/{game_id}"), 404, "not_found")
 
 
 @pytest.mark.parametrize(

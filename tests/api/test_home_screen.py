@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from tests.support.client import Seat, invalid, new_key, ok, refused
+from tests.support.client import Seat, invalid, new_key, ok, rejected
 
 
 def test_several_games_are_read_in_the_order_asked(api):
@@ -49,7 +49,7 @@ def test_a_key_knows_metadata_in_any_order_but_not_with_other_texts(memory_api):
 
     key = new_key()
     assert ok(create({"a": "1", "b": "2"}), 201) == ok(create({"b": "2", "a": "1"}), 201)
-    refused(create({"a": "1", "b": "3"}), 422, "idempotency_key_reused")
+    rejected(create({"a": "1", "b": "3"}), 422, "idempotency_key_reused")
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.client import Seat, invalid, new_key, ok, refused
+from tests.support.client import Seat, invalid, new_key, ok, rejected
 
 FAMILY = {
     "rolls_per_turn": 4,
@@ -104,7 +104,7 @@ def test_a_key_knows_a_box_by_any_of_its_names(api):
     game, key = api.new_game(house_rules=FAMILY, dice_source="manual"), new_key()
     answers = [game.do("score", key, category=c, dice="66612") for c in (3, "66", "Sixes")]
     assert answers == answers[:1] * 3
-    game.refuses("score", 422, "idempotency_key_reused", key, category=2, dice="66612")
+    game.rejects("score", 422, "idempotency_key_reused", key, category=2, dice="66612")
 
 
 def test_a_category_that_the_card_lacks_is_named_with_the_choices(memory_api):
@@ -112,7 +112,7 @@ def test_a_category_that_the_card_lacks_is_named_with_the_choices(memory_api):
     game, rules = api.new_game(house_rules=FAMILY), {"house_rules": FAMILY}
     game.do("roll")
     details = [
-        game.refuses("score", 409, "category_not_legal", category="chance"),
+        game.rejects("score", 409, "category_not_legal", category="chance"),
         invalid(api.post("/v1/advice", json={"scores": {"chance": 9}, **rules}), "/scores/chance"),
         invalid(
             api.post("/v1/rolls/score", json={"dice": "12345", "category": "chance", **rules}),
@@ -122,7 +122,7 @@ def test_a_category_that_the_card_lacks_is_named_with_the_choices(memory_api):
     assert [("chance" in detail, choices in detail) for detail in details] == [(True, True)] * 3
     for unknown in (5, "Hut"):
         assert choices in invalid(game.post("score", category=unknown), "/category")
-    refused(api.post("/v1/games/missing/score", json={"category": "Hut"}), 404, "not_found")
+    rejected(api.post("/v1/games/missing/score", json={"category": "Hut"}), 404, "not_found")
 
 
 def test_rolls_odds_and_advice_take_the_rules(memory_api):

@@ -7,7 +7,7 @@ from api import create_app
 from api.http.problems import KINDS, ProblemCode
 from domain.parsing.scalars import words_of
 from domain.tools import digits
-from tests.support.client import ok, refused
+from tests.support.client import ok, rejected
 
 ORIGIN = {"Origin": "https://app.example"}
 PREFLIGHT = {
@@ -23,7 +23,7 @@ def test_every_code_has_a_status():
 
 @pytest.mark.parametrize("path", ["/v1", "/v2/games", "/v1/games/x/y", "/web/x.js", "/web/%00"])
 def test_an_unknown_path(memory_api, path):
-    refused(memory_api.get(path), 404, "not_found")
+    rejected(memory_api.get(path), 404, "not_found")
 
 
 @pytest.mark.parametrize(
@@ -39,7 +39,7 @@ def test_an_unknown_path(memory_api, path):
 )
 def test_a_wrong_method_is_told_all_the_right_ones(memory_api, method, path, allow):
     response = memory_api.request(method, path)
-    refused(response, 405, "method_not_allowed")
+    rejected(response, 405, "method_not_allowed")
     assert response.headers["allow"] == allow
 
 
@@ -71,7 +71,7 @@ def test_origins_can_be_limited(serve):
     assert allowed == ORIGIN["Origin"]
     stranger = {**PREFLIGHT, "Origin": "https://stranger.example"}
     assert "access-control-allow-origin" not in api.get("/healthz", headers=stranger).headers
-    refused(api.options("/v1/games", headers=stranger), 403, "not_allowed")
+    rejected(api.options("/v1/games", headers=stranger), 403, "not_allowed")
 
 
 def test_a_bug_is_a_500_that_a_browser_can_read_and_that_shows_no_internals(
@@ -79,7 +79,7 @@ def test_a_bug_is_a_500_that_a_browser_can_read_and_that_shows_no_internals(
 ):
     monkeypatch.setattr(digits, "sorted_text", lambda _: 1 / 0)
     response = memory_api.post("/v1/digits/sort", json={"digits": "1"}, headers=ORIGIN)
-    refused(response, 500, "internal_error")
+    rejected(response, 500, "internal_error")
     assert "division" not in response.text
     assert "ZeroDivisionError" in caplog.text
     assert response.headers["access-control-allow-origin"] == "*"
@@ -105,7 +105,7 @@ def test_a_weak_tag_is_refused_as_weak_and_not_as_stale(memory_api):
 
     def detail(tag):
         response = game.send("POST", "roll", {"If-Match": tag})
-        return refused(response, 412, "version_mismatch")["detail"]
+        return rejected(response, 412, "version_mismatch")["detail"]
 
     assert detail('W/"0"') == 'A weak tag never satisfies If-Match. Send "0", without the W/.'
     game.do("roll")

@@ -7,9 +7,9 @@ import pytest
 from api import create_app
 from api.service import repository, watching
 from api.service.changes import ChangeRequest
-from domain.game import judge
+from domain.game import validate
 from domain.game.setups import new_setup
-from tests.support.client import refused
+from tests.support.client import rejected
 
 
 @pytest.fixture
@@ -37,14 +37,14 @@ def test_a_deletion_that_loses_a_race_is_tried_again(app, serve):
     game, store = serve(app).new_game(), app.state.services.store
     once_before(store, "delete", lambda game_id: rewrite(store, game_id))
     assert game.send("DELETE").status_code == 204
-    refused(game.send("GET"), 404, "not_found")
+    rejected(game.send("GET"), 404, "not_found")
 
 
 def test_a_game_deleted_while_its_log_is_read_is_not_found(app, serve):
     game, store = serve(app).new_game(), app.state.services.store
     game.do("roll")
     once_before(store, "entries", lambda game_id: store.delete(game_id, 2))
-    refused(game.send("GET", "moves"), 404, "not_found")
+    rejected(game.send("GET", "moves"), 404, "not_found")
 
 
 def test_a_stream_closes_if_the_store_goes_back_in_time(app, serve):
@@ -112,7 +112,7 @@ async def test_a_woken_watcher_does_not_share_a_read_that_began_before_the_chang
     services.store.load = slow_load
     stale = asyncio.ensure_future(anext(newcomer))
     await has_read.wait()
-    await services.games.play(ChangeRequest(game_id, "", None, None, int), "roll", judge.roll)
+    await services.games.play(ChangeRequest(game_id, "", None, None, int), "roll", validate.roll)
     async with asyncio.timeout(10):
         assert (await anext(watcher)).startswith(b"id: 1")
     may_return.set()
@@ -138,5 +138,5 @@ def test_a_stream_closes_if_a_move_is_replaced_within_an_online_turn(app, serve)
 def test_only_what_could_be_an_id_is_listened_for(app, serve):
     listened = []
     app.state.services.store.listen = lambda game_id, _: listened.append(game_id)
-    refused(serve(app).get("/v1/games/a%7Db/events"), 404, "not_found")
+    rejected(serve(app).get("/v1/games/a%7Db/events"), 404, "not_found")
     assert listened == []

@@ -7,7 +7,7 @@ from api.errors import ServiceError
 from api.service import coach, move_log, work_queue
 from api.service.creation_rate import CreationRate
 from domain.game import legality
-from tests.support.client import Seat, at_once, new_key, ok, refused
+from tests.support.client import Seat, at_once, new_key, ok, rejected
 from tests.support.processes import wait_until
 
 SIMULATE = "/v1/simulations/four-of-a-kind"
@@ -18,14 +18,14 @@ def test_games_rematches_and_simulations_share_one_rate(serve):
     key = new_key()
     game = Seat(api, ok(api.post("/v1/games", headers=key), 201))
     game.do("finish")
-    refused(api.post("/v1/games", json={"joker": "wild"}), 422, "invalid_request")
+    rejected(api.post("/v1/games", json={"joker": "wild"}), 422, "invalid_request")
     ok(api.post(SIMULATE), 201)
     second = Seat(api, ok(game.post("rematch"), 201))
     second.do("finish")
-    second.refuses("rematch", 429, "rate_limited")
+    second.rejects("rematch", 429, "rate_limited")
     for path in ("/v1/games", SIMULATE):
         response = api.post(path)
-        refused(response, 429, "rate_limited")
+        rejected(response, 429, "rate_limited")
         assert 1 <= int(response.headers["retry-after"]) <= 60
     assert ok(api.post("/v1/games", headers=key), 201) == game.created
     assert game.do("rematch")["id"] == second.id
@@ -63,9 +63,9 @@ def test_only_a_trusted_proxy_can_name_the_client(serve, trusted, second_status)
 def test_a_full_store_refuses_new_games_and_evicts_none(serve):
     api = serve(max_records=2, create_rate=3)
     first, second = api.new_game(), api.new_game()
-    refused(api.post("/v1/games"), 503, "store_full")
+    rejected(api.post("/v1/games"), 503, "store_full")
     first.do("finish")
-    first.refuses("rematch", 503, "store_full")
+    first.rejects("rematch", 503, "store_full")
     second.send("DELETE")
     ok(first.post("rematch"), 201)
 
@@ -91,10 +91,10 @@ def test_past_the_move_limit_a_game_can_only_be_ended(api, monkeypatch):
     game.do("roll", dice="12345")
     game.do("undo")
     assert game.do("roll", dice="12345")["actions"] == ["finish"]
-    game.refuses("undo", 409, "move_limit")
-    game.refuses("score", 409, "move_limit", category="chance")
+    game.rejects("undo", 409, "move_limit")
+    game.rejects("score", 409, "move_limit", category="chance")
     assert game.do("finish")["actions"] == []
-    game.refuses("rematch", 409, "move_limit")
+    game.rejects("rematch", 409, "move_limit")
     assert game.send("DELETE").status_code == 204
 
 
@@ -115,7 +115,7 @@ def test_a_long_simulation_holds_up_nothing_but_other_long_ones(serve, monkeypat
             api.new_game().play_turn()
             ok(api.post(SIMULATE), 201)
             ok(api.post("/v1/forecast", json={"ruleset": "yacht"}))
-            refused(long_one(), 503, "busy")
+            rejected(long_one(), 503, "busy")
 
     ok(at_once(long_one, meanwhile)[0], 201)
     ok(long_one(), 201)
@@ -146,7 +146,7 @@ def test_heavy_work_on_a_game_queues_and_holds_up_no_move(serve, monkeypatch, ho
         with held, monkeypatch.context() as patch:
             api.new_game().play_turn()
             patch.setattr(app.state.services.store, "entries", None)  # Waiting reads no log.
-            refused(heavy(), 503, "busy")
+            rejected(heavy(), 503, "busy")
 
     ok(at_once(heavy, meanwhile)[0])
 

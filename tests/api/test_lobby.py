@@ -6,7 +6,7 @@ import pytest
 
 from api.clock import now_ms
 from api.service import lifetimes
-from tests.support.client import Seat, at_once, invalid, ok, refused
+from tests.support.client import Seat, at_once, invalid, ok, rejected
 from tests.support.processes import wait_until
 
 
@@ -15,13 +15,13 @@ def test_create_invite_join_start_play_and_play_again(api):
     lobby = host.created
     assert (lobby["status"], lobby["actions"]) == ("waiting", ["join", "start"])
     assert (lobby["turn"], lobby["host"], lobby["your_seats"]) == (None, 0, [0, 2])
-    host.refuses("finish", 409, "game_not_started")
+    host.rejects("finish", 409, "game_not_started")
     guest = host.admit(" Cy ")
     assert (guest.created["your_seats"], guest.created["players"][3]["name"]) == ([3], "Cy")
     deadline = datetime.fromisoformat(host.do("start")["turn"]["deadline"])
     assert timedelta(seconds=20) < deadline - datetime.now(UTC) <= timedelta(seconds=30)
-    host.refuses("start", 409, "game_started")
-    host.refuses("join", 409, "game_started", invite=lobby["invite"], name="Late")
+    host.rejects("start", 409, "game_started")
+    host.rejects("join", 409, "game_started", invite=lobby["invite"], name="Late")
     for _ in range(13):
         for player in (host, host, guest):
             end = player.play_turn()
@@ -38,17 +38,17 @@ def test_create_invite_join_start_play_and_play_again(api):
         },
         {"number": 2, "action": "start", "seat": 0, "round": 1, "at": ANY},
     ]
-    refused(guest.remove(3), 409, "game_finished")
+    rejected(guest.remove(3), 409, "game_finished")
     again = Seat(api, ok(guest.post("rematch"), 201))
     assert (again.created["status"], again.created["turn_seconds"]) == ("playing", 30)
-    again.holding(guest.token).refuses("roll", 403, "not_your_turn")
+    again.holding(guest.token).rejects("roll", 403, "not_your_turn")
     again.holding(host.token).do("roll")
 
 
 def test_a_wrong_invite(api):
     host = api.new_game(online=True)
     for invite in ("", "é", host.token, api.new_game(online=True).created["invite"]):
-        host.refuses("join", 403, "bad_invite", invite=invite, name="Eve")
+        host.rejects("join", 403, "bad_invite", invite=invite, name="Eve")
     invalid(host.post("join", name="Eve"), "/invite")
 
 
@@ -66,9 +66,9 @@ def test_the_host_role_goes_to_whoever_came_first_not_to_whoever_takes_the_seat(
     assert ok(host.remove(0))["host"] == 1
     late = second.admit("Late")
     assert (late.created["your_seats"], late.created["host"]) == ([0], 1)
-    host.refuses("start", 403, "not_allowed")
+    host.rejects("start", 403, "not_allowed")
     second.do("start")
-    host.refuses("roll", 403, "not_allowed")
+    host.rejects("roll", 403, "not_allowed")
     late.do("roll")
     assert ok(second.remove(1))["host"] == 2
 
@@ -92,7 +92,7 @@ def test_a_staller_can_be_removed_only_after_the_deadline(api):
     assert host.do("roll")["turn"]["deadline"] == deadline
     wait_until(lambda: datetime.now(UTC) > datetime.fromisoformat(deadline))
     assert host.read()["turn"]["seat"] == 0
-    refused(third.remove(1), 403, "not_allowed")
+    rejected(third.remove(1), 403, "not_allowed")
     state = ok(third.remove(0))
     assert (state["host"], state["turn"]["seat"]) == (1, 1)
     assert state["turn"]["deadline"] != deadline
@@ -110,14 +110,14 @@ def test_with_no_human_left_a_game_is_abandoned(api, start):
     [host] = api.online_game(players=["Host", {"bot": "casual"}], start=start)
     end = ok(host.remove(0))
     assert (end["end_reason"], end["host"], end["actions"]) == ("abandoned", None, [])
-    host.refuses("rematch", 403, "not_allowed")
+    host.rejects("rematch", 403, "not_allowed")
 
 
 def test_only_an_occupied_seat_can_be_emptied(api):
     host, _ = api.online_game("Guest", start=False)
     ok(host.remove(1))
     for seat in (1, 2, 99):
-        refused(host.remove(seat), 404, "not_found")
+        rejected(host.remove(seat), 404, "not_found")
     for seat in ("-1", "x", "1.0"):
         invalid(host.remove(seat), "/seat", "path")
 

@@ -15,7 +15,7 @@ from api.records.entries import encode_entries
 from api.service import move_log
 from api.stores.base import Commit
 from api.stores.logs import PAGE_ENTRIES
-from domain.game import judge
+from domain.game import validate
 from domain.game.history import History
 from domain.game.legality import MAX_MOVES
 from tests.support.client import ok
@@ -59,8 +59,8 @@ def long_game(serve, played):
 def longest_history(game):
     history = History(game)
     for _ in range(MAX_MOVES // 2):
-        history.add(judge.roll(history.game, (1, 2, 3, 4, 5)))
-        history.add(judge.undo(history.game, history.undo_checkpoint))
+        history.add(validate.roll(history.game, (1, 2, 3, 4, 5)))
+        history.add(validate.undo(history.game, history.undo_checkpoint))
     return history
 
 

@@ -17,16 +17,16 @@ def visible(state):
 def test_dice_must_be_entered(game):
     assert game.created["actions"] == ["roll", "score", "finish"]
     assert (game.created["commitment"], game.created["seeded"]) == (None, False)
-    game.refuses("roll", 409, "dice_required")
-    game.refuses("score", 409, "must_roll_first", category="chance")
+    game.rejects("roll", 409, "dice_required")
+    game.rejects("score", 409, "must_roll_first", category="chance")
     game.do("roll", dice="12345")
-    game.refuses("reroll", 409, "dice_required", keep_faces="12")
+    game.rejects("reroll", 409, "dice_required", keep_faces="12")
 
 
 def test_kept_dice_stay_in_place(game):
     game.do("roll", dice="61161")
-    game.refuses("reroll", 409, "faces_not_held", keep_faces="66", dice="66123")
-    game.refuses("reroll", 409, "faces_not_held", reroll=["n", "y", "y", "y", "y"], dice="55555")
+    game.rejects("reroll", 409, "faces_not_held", keep_faces="66", dice="66123")
+    game.rejects("reroll", 409, "faces_not_held", reroll=["n", "y", "y", "y", "y"], dice="55555")
     turn = game.do("reroll", keep_faces="66", dice="62364")["turn"]
     assert turn["thrown"] == [False, True, True, False, True]
     turn = game.do("reroll", dice="11111")["turn"]
@@ -36,7 +36,7 @@ def test_kept_dice_stay_in_place(game):
 def test_a_score_cannot_bring_a_fourth_roll(game):
     for route in ("roll", "reroll", "reroll"):
         game.do(route, dice="12344")
-    game.refuses("score", 409, "no_rolls_left", category="yahtzee", dice="44444")
+    game.rejects("score", 409, "no_rolls_left", category="yahtzee", dice="44444")
     assert game.do("score", category="chance", dice="44321")["players"][0]["total"] == 14
 
 
@@ -55,7 +55,7 @@ def test_undo_walks_back_through_every_state_and_the_log_keeps_both(game):
     assert states.pop()["actions"] == ["undo", "rematch"]
     for earlier in reversed(states):
         assert visible(game.do("undo")) == visible(earlier)
-    game.refuses("undo", 409, "nothing_to_undo")
+    game.rejects("undo", 409, "nothing_to_undo")
     moves = game.moves()
     assert [move["undone"] for move in moves[7:]] == [7, 6, 5, 4, 3, 2, 1]
     assert moves[7] == {
@@ -81,7 +81,7 @@ def test_undo_skips_what_is_already_undone(game):
 def test_a_rematch_ends_undo(game):
     game.do("finish")
     assert ok(game.post("rematch"), 201)["commitment"] is None
-    game.refuses("undo", 409, "nothing_to_undo")
+    game.rejects("undo", 409, "nothing_to_undo")
 
 
 def test_undo_does_not_bring_back_a_player_who_left(api):

@@ -7,7 +7,7 @@ import pytest
 from api import create_app
 from api.clock import now_ms
 from api.service import changes
-from tests.support.client import ok, refused
+from tests.support.client import ok, rejected
 
 SEATS = range(5)
 
@@ -121,6 +121,6 @@ def test_it_gives_a_token_its_seats_and_the_invite(api):
     assert found == [([0], host.created["invite"]), ([2], host.created["invite"]), ([], None)]
     assert host.read("me")["version"] == host.read()["version"] == 3
     assert host.send("GET", "me").headers["cache-control"] == "no-store"
-    refused(host.holding(None).send("GET", "me"), 401, "token_required")
+    rejected(host.holding(None).send("GET", "me"), 401, "token_required")
     me = api.new_game().read("me")
     assert (me["your_seats"], me["invite"], me["actions"]) == (None, None, ["roll", "finish"])

@@ -8,7 +8,7 @@ import socket
 import pytest
 
 from api import create_app
-from tests.support.client import Client, ok, refused
+from tests.support.client import Client, ok, rejected
 from tests.support.processes import Server
 
 H2C = {"Connection": "Upgrade, HTTP2-Settings", "Upgrade": "h2c", "HTTP2-Settings": "AAMAAABk"}
@@ -91,7 +91,7 @@ def test_a_body_that_another_server_dropped_is_not_taken_for_empty(serve):
 
         await app(scope, nothing if scope["type"] == "http" else receive, send)
 
-    refused(serve(dropping).post("/v1/games", content=ONLINE), 400, "malformed_request")
+    rejected(serve(dropping).post("/v1/games", content=ONLINE), 400, "malformed_request")
 
 
 def test_a_reader_who_has_stalled_does_not_delay_the_stop():

@@ -1,7 +1,7 @@
 import pytest
 
 from api.service import creation
-from tests.support.client import Seat, at_once, invalid, new_key, ok, refused
+from tests.support.client import Seat, at_once, invalid, new_key, ok, rejected
 
 
 def whole(response):
@@ -42,8 +42,8 @@ def test_if_match_lets_a_current_move_through(api, tags):
 )
 def test_a_failed_condition_changes_nothing(api, headers):
     game = api.new_game()
-    game.refuses("roll", 412, "version_mismatch", headers)
-    refused(game.send("DELETE", headers=headers), 412, "version_mismatch")
+    game.rejects("roll", 412, "version_mismatch", headers)
+    rejected(game.send("DELETE", headers=headers), 412, "version_mismatch")
 
 
 def test_repeated_header_lines_are_one_list(api):
@@ -112,12 +112,12 @@ def test_a_retry_is_recognised_before_if_match_and_however_it_is_spelt(api):
 def test_a_key_serves_one_request_of_one_caller(api):
     host, guest = api.online_game("Guest")
     key = new_key()
-    host.refuses("score", 409, "must_roll_first", key, category=1)
+    host.rejects("score", 409, "must_roll_first", key, category=1)
     host.do("roll")
     host.do("score", key, category=1)
-    host.refuses("score", 422, "idempotency_key_reused", key, category=2)
-    host.refuses("finish", 422, "idempotency_key_reused", key)
-    host.holding(None).refuses("score", 401, "token_required", key, category=1)
+    host.rejects("score", 422, "idempotency_key_reused", key, category=2)
+    host.rejects("finish", 422, "idempotency_key_reused", key)
+    host.holding(None).rejects("score", 401, "token_required", key, category=1)
     assert guest.do("roll", key)["turn"]["seat"] == 1
     assert api.new_game().do("roll", key)["version"] == 1
 
@@ -129,14 +129,14 @@ def test_the_latest_64_keys_and_the_create_key_are_kept(api):
     keys = [new_key() for _ in range(170)]
     answers = [game.do(("roll", "pass")[n % 2], key) for n, key in enumerate(keys)]
     assert game.do("roll", keys[-64]) == answers[-64]
-    game.refuses("pass", 409, "must_roll_first", keys[-65])
+    game.rejects("pass", 409, "must_roll_first", keys[-65])
     assert ok(api.post("/v1/games", json={"ruleset": "simple"}, headers=create_key), 201) == created
 
 
 def test_a_create_key_lasts_as_long_as_its_game(api):
     key = new_key()
     first = Seat(api, ok(api.post("/v1/games", headers=key), 201))
-    refused(api.post("/v1/games", json={"seed": 1}, headers=key), 422, "idempotency_key_reused")
+    rejected(api.post("/v1/games", json={"seed": 1}, headers=key), 422, "idempotency_key_reused")
     first.send("DELETE")
     second = ok(api.post("/v1/games", json={"seed": 1}, headers=key), 201)
     assert second["id"] != first.id

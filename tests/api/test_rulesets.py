@@ -21,18 +21,18 @@ def test_simple_scores_only_the_roll_type(api):
     game.do("reroll", reroll=["n", "n", "n", "y", "y"], dice="1 1 1 6 6")
     turn = game.do("reroll", dice="1 1 1 1 5")["turn"]
     assert turn["options"] == [{"category": "four_of_a_kind", "points": 9, "bonus": 0}]
-    game.refuses("reroll", 409, "no_rolls_left", dice="11111")
-    game.refuses("score", 409, "category_not_legal", category="three_of_a_kind")
-    assert "no category ones" in game.refuses("score", 409, "category_not_legal", category="ones")
+    game.rejects("reroll", 409, "no_rolls_left", dice="11111")
+    game.rejects("score", 409, "category_not_legal", category="three_of_a_kind")
+    assert "no category ones" in game.rejects("score", 409, "category_not_legal", category="ones")
     assert game.do("score", category="four of a kind")["players"][0]["total"] == 9
 
 
 def test_simple_keeps_the_first_score_and_lets_the_player_pass(api):
     game = api.new_game(ruleset="simple", dice_source="manual")
     game.do("score", category="chance", dice="12356")
-    game.refuses("pass", 409, "must_roll_first")
+    game.rejects("pass", 409, "must_roll_first")
     assert game.do("roll", dice="33455")["turn"]["options"] == []
-    game.refuses("score", 409, "category_filled", category="chance")
+    game.rejects("score", 409, "category_filled", category="chance")
     game.do("pass")
     [player] = game.do("finish")["players"]
     assert (player["total"], player["roll_types"]) == (17, {"chance": 2})
@@ -60,9 +60,9 @@ def test_simple_ends_after_500_rounds(memory_api):
 
 def test_one_roll_names_an_illegal_choice_and_lets_the_player_pick_again(api):
     game = api.new_game(ruleset="one_roll", dice_source="manual")
-    game.refuses("reroll", 409, "not_available", dice="11111")
+    game.rejects("reroll", 409, "not_available", dice="11111")
     assert len(game.do("roll", dice="4 2 6 1 1")["turn"]["options"]) == 7
-    detail = game.refuses("score", 409, "category_not_legal", category=12)
+    detail = game.rejects("score", 409, "category_not_legal", category=12)
     assert detail == "The Yahtzee category is not legal for this roll: 1 1 2 4 6."
     end = game.do("score", category=13)
     assert (end["status"], end["players"][0]["total"]) == ("finished", 14)
@@ -73,8 +73,8 @@ def test_official_forces_the_joker_and_pays_the_bonus(api):
     game.do("score", category="yahtzee", dice="55555")
     turn = game.do("roll", dice="33333")["turn"]
     assert turn["options"] == [{"category": "threes", "points": 15, "bonus": 100}]
-    game.refuses("score", 409, "category_filled", category="yahtzee")
-    game.refuses("score", 409, "joker_forced", category="large_straight")
+    game.rejects("score", 409, "category_filled", category="yahtzee")
+    game.rejects("score", 409, "joker_forced", category="large_straight")
     [player] = game.do("score", category="threes")["players"]
     assert (player["yahtzee_bonus"], player["upper_subtotal"], player["total"]) == (100, 15, 165)
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.client import invalid, new_key, ok, refused
+from tests.support.client import invalid, new_key, ok, rejected
 
 SHORT = {"boxes": ["sixes", "chance"], "upper_bonus": 10, "upper_bonus_threshold": 18}
 
@@ -51,7 +51,7 @@ def test_a_correction_after_the_end_changes_the_winner_until_a_rematch(api):
     undone = game.do("undo")
     assert (undone["winners"], undone["finished_at"]) == ([0], end["finished_at"])
     game.post("rematch")
-    refused(game.write(1, "chance", 30), 409, "game_finished")
+    rejected(game.write(1, "chance", 30), 409, "game_finished")
 
 
 def test_the_card_must_stay_possible(memory_api):
@@ -67,13 +67,13 @@ def test_the_card_must_stay_possible(memory_api):
 
 def test_where_nothing_can_be_written(memory_api):
     game = pad(memory_api)
-    refused(game.write(1, "ones", 1), 403, "not_your_turn")
-    refused(game.write(2, "ones", 1), 404, "not_found")
-    refused(game.write(0, "one_pair", 2), 409, "category_not_legal")
+    rejected(game.write(1, "ones", 1), 403, "not_your_turn")
+    rejected(game.write(2, "ones", 1), 404, "not_found")
+    rejected(game.write(0, "one_pair", 2), 409, "category_not_legal")
     invalid(game.write(0, "banana", 1), "/category", "path")
-    refused(memory_api.new_game().write(0, "ones", 1), 409, "not_available")
+    rejected(memory_api.new_game().write(0, "ones", 1), 409, "not_available")
     game.do("finish")
-    refused(game.write(0, "ones", 1), 409, "game_finished")
+    rejected(game.write(0, "ones", 1), 409, "game_finished")
 
 
 def test_a_name_survives_undo_and_goes_into_the_rematch(api):
@@ -97,14 +97,14 @@ def test_a_name_survives_undo_and_goes_into_the_rematch(api):
 )
 def test_each_is_a_move_with_a_receipt_a_condition_and_an_event(api, change):
     game, key = pad(api), new_key()
-    refused(change(game, 1, {"If-Match": '"7"'}), 412, "version_mismatch")
+    rejected(change(game, 1, {"If-Match": '"7"'}), 412, "version_mismatch")
     with game.watch() as events:
         next(events)
         first = ok(change(game, 1, key | {"If-Match": '"0"'}))
         assert next(events) == {"game": first, "moves": game.moves()}
     game.do("finish")
     assert ok(change(game, 1, key)) == first
-    refused(change(game, 2, key), 422, "idempotency_key_reused")
+    rejected(change(game, 2, key), 422, "idempotency_key_reused")
 
 
 def test_a_repeated_write_is_no_move(memory_api):

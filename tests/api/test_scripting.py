@@ -59,7 +59,7 @@ def test_play_starts_where_the_cards_leave_off(memory_api, players, round_, seat
 
 def test_online_a_joiner_takes_over_a_vacated_card(memory_api):
     host = memory_api.new_game(online=True, players=[TWO, ONE])
-    host.refuses("join", 409, "game_full", invite=host.created["invite"], name="Bo")
+    host.rejects("join", 409, "game_full", invite=host.created["invite"], name="Bo")
     ok(host.remove(1))
     guest = host.admit("Bo")
     assert host.do("start")["round"] == 2

@@ -5,7 +5,7 @@ from functools import partial
 import pytest
 
 from tests.domain.coach.test_goals import DONE_ON_258, ON_239
-from tests.support.client import at_once, invalid, ok, refused
+from tests.support.client import at_once, invalid, ok, rejected
 
 SHORT = {"boxes": ["sixes", "chance", "full_house"], "upper_bonus": 0}
 
@@ -51,7 +51,7 @@ def test_a_game_is_advised_against_those_who_remain(api):
     assert guest.read("forecast")["players"][2] == {"seat": 2, "expected_total": 0, "win_chance": 0}
     assert guest.read("forecast?at=5") == before
     ok(host.remove(0))
-    refused(guest.send("GET", "advice?goal=win"), 409, "not_available")
+    rejected(guest.send("GET", "advice?goal=win"), 409, "not_available")
 
 
 def test_a_game_ended_early_is_forecast_as_it_stands_and_a_tie_is_shared(api):
@@ -60,7 +60,7 @@ def test_a_game_ended_early_is_forecast_as_it_stands_and_a_tie_is_shared(api):
     )
     for dice in ("66554", "12345", "66554"):
         game.do("score", category="chance", dice=dice)
-    refused(game.send("GET", "forecast?at=0"), 409, "not_available")
+    rejected(game.send("GET", "forecast?at=0"), 409, "not_available")
     game.do("finish")
     players = game.read("forecast")["players"]
     assert [(p["expected_total"], p["win_chance"]) for p in players] == [
@@ -100,7 +100,7 @@ def test_a_senseless_question_is_refused_at_its_parameter(memory_api, route, poi
 
 
 def test_rules_without_a_coach_have_no_forecast(memory_api):
-    refused(memory_api.new_game(ruleset="simple").send("GET", "forecast"), 409, "not_available")
+    rejected(memory_api.new_game(ruleset="simple").send("GET", "forecast"), 409, "not_available")
     invalid(memory_api.post("/v1/forecast", json={"ruleset": "simple"}), "/ruleset")
 
 

@@ -12,12 +12,12 @@ from api.records.models import GameRecord
 from domain import RuleError
 from domain.coach.bots import autoplay_move
 from domain.coach.review import review
-from domain.game import judge
+from domain.game import validate
 from domain.game.history import History, replay
 from domain.game.legality import GameAction, actions
 from domain.game.reducer import opening
 from domain.game.rights import Caller, authorise
-from domain.game.setups import Entrant
+from domain.game.setups import NewPlayer
 from domain.library.arguments import read_given
 from domain.library.descriptions import described_setup
 from domain.parsing.scalars import words_of
@@ -55,17 +55,19 @@ def candidates(history, action, rng):
         brought += [(1, 2, 3, 4, 5), (1, 2, 3, 4, 6), (1, 1, 2, 2, 6)]
         finals = [None, dice, *brought] if manual else [None]
         boxes = rng.sample(CATEGORIES, len(CATEGORIES))
-        return [lambda f=final, b=box: judge.score(game, b, f) for final in finals for box in boxes]
+        return [
+            lambda f=final, b=box: validate.score(game, b, f) for final in finals for box in boxes
+        ]
     return [
         {
-            "join": lambda: judge.join(game, "Guest"),
-            "start": lambda: judge.start(game),
-            "roll": lambda: judge.roll(game, dice),
-            "reroll": lambda: judge.reroll(game, reroll=thrown, dice=dice),
-            "pass": lambda: judge.pass_turn(game),
-            "undo": lambda: judge.undo(game, history.undo_checkpoint),
-            "finish": lambda: judge.finish(game),
-            "rematch": lambda: judge.rematch(game, 0, "next"),
+            "join": lambda: validate.join(game, "Guest"),
+            "start": lambda: validate.start(game),
+            "roll": lambda: validate.roll(game, dice),
+            "reroll": lambda: validate.reroll(game, reroll=thrown, dice=dice),
+            "pass": lambda: validate.pass_turn(game),
+            "undo": lambda: validate.undo(game, history.undo_checkpoint),
+            "finish": lambda: validate.finish(game),
+            "rematch": lambda: validate.rematch(game, 0, "next"),
         }[action]
     ]
 
@@ -73,13 +75,13 @@ def candidates(history, action, rng):
 def side_move(game, rng):
     """A move that `actions` does not list."""
     seat, box = rng.randrange(len(game.players)), rng.choice(game.rules.categories)
-    change = rng.choice(["rename", "autoplay", judge.kind_of_write(game, seat, box)])
+    change = rng.choice(["rename", "autoplay", validate.kind_of_write(game, seat, box)])
     authorise(game, Caller(), change, seat)
     if change == "rename":
-        return judge.rename(game, seat, f"Name {game.version}")
+        return validate.rename(game, seat, f"Name {game.version}")
     if change == "autoplay":
         return autoplay_move(game)
-    return judge.write(game, seat, box, rng.choice(possible_points(game.rules)[box]), 0)
+    return validate.write(game, seat, box, rng.choice(possible_points(game.rules)[box]), 0)
 
 
 def first_success(attempts):
@@ -92,7 +94,7 @@ def first_success(attempts):
 
 
 def check_options(game):
-    scored = (first_success([lambda b=box: judge.score(game, b)]) for box in CATEGORIES)
+    scored = (first_success([lambda b=box: validate.score(game, b)]) for box in CATEGORIES)
     assert {(m.category, m.points, m.bonus) for m in scored if m} == {
         (o.category, o.points, o.bonus) for o in game.options
     }
@@ -111,7 +113,7 @@ def test_a_random_game(variant, dice_source, online, seed):
         **read_given(**variant),
         dice_source=dice_source,
         online=online,
-        players=[Entrant()] * rng.randint(1, 3),
+        players=[NewPlayer()] * rng.randint(1, 3),
     )
     history = History(opening(setup))
     states = [history.game]
@@ -127,7 +129,7 @@ def test_a_random_game(variant, dice_source, online, seed):
         move = possible[action]
         if online and game.status != "finished" and rng.random() < 0.02:
             seats = [seat for seat, player in enumerate(game.players) if not player.has_left]
-            move = judge.leave(game, rng.choice(seats))
+            move = validate.leave(game, rng.choice(seats))
             never_undone = move.number
         elif rng.random() < 0.15:
             move = first_success([partial(side_move, game, rng)]) or move

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 import pytest
 
 from api.service import watching
-from tests.support.client import Client, refused
+from tests.support.client import Client, rejected
 from tests.support.cluster import Cluster
 from tests.support.players import Players
 from tests.support.processes import REDIS_PROGRAM, Server, free_port, wait_until
@@ -45,7 +45,7 @@ def test_a_game_and_its_watcher_follow_its_slot(own_cluster, serve):
         move = own_cluster.begin_move(game.id)
         move.move_one_key()
         assert len(game.moves()) == 1
-        assert "damaged" not in game.refuses("pass", 503, "store_unavailable")
+        assert "damaged" not in game.rejects("pass", 503, "store_unavailable")
         move.move_all_keys()
         passed = game.do("pass")
         move.finish()
@@ -67,7 +67,7 @@ def test_a_slot_moves_to_a_primary_that_had_none(own_cluster, serve):
     game.do("roll")
     move = own_cluster.begin_move(game.id, own_cluster.add_empty_primary())
     move.move_all_keys()
-    refused(game.post("pass"), 503, "store_unavailable")
+    rejected(game.post("pass"), 503, "store_unavailable")
     move.finish()
     assert game.do("pass")["version"] == 2
 
@@ -81,7 +81,7 @@ def test_a_hung_primary_holds_up_only_its_own_games_until_it_is_replaced(serve):
         with stuck.watch() as events:
             next(events)
             cluster.primaries[0].child.send_signal(signal.SIGSTOP)
-            refused(stuck.send("GET"), 503, "store_unavailable")
+            rejected(stuck.send("GET"), 503, "store_unavailable")
             other.play_turn()
             take_over(replica)
             wait_until(lambda: stuck.send("GET").is_success)
@@ -92,7 +92,7 @@ def test_a_server_starts_without_its_cluster(own_cluster, serve):
     seed = own_cluster.nodes[0]
     seed.kill()
     api = serve(store_url=own_cluster.url)
-    refused(api.get("/readyz"), 503, "store_unavailable")
+    rejected(api.get("/readyz"), 503, "store_unavailable")
     seed.start()
     wait_until(lambda: api.get("/readyz").is_success)
 
@@ -101,7 +101,7 @@ def test_a_url_of_the_wrong_kind_is_explained_in_the_log(serve, redis, cluster, 
     game = serve(store_url=cluster.url).new_game()
     elsewhere = next(node for node in cluster.nodes if node is not cluster.holder_of(game.id))
     for url in (redis.url.replace("redis", "redis+cluster"), elsewhere.url):
-        refused(serve(store_url=url).get(game.path), 503, "store_unavailable")
+        rejected(serve(store_url=url).get(game.path), 503, "store_unavailable")
     assert "Cluster mode is not enabled" in caplog.text
     assert "redis+cluster://" in caplog.text
 

@@ -7,7 +7,6 @@ import pytest
 from api.clock import now_ms
 from api.errors import ServiceError
 from api.service.ids import new_id
-from api.settings import load_settings
 from api.stores import logs
 from api.stores.base import Commit, Stored
 from api.stores.opening import open_store
@@ -17,7 +16,7 @@ pytestmark = pytest.mark.anyio
 
 @pytest.fixture
 async def store(store_url):
-    opened = open_store(load_settings(store_url=store_url))
+    opened = open_store(store_url, max_games_in_memory=100)
     yield opened
     await opened.close()
 
@@ -98,15 +97,15 @@ async def test_a_key_has_one_claimant_until_it_is_replaced_or_lapses(store):
     key, first, second = new_id(), new_id(), new_id()
     for game in (first, second):
         await store.commit(Commit(game, 0, b"new", [], soon()))
-    assert await store.claimant(key) is None
-    assert await store.claim(key, first, None, soon())
-    assert not await store.claim(key, second, None, soon())
-    assert await store.claimant(key) == first
-    assert await store.claim(key, second, first, soon())
+    assert await store.game_of_create_key(key) is None
+    assert await store.save_create_key(key, first, None, soon())
+    assert not await store.save_create_key(key, second, None, soon())
+    assert await store.game_of_create_key(key) == first
+    assert await store.save_create_key(key, second, first, soon())
     await store.delete(first, 1)
-    assert await store.claimant(key) == second
-    assert await store.claim(key, second, second, soon(-1))
-    assert await store.claimant(key) is None
+    assert await store.game_of_create_key(key) == second
+    assert await store.save_create_key(key, second, second, soon(-1))
+    assert await store.game_of_create_key(key) is None
 
 
 async def test_simulations_expire_and_are_apart_from_games(store, game):

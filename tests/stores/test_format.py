@@ -13,7 +13,7 @@ from api.records.codec import decode_game
 from api.records.models import FORMAT
 from domain.game.setups import rematch_setup
 from domain.game.state import MAX_MOVES
-from tests.support.client import refused
+from tests.support.client import rejected
 
 SAMPLES = Path(__file__).with_name("samples")
 
@@ -69,8 +69,8 @@ def test_an_unreadable_record_is_named_and_left_alone(
     admin.set(simulation_key, b'{"format":99}')
     before = admin.dump(game_key)
     for method, route in [("GET", ""), ("POST", "roll"), ("DELETE", ""), ("GET", "events")]:
-        assert cause in refused(game.send(method, route), 503, "store_unavailable")["detail"]
-    assert "version 99" in refused(api.get(simulation), 503, "store_unavailable")["detail"]
+        assert cause in rejected(game.send(method, route), 503, "store_unavailable")["detail"]
+    assert "version 99" in rejected(api.get(simulation), 503, "store_unavailable")["detail"]
     assert admin.dump(game_key) == before
     assert (cause in caplog.text, "secret" in caplog.text) == (True, False)
 
@@ -85,4 +85,4 @@ def test_a_rematch_of_format_1_never_gives_a_joiner_the_party_of_another():
     record["game"]["setup"]["has_lobby"] = False
     record["game"]["players"][2]["party"] = MAX_MOVES
     game = decode_game(json.dumps(record).encode()).game
-    assert rematch_setup(game, "seed", lobby=True).party_base >= MAX_MOVES
+    assert rematch_setup(game, "seed", lobby=True).principal_base >= MAX_MOVES

@@ -18,14 +18,14 @@ async def test_room_is_made_only_by_expiry_and_a_move_puts_expiry_off(set_clock)
     store = MemoryStore(2)
     await store.commit(Commit("played", 0, b"", [], 10))
     await store.commit(Commit("idle", 0, b"", [], 11))
-    await store.claim("key", "idle", None, 99)
+    await store.save_create_key("key", "idle", None, 99)
     await store.commit(Commit("played", 1, b"", [b"move"], 20))
     with pytest.raises(ServiceError, match="no room"):
         await store.commit(Commit("new", 0, b"", [], 21))
     set_clock(11)
     assert await store.commit(Commit("new", 0, b"", [], 21))
     assert await store.load("played")
-    assert await store.claimant("key") is None
+    assert await store.game_of_create_key("key") is None
 
 
 async def test_the_latest_thousand_simulations_are_kept(set_clock):

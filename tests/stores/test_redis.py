@@ -7,9 +7,9 @@ from redis import Redis as RedisClient
 from redis.crc import key_slot
 
 from api.service import watching
-from api.stores import redis_eviction, redis_feed, redis_link
-from api.stores.redis_nodes import nodes_at
-from tests.support.client import Client, at_once, new_key, ok, refused
+from api.stores.redis import eviction, feed, link
+from api.stores.redis.nodes import nodes_at
+from tests.support.client import Client, at_once, new_key, ok, rejected
 from tests.support.processes import REDIS_PROGRAM, Redis, Server, free_port, wait_until
 from tests.support.programs import require
 from tests.support.proxy import LossyProxy
@@ -60,14 +60,14 @@ def test_a_move_that_may_have_been_made_is_never_made_again(serve, own_redis, pr
     game = serve(store_url=proxy.redis_url).new_game(dice_source="manual")
     elsewhere = game.via(serve(store_url=own_redis.url))
     proxy.lose = first_writes(1, meanwhile=lambda: elsewhere.do("undo"))
-    refused(game.post("roll", dice="12345"), 503, "store_unavailable")
+    rejected(game.post("roll", dice="12345"), 503, "store_unavailable")
     assert [move["action"] for move in game.moves()] == ["roll", "undo"]
 
 
 def test_a_key_settles_a_move_whose_outcome_is_unknown(serve, proxy):
     game, key = serve(store_url=proxy.redis_url).new_game(), new_key()
     proxy.lose = first_writes(2)
-    refused(game.post("roll", key), 503, "store_unavailable")
+    rejected(game.post("roll", key), 503, "store_unavailable")
     assert game.do("roll", key)["version"] == len(game.moves()) == 1
 
 
@@ -89,12 +89,12 @@ def test_an_outage_is_a_503_and_service_returns_by_itself(serve, own_redis, outa
     with game.watch() as events:
         next(events)
         with monkeypatch.context() as patch:
-            patch.setattr(redis_link, "TIMEOUT_SECONDS", 0.1)
+            patch.setattr(link, "TIMEOUT_SECONDS", 0.1)
             own_redis.kill() if outage == "killed" else own_redis.child.send_signal(signal.SIGSTOP)
             calls = [lambda: game.post("roll"), lambda: game.send("GET", "events")] * 25
             calls += [lambda: api.get("/readyz"), lambda: api.post(SIMULATE)]
             for response in at_once(*calls):
-                refused(response, 503, "store_unavailable")
+                rejected(response, 503, "store_unavailable")
         ok(api.get("/healthz"))
         ok(api.post("/v1/rolls"))
         own_redis.start() if outage == "killed" else own_redis.child.send_signal(signal.SIGCONT)
@@ -116,8 +116,8 @@ def test_watchers_catch_up_after_a_lost_subscription(
 ):
     # A heartbeat also finds missed moves. Delay it, so that only the subscriber can find this one.
     monkeypatch.setattr(watching, "HEARTBEAT_SECONDS", 26)
-    monkeypatch.setattr(redis_feed, "PING_SECONDS", 0.1)
-    monkeypatch.setattr(redis_feed, "SILENCE_SECONDS", 0.5)
+    monkeypatch.setattr(feed, "PING_SECONDS", 0.1)
+    monkeypatch.setattr(feed, "SILENCE_SECONDS", 0.5)
     game = serve(store_url=own_redis.url).new_game()
     with game.via(serve(store_url=proxy.redis_url)).watch() as events:
         next(events)
@@ -133,10 +133,10 @@ def test_a_redis_out_of_memory_is_store_full_and_loses_nothing(serve, own_redis,
     game = api.new_game()
     admin.config_set("maxmemory", 1)
     for _ in range(3):
-        game.refuses("roll", 503, "store_full")
+        game.rejects("roll", 503, "store_full")
         ok(api.get("/readyz"))
     assert caplog.text.count("OutOfMemoryError") == 1
-    refused(api.post("/v1/games"), 503, "store_full")
+    rejected(api.post("/v1/games"), 503, "store_full")
     assert game.send("DELETE").status_code == 204
 
 
@@ -144,7 +144,7 @@ def test_a_damaged_games_rematch_leaves_no_spare_game(serve, own_redis, admin):
     game = serve(store_url=own_redis.url).new_game()
     game.do("finish")
     admin.delete(*admin.keys("*:log"))
-    assert "damaged" in game.refuses("rematch", 503, "store_unavailable")
+    assert "damaged" in game.rejects("rematch", 503, "store_unavailable")
     assert len(admin.keys("*:game:*")) == 1
 
 
@@ -153,25 +153,25 @@ def test_a_game_whose_log_is_garbled_is_damaged(serve, own_redis, admin):
     game.do("finish")
     admin.lset(*admin.keys("*:log"), 0, "garbled")
     for method, route in [("GET", "moves"), ("GET", "review"), ("POST", "undo")]:
-        assert "damaged" in refused(game.send(method, route), 503, "store_unavailable")["detail"]
+        assert "damaged" in rejected(game.send(method, route), 503, "store_unavailable")["detail"]
 
 
 def test_a_game_whose_log_was_evicted_is_damaged(serve, own_redis, admin):
     game = serve(store_url=own_redis.url).new_game()
     game.play_turn()
     admin.delete(*admin.keys("*:log"))
-    assert "damaged" in game.refuses("roll", 503, "store_unavailable")
+    assert "damaged" in game.rejects("roll", 503, "store_unavailable")
     for route in ("moves", "events?after=0"):
-        assert "damaged" in refused(game.send("GET", route), 503, "store_unavailable")["detail"]
+        assert "damaged" in rejected(game.send("GET", route), 503, "store_unavailable")["detail"]
     assert game.send("DELETE").status_code == 204
 
 
 def test_an_evicting_policy_is_warned_of_once_redis_is_up(serve, caplog, monkeypatch):
     require(REDIS_PROGRAM)
-    monkeypatch.setattr(redis_eviction, "ASK_AGAIN_SECONDS", 0.5)
+    monkeypatch.setattr(eviction, "ASK_AGAIN_SECONDS", 0.5)
     with Redis("--maxmemory-policy", "volatile-lru") as redis:
         redis.kill()
-        refused(serve(store_url=redis.url).get("/readyz"), 503, "store_unavailable")
+        rejected(serve(store_url=redis.url).get("/readyz"), 503, "store_unavailable")
         redis.start()
         wait_until(lambda: "maxmemory-policy volatile-lru" in caplog.text)
 
@@ -184,7 +184,7 @@ async def test_a_safe_or_a_secret_policy_is_not_warned_of(options, caplog):
     require(REDIS_PROGRAM)
     with Redis(*options) as redis:
         nodes = nodes_at(redis.url)
-        await redis_eviction.warn_of_eviction(nodes)
+        await eviction.warn_of_eviction(nodes)
         await nodes.close()
     assert not caplog.records
 
@@ -193,7 +193,7 @@ def test_a_replica_is_not_ready_until_it_is_promoted(serve, own_redis, admin):
     api = serve(store_url=own_redis.url)
     with Redis() as primary:
         admin.replicaof("127.0.0.1", primary.port)
-        assert "read-only" in refused(api.get("/readyz"), 503, "store_unavailable")["detail"]
+        assert "read-only" in rejected(api.get("/readyz"), 503, "store_unavailable")["detail"]
         admin.replicaof("NO", "ONE")
         ok(api.get("/readyz"))
 
@@ -227,11 +227,11 @@ def test_a_server_starts_without_its_store_and_logs_no_password():
             Client(wrong.url) as shut_out,
             Client(right.url) as api,
         ):
-            assert "secret" not in str(refused(shut_out.get("/readyz"), 503, "store_unavailable"))
+            assert "secret" not in str(rejected(shut_out.get("/readyz"), 503, "store_unavailable"))
             api.new_game().play_turn()
             redis.kill()
             for _ in range(3):
-                refused(api.post("/v1/games"), 503, "store_unavailable")
+                rejected(api.post("/v1/games"), 503, "store_unavailable")
             assert "AuthenticationError" in wrong.log
             assert 1 <= right.log.count("Writing to the store failed") <= 2
             assert "secret" not in wrong.log + right.log

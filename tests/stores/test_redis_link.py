@@ -8,11 +8,11 @@ import pytest
 
 from api.errors import ServiceError
 from api.service import watching
-from api.stores import redis_link
 from api.stores.base import Commit
-from api.stores.redis import RedisStore
-from api.stores.redis_nodes import nodes_at
-from tests.support.client import at_once, new_key, refused
+from api.stores.redis import link
+from api.stores.redis.nodes import nodes_at
+from api.stores.redis.store import RedisStore
+from tests.support.client import at_once, new_key, rejected
 from tests.support.processes import REDIS_PROGRAM, Redis, wait_until
 from tests.support.programs import require
 from tests.support.proxy import LossyProxy
@@ -59,18 +59,18 @@ def test_an_error_that_quotes_a_command_is_logged_without_its_arguments(serve, c
         response = serve(store_url=without_set.url).post(
             "/v1/simulations/four-of-a-kind", json={"seed": "secret"}
         )
-    refused(response, 503, "store_unavailable")
+    rejected(response, 503, "store_unavailable")
     assert ("unknown command" in caplog.text, "secret" in caplog.text) == (True, False)
 
 
 @pytest.mark.anyio
 async def test_neither_a_long_queue_nor_a_stall_here_is_an_outage(redis, monkeypatch):
-    monkeypatch.setattr(redis_link, "MAX_CONNECTIONS", 1)
+    monkeypatch.setattr(link, "MAX_CONNECTIONS", 1)
     store = RedisStore(redis.url)
     await store.ping()
     queue = asyncio.gather(*(store.load("none") for _ in range(50)))
     await asyncio.sleep(0)
-    time.sleep(1.1 * redis_link.TIMEOUT_SECONDS)  # noqa: ASYNC251
+    time.sleep(1.1 * link.TIMEOUT_SECONDS)  # noqa: ASYNC251
     assert await queue == [None] * 50
     await store.close()
 
@@ -78,21 +78,21 @@ async def test_neither_a_long_queue_nor_a_stall_here_is_an_outage(redis, monkeyp
 @pytest.mark.anyio
 async def test_a_queue_may_take_longer_than_the_time_limit(redis):
     nodes = nodes_at(redis.url)
-    link = redis_link.RedisLink(nodes)
-    slow_command = ("BLPOP", "none", str(redis_link.TIMEOUT_SECONDS / 10))
-    queue = [link.read("none", slow_command) for _ in range(12 * redis_link.MAX_CONNECTIONS)]
+    sender = link.RedisLink(nodes)
+    slow_command = ("BLPOP", "none", str(link.TIMEOUT_SECONDS / 10))
+    queue = [sender.read("none", slow_command) for _ in range(12 * link.MAX_CONNECTIONS)]
     assert await asyncio.gather(*queue) == [None] * len(queue)
     await nodes.close()
 
 
 @pytest.mark.anyio
 async def test_a_hung_redis_fails_a_whole_queue_at_once(own_redis, monkeypatch):
-    monkeypatch.setattr(redis_link, "TIMEOUT_SECONDS", 0.2)
+    monkeypatch.setattr(link, "TIMEOUT_SECONDS", 0.2)
     store = RedisStore(own_redis.url)
     own_redis.child.send_signal(signal.SIGSTOP)
-    queue = [store.ping() for _ in range(50 * redis_link.MAX_CONNECTIONS)]
+    queue = [store.ping() for _ in range(50 * link.MAX_CONNECTIONS)]
     try:
-        async with asyncio.timeout(25 * redis_link.TIMEOUT_SECONDS):
+        async with asyncio.timeout(25 * link.TIMEOUT_SECONDS):
             failures = await asyncio.gather(*queue, return_exceptions=True)
     finally:
         own_redis.child.send_signal(signal.SIGCONT)

@@ -106,7 +106,7 @@ def test_a_failing_disk_is_a_503_and_service_returns_by_itself():
         size = (server.folder / "games.db-wal").stat().st_size
         resource.prlimit(server.child.pid, resource.RLIMIT_FSIZE, (size, usual[1]))
         for _ in range(3):
-            game.refuses("roll", 503, "store_unavailable")
+            game.rejects("roll", 503, "store_unavailable")
         assert server.log.count("Writing to the store failed") == 1
         resource.prlimit(server.child.pid, resource.RLIMIT_FSIZE, usual)
         assert game.do("roll")["version"] == len(game.moves()) == 1
@@ -118,7 +118,7 @@ async def test_all_that_has_expired_is_purged_and_nothing_else(store, monkeypatc
     store.start()
     for number, expires_at in enumerate([LATER, *[now_ms() + 50] * 45]):
         await store.commit(Commit(str(number), 0, b"", [b"move"], expires_at))
-        await store.claim(str(number), str(number), None, expires_at)
+        await store.save_create_key(str(number), str(number), None, expires_at)
         await store.save_simulation(str(number), b"", expires_at)
     async with asyncio.timeout(30):
         for table in ("games", "log", "claims", "simulations"):

@@ -26,7 +26,7 @@ def ok(response, status=200):
     return response.json()
 
 
-def refused(response, status, code):
+def rejected(response, status, code):
     """Checks the whole shape of a problem, and returns it."""
     problem = ok(response, status)
     assert response.headers["content-type"] == MEDIA_TYPE
@@ -41,7 +41,7 @@ def refused(response, status, code):
 
 def invalid(response, pointer, place="body"):
     """The detail of a 422 whose first fault is at this pointer."""
-    fault = refused(response, 422, "invalid_request")["errors"][0]
+    fault = rejected(response, 422, "invalid_request")["errors"][0]
     assert (fault["in"], fault["pointer"]) == (place, pointer)
     return fault["detail"]
 
@@ -131,10 +131,10 @@ class Seat:
     def moves(self):
         return self.read("moves")["moves"]
 
-    def refuses(self, route, status, code, headers=None, **body):
+    def rejects(self, route, status, code, headers=None, **body):
         """Checks too that the refusal changed nothing."""
         before = self.read()
-        problem = refused(self.post(route, headers, **body), status, code)
+        problem = rejected(self.post(route, headers, **body), status, code)
         assert self.read() == before
         return problem["detail"]
 

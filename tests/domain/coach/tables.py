@@ -2,10 +2,10 @@
 
 from domain.coach.bots import bot_move
 from domain.coach.position import checked_position
-from domain.game import judge
+from domain.game import validate
 from domain.game.history import History
 from domain.game.reducer import opening
-from domain.game.setups import Entrant
+from domain.game.setups import NewPlayer
 from domain.library.descriptions import described_setup
 from domain.parsing.cards import checked_card
 from domain.rules.house_rules import rules_for
@@ -30,19 +30,19 @@ def position(scores=(), dice=None, rolls_left=None, *, joker="forced", yahtzee_b
 
 def new_game(*bots, seed="seed", **settings):
     """A seat for each of `bots`, where None is a human."""
-    players = [Entrant(bot=bot) for bot in bots or [None]]
+    players = [NewPlayer(bot=bot) for bot in bots or [None]]
     return History(opening(described_setup(seed, players=players, **settings)))
 
 
 def random_move(game, rng):
     turn = game.current_turn
     if turn.dice is None:
-        return judge.roll(game)
+        return validate.roll(game)
     thrown = tuple(rng.random() < 0.5 for _ in turn.dice)
     if turn.rolls_left and any(thrown) and rng.random() < 0.7:
-        return judge.reroll(game, reroll=thrown)
+        return validate.reroll(game, reroll=thrown)
     options = game.players[turn.seat].card.options(game.rules, turn.dice)
-    return judge.score(game, rng.choice(options).category)
+    return validate.score(game, rng.choice(options).category)
 
 
 def play_out(history, rng):

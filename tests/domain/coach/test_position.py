@@ -4,7 +4,7 @@ import pytest
 
 from domain.coach.position import Position, position_of
 from domain.errors import InputError
-from domain.game import judge
+from domain.game import validate
 from domain.rules.categories import CATEGORIES, UPPER_FACE
 from domain.rules.dice import FACES
 from domain.rules.house_rules import rules_for
@@ -34,8 +34,8 @@ def refusal(*args, **kwargs):
 
 def test_a_game_gives_the_position_of_the_seat_on_turn():
     history = new_game(None, None, dice_source="manual", joker="free")
-    history.add(judge.score(history.game, CATEGORIES[0], DICE))
-    history.add(judge.roll(history.game, DICE))
+    history.add(validate.score(history.game, CATEGORIES[0], DICE))
+    history.add(validate.roll(history.game, DICE))
     assert position_of(history.game) == Position(rules_for(joker="free"), Scorecard(), DICE, 2)
 
 

@@ -5,7 +5,7 @@ import pytest
 from domain.coach.advice import advise
 from domain.coach.position import position_of
 from domain.coach.review import review
-from domain.game import judge
+from domain.game import validate
 from domain.rules.categories import Category
 from tests.domain.coach.tables import new_game, play_out, position, random_move
 
@@ -15,7 +15,7 @@ OPENING = (6, 1, 6, 1, 6)
 
 def reviewed(history):
     if history.game.status == "playing":
-        history.add(judge.finish(history.game))
+        history.add(validate.finish(history.game))
     return review(history.game.setup, history.moves).players
 
 
@@ -28,7 +28,7 @@ def by_hand(*seats):
 
 
 def undo(history):
-    history.add(judge.undo(history.game, history.undo_checkpoint))
+    history.add(validate.undo(history.game, history.undo_checkpoint))
 
 
 @pytest.mark.parametrize("joker", ["forced", "free"])
@@ -45,9 +45,9 @@ def test_total_is_par_plus_luck_less_loss_and_perfect_play_loses_nothing(seed, j
 
 def test_a_decision_shows_what_was_done_beside_what_was_best():
     history = by_hand()
-    history.add(judge.roll(history.game, OPENING))
+    history.add(validate.roll(history.game, OPENING))
     thrown = (True, True, False, True, True)
-    history.add(judge.reroll(history.game, reroll=thrown, dice=(2, 3, 6, 4, 4)))
+    history.add(validate.reroll(history.game, reroll=thrown, dice=(2, 3, 6, 4, 4)))
     (decision,) = reviewed(history)[0].decisions
     assert (decision.move, decision.round, decision.dice) == (2, 1, OPENING)
     assert (decision.chosen.keep_faces, decision.chosen.reroll) == ((6,), thrown)
@@ -59,17 +59,17 @@ def test_a_choice_that_ties_for_best_is_shown_as_the_best():
     history = by_hand()
     for box in history.game.rules.categories:
         if box is not Category.YAHTZEE:
-            history.add(judge.score(history.game, box, OPENING))
-    history.add(judge.roll(history.game, (1, 2, 3, 4, 6)))
-    history.add(judge.reroll(history.game, keep_faces=(6,), dice=OPENING))
+            history.add(validate.score(history.game, box, OPENING))
+    history.add(validate.roll(history.game, (1, 2, 3, 4, 6)))
+    history.add(validate.reroll(history.game, keep_faces=(6,), dice=OPENING))
     decision = reviewed(history)[0].decisions[-1]
     assert (decision.best.keep_faces, decision.loss) == ((6,), 0)
 
 
 def test_a_reroll_with_no_known_keep_is_all_luck():
     history = by_hand()
-    history.add(judge.roll(history.game, OPENING))
-    history.add(judge.reroll(history.game, dice=(1, 2, 2, 4, 6)))
+    history.add(validate.roll(history.game, OPENING))
+    history.add(validate.reroll(history.game, dice=(1, 2, 2, 4, 6)))
     (player,) = reviewed(history)
     after = advise(position(dice=(1, 2, 2, 4, 6), rolls_left=1)).expected_total
     assert (player.decisions, player.loss, player.luck) == ([], 0, pytest.approx(after - PAR))
@@ -82,8 +82,8 @@ def test_a_reroll_with_no_known_keep_is_all_luck():
 def test_new_dice_in_a_score_are_judged_as_the_last_roll(rolled, best_action):
     history = by_hand()
     if rolled:
-        history.add(judge.roll(history.game, rolled))
-    history.add(judge.score(history.game, Category.CHANCE, OPENING))
+        history.add(validate.roll(history.game, rolled))
+    history.add(validate.score(history.game, Category.CHANCE, OPENING))
     (decision,) = reviewed(history)[0].decisions
     assert (decision.chosen.points, decision.best.action) == (20, best_action)
 
@@ -98,9 +98,9 @@ def test_undone_moves_leave_no_trace(seed):
             game = wavering.game
             box = game.players[game.turn.seat].card.options(game.rules, OPENING)[0].category
             if game.turn.rolls_left:
-                wavering.add(judge.score(game, box, OPENING))
+                wavering.add(validate.score(game, box, OPENING))
             else:
-                wavering.add(judge.finish(game))
+                wavering.add(validate.finish(game))
             undo(wavering)
     for direct, roundabout in zip(reviewed(served), reviewed(wavering), strict=True):
         assert roundabout.replace(decisions=[]) == direct.replace(decisions=[])
@@ -120,17 +120,17 @@ def test_a_game_ended_early_balances_at_the_total_still_expected(moves):
 def test_players_who_join_leave_or_take_a_vacated_seat():
     history, rng = new_game(online=True), Random(0)
     for name in ("replaced", "never plays", "leaves in mid-turn"):
-        history.add(judge.join(history.game, name))
-    history.add(judge.leave(history.game, 1))
-    history.add(judge.join(history.game, "newcomer"))
-    history.add(judge.leave(history.game, 2))
-    history.add(judge.start(history.game))
+        history.add(validate.join(history.game, name))
+    history.add(validate.leave(history.game, 1))
+    history.add(validate.join(history.game, "newcomer"))
+    history.add(validate.leave(history.game, 2))
+    history.add(validate.start(history.game))
     while (history.game.round, history.game.turn.seat, history.game.turn.rolls_left) != (3, 3, 2):
         history.add(random_move(history.game, rng))
     on_leaving = advise(position_of(history.game)).expected_total
-    history.add(judge.leave(history.game, 3))
+    history.add(validate.leave(history.game, 3))
     play_out(history, rng)
-    history.add(judge.rematch(history.game, 0, "next"))
+    history.add(validate.rematch(history.game, 0, "next"))
     host, newcomer, absent, leaver = reviewed(history)
     assert (host.total, newcomer.total) == (balance(host), balance(newcomer))
     assert (absent.total, absent.par, absent.luck, absent.decisions) == (0, PAR, 0, [])

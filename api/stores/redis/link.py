@@ -9,7 +9,7 @@ from redis import exceptions
 from api.errors import ServiceError
 from api.stores.base import store_full, store_unavailable
 from api.stores.outage_log import OutageLog
-from api.stores.redis_nodes import REDIS_ERRORS, Command, Nodes
+from api.stores.redis.nodes import REDIS_ERRORS, Command, Nodes
 
 TIMEOUT_SECONDS = 1.0
 MAX_CONNECTIONS = 32

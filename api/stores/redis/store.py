@@ -7,10 +7,10 @@ from typing import Any
 from api.errors import damaged_game
 from api.stores.base import Commit, Listener, Stored
 from api.stores.logs import read_in_pages
-from api.stores.redis_eviction import warn_of_eviction
-from api.stores.redis_link import RedisLink
-from api.stores.redis_nodes import nodes_at
-from api.stores.redis_subscriber import Subscriber
+from api.stores.redis.eviction import warn_of_eviction
+from api.stores.redis.link import RedisLink
+from api.stores.redis.nodes import nodes_at
+from api.stores.redis.subscriber import Subscriber
 
 _NEVER_SET = "yahtzee:ready"
 _DAMAGED = -1
@@ -96,11 +96,13 @@ class RedisStore:
     async def delete(self, game_id: str, revision: int) -> bool:
         return bool(await self._change(game_id, _DELETE, revision))
 
-    async def claimant(self, key: str) -> str | None:
+    async def game_of_create_key(self, key: str) -> str | None:
         game_id: bytes | None = await self._read("GET", _claim_key(key))
         return None if game_id is None else game_id.decode()
 
-    async def claim(self, key: str, game_id: str, replacing: str | None, expires_at: int) -> bool:
+    async def save_create_key(
+        self, key: str, game_id: str, replacing: str | None, expires_at: int
+    ) -> bool:
         claim = _claim_key(key)
         command = ("EVAL", _CLAIM, 1, claim, game_id, replacing or "", expires_at)
         return bool(await self._link.write(claim, command))

@@ -5,7 +5,7 @@ import logging
 
 from redis.exceptions import ResponseError
 
-from api.stores.redis_nodes import REDIS_ERRORS, Nodes
+from api.stores.redis.nodes import REDIS_ERRORS, Nodes
 
 ASK_AGAIN_SECONDS = 5.0
 

@@ -15,10 +15,10 @@ from uvicorn.protocols.http.httptools_impl import (
     RequestResponseCycle,
 )
 
+from api.connections import open_files, watchdog
+from api.connections.answer_writer import AnswerWriter
+from api.connections.backlog import Backlog
 from api.errors import ServiceError
-from api.http import open_files, watchdog
-from api.http.answer_writer import AnswerWriter
-from api.http.backlog import Backlog
 from api.http.problems import problem_response
 
 MAX_FRAMING_BYTES = 2**16

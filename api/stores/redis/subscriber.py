@@ -7,8 +7,8 @@ from functools import partial
 
 from api.stores.base import Listener
 from api.stores.outage_log import OutageLog
-from api.stores.redis_feed import Feed
-from api.stores.redis_nodes import Nodes
+from api.stores.redis.feed import Feed
+from api.stores.redis.nodes import Nodes
 
 RECONNECT_SECONDS = 0.25
 
