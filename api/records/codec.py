@@ -1,57 +1,71 @@
 """Records, to and from the bytes that a store holds."""
 
 import logging
-from contextlib import suppress
-from typing import TypeVar
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import NamedTuple
 
-from pydantic import TypeAdapter, ValidationError
-from pydantic_core import from_json
+from pydantic import TypeAdapter
+from pydantic_core import from_json, to_json
 
 from api.errors import ServiceError
-from api.records.migrations import UnknownFormatError, migrated
-from api.records.models import (
-    FORMAT,
-    GameRecord,
-    StoredRecord,
-    StoredSimulation,
-    restored_record,
-    stored_record,
-)
+from api.records.migrations import FORMAT, UnknownFormatError, migrated
+from api.records.state import BY_STORED_NAMES, restore_game, stored_fields, stored_game
+from domain.game.state import Game
 from domain.tools.four_of_a_kind import Simulation
 
-T = TypeVar("T")
-
 log = logging.getLogger("yahtzee.store")
-_GAME = TypeAdapter(StoredRecord)
-_SIMULATION = TypeAdapter(StoredSimulation)
+
+
+class GameRecord(NamedTuple):
+    """A game with all that the server keeps beside it."""
+
+    game: Game
+    secret: str | None
+    """What an online game's tokens and invite are derived from."""
+    expires_at: int
+    deadline: int | None
+    """When the present turn of an online game becomes overdue."""
+    creation_receipt: str | None
+    receipts: Mapping[str, str]
+    """By the digest of their idempotency key, oldest first."""
+
+
+_RECORD = TypeAdapter(GameRecord, config=BY_STORED_NAMES)
 
 
 def encode_game(record: GameRecord) -> bytes:
-    return _GAME.dump_json(stored_record(record))
+    return to_json({"format": FORMAT, **stored_fields(record, game=stored_game(record.game))})
 
 
 def decode_game(data: bytes) -> GameRecord:
-    return restored_record(_decode(_GAME, data))
+    with _reporting_damage():
+        stored = migrated(from_json(data))
+        del stored["format"]
+        restore_game(stored["game"])
+        return _RECORD.validate_python(stored)
 
 
 def encode_simulation(simulation: Simulation) -> bytes:
-    return _SIMULATION.dump_json({"format": FORMAT, "simulation": simulation})
+    return to_json({"format": FORMAT, "simulation": simulation})
 
 
 def decode_simulation(data: bytes) -> Simulation:
-    return _decode(_SIMULATION, data)["simulation"]
+    with _reporting_damage():
+        return Simulation.model_validate(migrated(from_json(data))["simulation"])
 
 
-def _decode(shape: TypeAdapter[T], data: bytes) -> T:
-    with suppress(ValidationError):
-        return shape.validate_json(data)
+@contextmanager
+def _reporting_damage() -> Iterator[None]:
     try:
-        return shape.validate_python(migrated(from_json(data)))
+        yield
     except UnknownFormatError as error:
-        fault = f"has format version {error}, and this server reads up to version {FORMAT}"
-    except (ValueError, TypeError, KeyError):
-        fault = "is damaged"
-    log.error("A stored record %s.", fault)
+        cause = f"has format version {error}, and this server reads up to version {FORMAT}"
+    except (ValueError, TypeError, KeyError, AttributeError):
+        cause = "is damaged"
+    else:
+        return
+    log.error("A stored record %s.", cause)
     raise ServiceError(
-        "store_unavailable", f"The stored record {fault}. It is left untouched.", retry_after=60
+        "store_unavailable", f"The stored record {cause}. It is left untouched.", retry_after=60
     )

@@ -1,11 +1,10 @@
 """Bringing a record of an earlier format up to the present one, as it is read."""
 
 from collections.abc import Callable
-from typing import Any
 
-from api.records.models import FORMAT
+from api.records.state import Json
 
-Json = dict[str, Any]
+FORMAT = 2
 
 
 def _from_1(record: Json) -> Json:
@@ -13,7 +12,9 @@ def _from_1(record: Json) -> Json:
         setup = game["setup"]
         setup |= dict.fromkeys(("house_rules", "seats", "created_at"))
         setup |= {"competitive": False, "metadata": {}, "throws": [], "party_base": 0}
-        if not setup["has_lobby"]:  # A rematch, whose parties are move numbers of its first game.
+        # A rematch had no lobby. Its principals are move numbers of the game before it, so
+        # those who join later get numbers above any move's.
+        if not setup["has_lobby"]:
             setup["party_base"] = 30_000
         game |= {"throws_used": 0, "finished_at": None}
         for player in (*setup["players"], *game["players"]):
@@ -21,8 +22,8 @@ def _from_1(record: Json) -> Json:
     return record
 
 
-# Each step takes a record of its format to the next. It works on plain JSON, since the models
-# know only the present format.
+# Each step takes a record of its format to the next. It works on plain JSON, since the domain's
+# types describe only the present format.
 _STEPS: dict[int, Callable[[Json], Json]] = {1: _from_1}
 
 

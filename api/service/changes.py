@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from api.clock import now, now_ms
-from api.records.models import GameRecord
+from api.records.codec import GameRecord
 from api.service import access
 from api.service.coach import Coach
 from api.service.lifetimes import Lifetimes

@@ -4,7 +4,7 @@ import asyncio
 from weakref import WeakValueDictionary
 
 from api.clock import now, now_ms
-from api.records.models import GameRecord
+from api.records.codec import GameRecord
 from api.service import access
 from api.service.coach import Coach
 from api.service.creation_rate import CreationRate

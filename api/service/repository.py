@@ -4,8 +4,8 @@ from collections import OrderedDict
 
 from api.errors import ServiceError
 from api.records import codec
+from api.records.codec import GameRecord
 from api.records.entries import encode_entries
-from api.records.models import GameRecord
 from api.service.ids import could_be_id
 from api.service.snapshots import Loaded
 from api.stores.base import Commit, Store

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from api.records.models import GameRecord
+from api.records.codec import GameRecord
 from api.service.receipts import Receipt
 from domain.game.state import Game
 

@@ -6,9 +6,8 @@ from itertools import product
 
 import pytest
 
-from api.records.codec import decode_game, encode_game
+from api.records.codec import GameRecord, decode_game, encode_game
 from api.records.entries import decode_checkpoint, decode_move, encode_entries
-from api.records.models import GameRecord
 from domain import RuleError
 from domain.coach.bots import autoplay_move
 from domain.coach.review import review

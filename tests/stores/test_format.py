@@ -9,8 +9,11 @@ from pathlib import Path
 
 import pytest
 
-from api.records.codec import decode_game
-from api.records.models import FORMAT
+from api.records.codec import decode_game, encode_game
+from api.records.entries import decode_move, encode_entries
+from api.records.migrations import FORMAT
+from domain.game.history import History
+from domain.game.reducer import opening
 from domain.game.setups import rematch_setup
 from domain.game.state import MAX_MOVES
 from tests.support.client import rejected
@@ -47,6 +50,25 @@ def test_stored_games_open_whole_and_play_on(serve, own_redis, admin, version):
         assert only_fields_of(exchange["answer"], response.json()) == exchange["answer"]
 
 
+def test_a_game_is_written_just_as_the_samples_have_it():
+    """Fails if a field of the domain is added or renamed without a thought for the format."""
+    keys = json.loads((SAMPLES / "format-2.json").read_text(encoding="utf-8"))["redis"]
+    games = {key: held["record"].encode() for key, held in keys.items() if isinstance(held, dict)}
+    assert len(games) > 3
+    for key, data in games.items():
+        record = decode_game(data)
+        assert json.loads(encode_game(record)) == json.loads(data)
+        history = History(opening(record.game.setup))
+        for entry in map(str.encode, keys.get(f"{key}:log", [])):
+            move = decode_move(entry)
+            history.now, history.moves = move.at, []
+            history.add(move)
+            [written] = encode_entries(history)
+            assert [*map(json.loads, written.split(b"\t"))] == [
+                *map(json.loads, entry.split(b"\t"))
+            ]
+
+
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
@@ -75,13 +97,13 @@ def test_an_unreadable_record_is_named_and_left_alone(
     assert (cause in caplog.text, "secret" in caplog.text) == (True, False)
 
 
-def test_a_rematch_of_format_1_never_gives_a_joiner_the_party_of_another():
+def test_a_rematch_of_format_1_never_gives_a_joiner_the_principal_of_another():
     sample = json.loads((SAMPLES / "format-1.json").read_text(encoding="utf-8"))
     games = [
         json.loads(value["record"]) for value in sample["redis"].values() if isinstance(value, dict)
     ]
     [record] = [game for game in games if game["secret"]]
-    # A rematch has no lobby, and keeps the parties that its first game's moves were numbered by.
+    # A rematch has no lobby, and keeps the principals that its first game gave.
     record["game"]["setup"]["has_lobby"] = False
     record["game"]["players"][2]["party"] = MAX_MOVES
     game = decode_game(json.dumps(record).encode()).game
