@@ -7,8 +7,8 @@ BIN := .venv/bin
 run: .venv/has-runtime  ## Serve. Pass flags as in: make run ARGS="--port 9000"
 	@$(BIN)/yahtzee-server $(ARGS)
 
-test: .venv/has-dev  ## Run the tests. ARGS goes to pytest.
-	$(BIN)/pytest $(ARGS)
+test: .venv/has-dev  ## Run the tests on every core. ARGS goes to pytest.
+	$(BIN)/pytest --numprocesses auto --dist worksteal $(ARGS)
 
 lint: .venv/has-dev
 	$(BIN)/ruff check .

@@ -13,6 +13,15 @@ from tests.support.serving import serving
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
 
+STORES = ["memory", "sqlite", "redis", "cluster"]
+
+
+def pytest_generate_tests(metafunc):
+    test = metafunc.definition
+    on_every_store = test.get_closest_marker("every_store") or test.path.parent.name == "stores"
+    if on_every_store and "store_kind" in metafunc.fixturenames:
+        metafunc.parametrize("store_kind", STORES, indirect=True)
+
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
@@ -29,26 +38,36 @@ def anyio_backend():
 
 
 @pytest.fixture(scope="session")
-def redis():
-    require(REDIS_PROGRAM)
-    with Redis() as process:
-        yield process
+def background():
+    """Holds what all tests share, so that each server stops before the Redis that it uses."""
+    with ExitStack() as cleanup:
+        yield cleanup
 
 
 @pytest.fixture(scope="session")
-def cluster():
+def redis(background):
+    require(REDIS_PROGRAM)
+    return background.enter_context(Redis())
+
+
+@pytest.fixture(scope="session")
+def cluster(background):
     """Three primaries. They have no replicas, since no test may harm them."""
     require(REDIS_PROGRAM)
-    with Cluster(replicas=0) as nodes:
-        yield nodes
+    return background.enter_context(Cluster(replicas=0))
 
 
-@pytest.fixture(scope="session", params=["memory", "sqlite", "redis", "cluster"])
-def new_store_url(request, tmp_path_factory):
+@pytest.fixture(scope="session")
+def store_kind(request):
+    return getattr(request, "param", "memory")
+
+
+@pytest.fixture(scope="session")
+def new_store_url(request, store_kind, tmp_path_factory):
     """Gives the URL for one more server. Servers share Redis, but each needs a file of its own."""
-    if request.param == "sqlite":
+    if store_kind == "sqlite":
         return lambda: f"sqlite:///{tmp_path_factory.mktemp('store')}/games.db"
-    url = "memory://" if request.param == "memory" else request.getfixturevalue(request.param).url
+    url = "memory://" if store_kind == "memory" else request.getfixturevalue(store_kind).url
     return lambda: url
 
 
@@ -58,17 +77,29 @@ def store_url(new_store_url):
 
 
 @pytest.fixture(scope="session")
-def api(new_store_url):
-    """A client of a live server, once for each store."""
-    with serving(store_url=new_store_url()) as url, Client(url) as client:
-        yield client
+def shared_server(background):
+    """Gives a client of the one server on a kind of store, which starts when first asked for."""
+    clients = {}
+
+    def client_of(kind, new_store_url):
+        if kind not in clients:
+            url = background.enter_context(serving(store_url=new_store_url()))
+            clients[kind] = background.enter_context(Client(url))
+        return clients[kind]
+
+    return client_of
 
 
 @pytest.fixture(scope="session")
-def memory_api():
-    """For routes that never touch the store."""
-    with serving() as url, Client(url) as client:
-        yield client
+def api(shared_server, store_kind, new_store_url):
+    """A client of a live server: in memory, or on each store if the test is marked every_store."""
+    return shared_server(store_kind, new_store_url)
+
+
+@pytest.fixture(scope="session")
+def memory_api(shared_server):
+    """The same in memory only, even if the test's module is marked every_store."""
+    return shared_server("memory", lambda: "memory://")
 
 
 @pytest.fixture
