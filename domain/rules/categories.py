@@ -1,10 +1,6 @@
 """The names of the boxes. What a box needs and pays is its rule set's business."""
 
 from enum import StrEnum
-from typing import Any, cast
-
-from pydantic import GetCoreSchemaHandler
-from pydantic_core import CoreSchema, core_schema
 
 from domain.rules.dice import FACES
 
@@ -32,15 +28,6 @@ class Category(StrEnum):
     def words(self) -> str:
         """Its label, unless a rule set has another."""
         return self.replace("_", " ").title().replace("Of A", "of a")
-
-    @classmethod
-    def __get_pydantic_core_schema__(
-        cls, source: type, handler: GetCoreSchemaHandler
-    ) -> CoreSchema:
-        """Written as the text that it is. An enum's `value` is a Python call, 18 times a move."""
-        schema: Any = handler(source)
-        schema["serialization"] = core_schema.simple_ser_schema("str")
-        return cast(CoreSchema, schema)
 
 
 CATEGORIES = tuple(Category)
