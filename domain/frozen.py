@@ -1,4 +1,4 @@
-"""The base of every value that an answer shows."""
+"""The base of every value that a response shows."""
 
 from typing import Any, Self
 

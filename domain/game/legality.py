@@ -1,4 +1,4 @@
-"""Which actions the rules allow now. A game's `actions` and its refusals both come from here."""
+"""Which actions the rules allow now. A game's `actions` and its errors both come from here."""
 
 from typing import Literal
 
@@ -12,7 +12,7 @@ GameAction = TypeAliasType(
     Literal["join", "start", "roll", "reroll", "score", "pass", "undo", "finish", "rematch"],
 )
 SeatChange = Literal["leave", "autoplay", "rename", "fill", "correct"]
-"""These name a seat, and `actions` does not list them. `fill` and `correct` are a write."""
+"""Changes to one seat, which `actions` does not list. A write is a `fill` or a `correct`."""
 Change = GameAction | SeatChange | Literal["delete"]
 Violation = tuple[RuleCode, str]
 
@@ -34,7 +34,8 @@ _STATUSES: dict[Change, tuple[GameStatus, ...]] = {
     "rename": tuple(_LISTED),
     "delete": tuple(_LISTED),
 }
-# The longest game takes 24,000 moves, so nobody can use up the moves of a competitive one.
+# The longest game takes 24,000 of the 30,000 moves to play. If renames could use those up, a player
+# who is losing a competitive game could keep it from ending.
 _MAX_MOVES_BESIDE_PLAY = 5000
 _WRONG_STATUS: dict[GameStatus, Violation] = {
     "waiting": ("game_not_started", "The game has not started yet."),
@@ -43,7 +44,7 @@ _WRONG_STATUS: dict[GameStatus, Violation] = {
 }
 _NOT_FINISHED: Violation = ("game_not_finished", "The game is not over yet.")
 NO_ROLLS_LEFT: Violation = ("no_rolls_left", "This turn has no rolls left.")
-NOTHING_TO_REROLL: Violation = ("nothing_to_reroll", "All five dice are kept: throw one, or score.")
+NOTHING_TO_REROLL: Violation = ("nothing_to_reroll", "All the dice are kept: throw one, or score.")
 MUST_ROLL_FIRST: Violation = ("must_roll_first", "Roll the dice first.")
 
 
@@ -57,7 +58,7 @@ def actions(game: Game) -> list[GameAction]:
 
 
 def require_open(game: Game, change: Change) -> None:
-    """The game has this action, and its status allows it. Judged before the caller's rights."""
+    """The game has this action, and its status allows it. Checked before the caller's rights."""
     if detail := _unavailable(game.setup, change):
         raise RuleError("not_available", detail)
     _require_status(game, *_STATUSES[change])
@@ -147,7 +148,7 @@ def _state_violation(game: Game, change: Change) -> Violation | None:
 
 
 def _has_box_to_score(game: Game) -> bool:
-    """Apart from the obstacles, since a refused score is explained in terms of its category."""
+    """Decides only whether `actions` lists a score. A request gets an error about its own box."""
     turn = game.current_turn
     if turn.rolls_left and game.setup.dice_source == "manual":
         return True  # The score can bring its own dice.

@@ -48,9 +48,13 @@ class ScoreMove(_Played):
     action: Literal["score"] = "score"
     dice: Dice
     category: Category
+    column: int | None = None
+    """Counts from 1. Null on a card of one column."""
     points: int
     bonus: int
     """What the move added in upper and Yahtzee bonuses."""
+    saved_rolls: int | None = None
+    """The player's saved rolls after this move. Null unless the rules save them."""
 
 
 class PassMove(_Played):
@@ -94,11 +98,15 @@ class WriteMove(_Logged):
 
     action: Literal["write"] = "write"
     category: Category
+    column: int | None = None
+    """Counts from 1. Null on a card of one column."""
     points: int
     previous: int | None
     """What a corrected box held. Null if the box was open."""
     yahtzee_bonus: int
     """The card's whole bonus for extra Yahtzees, after this move."""
+    saved_rolls: int | None = None
+    """The player's saved rolls after this move. Null unless the rules save them."""
 
 
 class StartMove(_Logged):

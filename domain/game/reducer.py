@@ -1,10 +1,11 @@
-"""(game, move) -> game. Moves arrive already judged, so nothing here refuses."""
+"""(game, move) -> game. Moves have been validated, so nothing here rejects one."""
 
 from typing import assert_never
 
 from domain.game.moves import Move
 from domain.game.state import Game, Player, Setup, Turn
 from domain.rules.dice import Dice
+from domain.rules.ruleset import Cell
 
 
 def opening(setup: Setup) -> Game:
@@ -23,14 +24,15 @@ def apply(game: Game, move: Move) -> Game:
             return game._replace(version=version, turn=turn, throws_used=used)
         case "score":
             player = game.players[seat]
-            card = player.card.fill(game.rules, move.dice, move.category, move.points)
-            player = _tallied(game, player, move.dice)._replace(card=card)
+            cell, saved_rolls = Cell(move.category, move.column), move.saved_rolls or 0
+            card = player.card.fill(game.rules, move.dice, cell, move.points, saved_rolls)
+            player = _with_roll_type_counted(game, player, move.dice)._replace(card=card)
             return turn_from(seated(game, version, seat, player), seat + 1)
         case "pass":
-            player = _tallied(game, game.players[seat], move.dice)
+            player = _with_roll_type_counted(game, game.players[seat], move.dice)
             return turn_from(seated(game, version, seat, player), seat + 1)
         case "finish":
-            player = _tallied(game, game.players[seat], game.current_turn.dice)
+            player = _with_roll_type_counted(game, game.players[seat], game.current_turn.dice)
             return seated(game, version, seat, player)._replace(turn=None, end_reason="ended_early")
         case "join":
             player = Player(
@@ -45,7 +47,8 @@ def apply(game: Game, move: Move) -> Game:
             return seated(game, version, seat, game.players[seat]._replace(name=move.name))
         case "write":
             player = game.players[seat]
-            card = player.card.written(move.category, move.points, move.yahtzee_bonus)
+            cell, saved_rolls = Cell(move.category, move.column), move.saved_rolls or 0
+            card = player.card.written(cell, move.points, move.yahtzee_bonus, saved_rolls)
             game = seated(game, version, seat, player._replace(card=card))
             return turn_from(game, seat + 1) if move.previous is None else game
         case "start":
@@ -76,7 +79,7 @@ def turn_from(game: Game, first_seat: int) -> Game:
         if game.round + laps > rules.max_rounds:
             break
         if not player.has_left and not player.card.is_full(rules):
-            turn = Turn(seat=seat, rolls_left=rules.rolls_per_turn)
+            turn = Turn(seat=seat, rolls_left=player.card.rolls_in_turn(rules))
             return game._replace(round=game.round + laps, turn=turn)
     return game._replace(turn=None, end_reason="completed")
 
@@ -91,13 +94,13 @@ def without_leavers(game: Game) -> Game:
 
 
 def _first_turn(game: Game) -> Game:
-    """Play starts where the cards leave off."""
+    """With starting cards, the first player who has the fewest boxes filled is on turn."""
     filled = [len(player.card.filled) for player in game.players]
     return turn_from(game._replace(round=min(filled) + 1), filled.index(min(filled)))
 
 
 def _forfeited(game: Game, leaver: int) -> Game | None:
-    """A competitive game ends when one player is left. Nobody beats one who never rolled."""
+    """A competitive game ends with one player left, who wins only if the leaver had rolled."""
     turn, remaining = game.turn, sum(not player.has_left for player in game.players)
     if not (game.setup.competitive and turn and remaining == 1):
         return None
@@ -105,7 +108,7 @@ def _forfeited(game: Game, leaver: int) -> Game | None:
     return game._replace(turn=None, end_reason="forfeit" if has_rolled else "abandoned")
 
 
-def _tallied(game: Game, player: Player, final_dice: Dice | None) -> Player:
+def _with_roll_type_counted(game: Game, player: Player, final_dice: Dice | None) -> Player:
     if final_dice is None:
         return player
     kind, counts = game.rules.scored(final_dice).roll_type, player.roll_types

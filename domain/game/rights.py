@@ -1,4 +1,4 @@
-"""Who may do what. A principal is whoever holds one token of an online game."""
+"""Who may do what. A principal is the holder of one token of an online game."""
 
 from typing import NamedTuple, get_args
 
@@ -27,7 +27,7 @@ class Permissions(NamedTuple):
 
 
 def authorise(game: Game, caller: Caller, change: Change, seat: int | None = None) -> None:
-    """Refuses in the order that the API promises. A `SeatChange` comes with its seat."""
+    """Checks in the order that the API promises. A `SeatChange` comes with its seat."""
     require_open(game, change)
     if seat is not None:
         require_seat(game, seat)
@@ -64,7 +64,7 @@ def permissions(game: Game, caller: Caller) -> Permissions:
 
 
 def seat_of(game: Game, caller: Caller) -> int:
-    """The seat that the caller's moves are logged for, where no other is named."""
+    """The seat to log as the author of a removal or a rematch."""
     return 0 if caller.principal is None else game.seats_of(caller.principal)[0]
 
 
@@ -79,7 +79,7 @@ def _require_right(game: Game, caller: Caller, change: Change, seat: int | None)
         case "rematch":
             pass
         case "rename" if game.setup.competitive and game.turn and game.turn.seat not in own:
-            # Each move would fail the `If-Match` of the player on turn, while their clock runs.
+            # A rename changes the version, so the player on turn would get 412 and lose time.
             raise RuleError("not_allowed", "In a competitive game, rename on your own turn.")
         case "leave" | "autoplay" | "rename" if seat in own:
             pass

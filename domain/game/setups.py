@@ -1,11 +1,11 @@
 """Making a game's setup from what its creator asked for."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from domain.errors import InputError
 from domain.game.state import Bot, DiceSource, Game, Metadata, Player, Setup
-from domain.rules.dice import Dice
+from domain.rules.dice import Dice, check_dice_count
 from domain.rules.named_rulesets import OFFICIAL
 from domain.rules.ruleset import Ruleset
 from domain.rules.scorecard import Scorecard
@@ -23,6 +23,8 @@ class NewPlayer(NamedTuple):
     metadata: Metadata | None = None
     scores: Mapping[str, int | None] | None = None
     yahtzee_bonus: int | None = None
+    columns: Sequence[Mapping[str, Any]] | None = None
+    saved_rolls: int | None = None
 
 
 def new_setup(
@@ -42,7 +44,9 @@ def new_setup(
     metadata: Metadata | None = None,
     allow_online_seeds: bool = False,
 ) -> Setup:
-    """Refuses a combination that makes no sense. `server_seed` serves if the caller gave none."""
+    """Rejects a combination that makes no sense. `server_seed` serves if the caller gave none."""
+    for place, dice in enumerate(throws):
+        check_dice_count(rules.dice_count, dice, "throws", place)
     for field, given in (("seed", seed), ("throws", throws)):
         if given and dice_source == "manual":
             raise _conflict(f"Only server dice take {field}; these are entered by hand.", field)
@@ -131,8 +135,9 @@ def _check_cards(
     for seat in range(1, len(cards)):
         if not filled[0] - 1 <= filled[seat] <= filled[seat - 1]:
             raise _conflict(
-                "All cards must have equally many boxes filled, or the first seats one more, "
-                f"but these have {', '.join(map(str, filled))}.",
+                "Starting cards must look like a game in progress: players who have had this "
+                "round's turn have one more box filled than those after them. "
+                f"These have {', '.join(map(str, filled))}.",
                 *("players", seat, "scores"),
             )
     if cards[-1].is_full(rules):

@@ -1,6 +1,6 @@
 """The state of a game. It holds no totals, ranks or log: those are derived or kept beside it.
 
-It is never parsed or shown as it is, so it is plain tuples, which are quicker to read and copy.
+Requests and responses have models of their own, so these are named tuples, which are quicker.
 """
 
 from collections.abc import Mapping
@@ -32,7 +32,7 @@ class Player(NamedTuple):
     name: str
     bot: Bot | None = None
     principal: int = CREATOR
-    """Who acts for the seat online: the creator, or a number that joining gave."""
+    """Whose token acts for the seat online: the creator's, or that of someone who joined."""
     metadata: Metadata = {}
     has_left: bool = False
     card: Scorecard = Scorecard()
@@ -61,7 +61,7 @@ class Setup(NamedTuple):
     competitive: bool = False
     metadata: Metadata = {}
     throws: tuple[Dice, ...] = ()
-    """Used before the seed throws."""
+    """Scripted throws. The seed gives the dice once these are used up."""
     principal_base: int = 0
     """A joiner's principal is this plus the join's move number, so it is unique over rematches."""
     created_at: AwareDatetime | None = None
@@ -120,7 +120,8 @@ class Game(NamedTuple):
         turn = self.turn
         if turn is None or turn.dice is None:
             return []
-        return self.players[turn.seat].card.options(self.rules, turn.dice)
+        first_roll = self.rules.is_first_roll(turn.rolls_left)
+        return self.players[turn.seat].card.options(self.rules, turn.dice, first_roll=first_roll)
 
     @property
     def bot_on_turn(self) -> Bot | None:

@@ -1,4 +1,4 @@
-"""Judging a request: each function returns the move it leads to, or raises a `RuleError`."""
+"""Validating a request against its game. Each function returns the move to make, or raises."""
 
 from typing import Literal, TypedDict
 
@@ -21,20 +21,51 @@ from domain.game.moves import (
 )
 from domain.game.state import Game, Metadata
 from domain.rules.categories import Category
-from domain.rules.dice import ALL_THROWN, Dice, Faces, Thrown, in_order, show, throw, thrown_to_keep
-from domain.rules.possible_cards import check_points, check_yahtzee_bonus
-from domain.rules.scorecard import require_on_card
+from domain.rules.dice import (
+    Dice,
+    Faces,
+    Thrown,
+    check_dice_count,
+    in_order,
+    show,
+    throw,
+    thrown_to_keep,
+)
+from domain.rules.possible_cards import (
+    check_cells_agree,
+    check_points,
+    check_saved_rolls,
+    check_yahtzee_bonus,
+)
+from domain.rules.ruleset import Cell, Ruleset
+from domain.rules.scorecard import cells_named
 
 
-class _Place(TypedDict):
+class _MoveHeader(TypedDict):
     number: int
     seat: int
     round: int
 
 
+def check_dice_fields(
+    rules: Ruleset,
+    dice: Dice | None = None,
+    reroll: Thrown | None = None,
+    keep_faces: Faces | None = None,
+    **_: object,
+) -> None:
+    """Reading a request allows any game's number of dice. These must have this game's."""
+    check_dice_count(rules.dice_count, dice, "dice")
+    check_dice_count(rules.dice_count, reroll, "reroll")
+    if keep_faces and len(keep_faces) > rules.dice_count:
+        detail = f"Expected at most {rules.dice_count} faces to keep, not {len(keep_faces)}."
+        raise InputError(detail, "keep_faces", code="wrong_length")
+
+
 def roll(game: Game, dice: Dice | None = None) -> RollMove:
     require(game, "roll")
-    return RollMove(**_on_turn(game), dice=_next_throw(game, dice), thrown=ALL_THROWN)
+    dice = _next_throw(game, dice)
+    return RollMove(**_on_turn(game), dice=dice, thrown=(True,) * len(dice))
 
 
 def check_reroll_form(
@@ -77,14 +108,33 @@ def reroll(
     return RerollMove(**_on_turn(game), dice=new, thrown=thrown)
 
 
-def score(game: Game, category: Category, dice: Dice | None = None) -> ScoreMove:
+def score(
+    game: Game,
+    category: Category,
+    dice: Dice | None = None,
+    *,
+    column: int | None = None,
+    saved_rolls: int | None = None,
+) -> ScoreMove:
     require(game, "score")
-    turn = game.current_turn
+    turn, rules = game.current_turn, game.rules
     final = _showing(game) if dice is None else _next_throw(game, dice)
-    if not turn.rolls_left and in_order(final) != in_order(_showing(game)):
+    is_new_roll = turn.dice is None or in_order(final) != in_order(turn.dice)
+    if is_new_roll and not turn.rolls_left:
         raise RuleError(*NO_ROLLS_LEFT)
-    option = game.players[turn.seat].card.option(game.rules, final, category)
-    return ScoreMove(**_on_turn(game), dice=final, **vars(option))
+    first_roll = dice is None and rules.is_first_roll(turn.rolls_left)
+    card = game.players[turn.seat].card
+    option = card.option(rules, final, Cell(category, column), first_roll=first_roll)
+    if dice is not None:
+        saved = _saved_by_hand(game, saved_rolls, most=turn.rolls_left - is_new_roll)
+    elif saved_rolls is None:
+        saved = turn.rolls_left if rules.saved_rolls else None
+    else:
+        detail = (
+            "Give saved_rolls only together with dice. Otherwise the rolls are counted for you."
+        )
+        raise InputError(detail, "saved_rolls", code="conflict")
+    return ScoreMove(**_on_turn(game), dice=final, saved_rolls=saved, **vars(option))
 
 
 def pass_turn(game: Game) -> PassMove:
@@ -138,31 +188,54 @@ def rename(game: Game, seat: int, name: str) -> RenameMove:
     return RenameMove(**_by(game, seat), name=name)
 
 
-def kind_of_write(game: Game, seat: int, category: Category) -> Literal["fill", "correct"]:
-    is_filled = seat < len(game.players) and category in game.players[seat].card.filled
-    return "correct" if is_filled else "fill"
+def kind_of_write(game: Game, seat: int, wanted: Cell) -> Literal["fill", "correct"]:
+    filled = game.players[seat].card.filled if seat < len(game.players) else {}
+    cells = cells_named(game.rules, wanted)
+    return "correct" if cells and all(cell in filled for cell in cells) else "fill"
 
 
 def write(
-    game: Game, seat: int, category: Category, points: int, yahtzee_bonus: int | None = None
+    game: Game,
+    seat: int,
+    wanted: Cell,
+    points: int,
+    yahtzee_bonus: int | None = None,
+    saved_rolls: int | None = None,
 ) -> WriteMove:
     """Takes the seat on turn, or a filled box. Raises `InputError` for an impossible card."""
-    require(game, kind_of_write(game, seat, category))
-    require_on_card(game.rules, category)
-    card = game.players[seat].card
+    kind = kind_of_write(game, seat, wanted)
+    require(game, kind)
+    rules, card = game.rules, game.players[seat].card
+    if kind == "fill":
+        cell = card.cell_meant(rules, wanted, card.next_cells(rules))
+        card.require_next(rules, cell)
+        turn = game.current_turn
+        saved = _saved_by_hand(game, saved_rolls, most=turn.rolls_left - (turn.dice is None))
+    elif saved_rolls in (None, card.saved_rolls):  # The second is a PUT that is repeated.
+        cell = card.cell_meant(rules, wanted, card.filled)
+        saved = card.saved_rolls if rules.saved_rolls else None
+    else:
+        detail = "A correction leaves the saved rolls as they are. To change them, undo the turn."
+        raise InputError(detail, "saved_rolls", code="conflict")
     bonus = card.yahtzee_bonus if yahtzee_bonus is None else yahtzee_bonus
+    written = card.written(cell, points, bonus, saved or 0)
     with pointing_to("points"):
-        check_points(game.rules, category, points)
+        check_points(rules, cell.category, points)
+        check_cells_agree(rules, written)
     try:
-        check_yahtzee_bonus(game.rules, card.written(category, points, bonus))
+        check_yahtzee_bonus(rules, written)
     except InputError as error:
         if yahtzee_bonus is not None:
             raise
         detail = f"{error.detail} The card has {bonus}, so give its new yahtzee_bonus too."
         raise InputError(detail, *error.path, code=error.code) from None
-    previous = card.filled.get(category)
     return WriteMove(
-        **_by(game, seat), category=category, points=points, previous=previous, yahtzee_bonus=bonus
+        **_by(game, seat),
+        **cell._asdict(),
+        points=points,
+        previous=card.filled.get(cell),
+        yahtzee_bonus=bonus,
+        saved_rolls=saved,
     )
 
 
@@ -171,11 +244,11 @@ def rematch(game: Game, seat: int, next_game_id: str) -> RematchMove:
     return RematchMove(**_by(game, seat), next_game_id=next_game_id)
 
 
-def _by(game: Game, seat: int) -> _Place:
+def _by(game: Game, seat: int) -> _MoveHeader:
     return {"number": game.version + 1, "seat": seat, "round": game.round}
 
 
-def _on_turn(game: Game) -> _Place:
+def _on_turn(game: Game) -> _MoveHeader:
     return _by(game, game.current_turn.seat)
 
 
@@ -184,6 +257,18 @@ def _showing(game: Game) -> Dice:
     if dice is None:
         raise RuleError(*MUST_ROLL_FIRST)
     return dice
+
+
+def _saved_by_hand(game: Game, stated: int | None, most: int) -> int | None:
+    """The saved rolls after a turn whose rolls were not all entered. None if none are saved.
+
+    Unless the player says otherwise, the turn used its own rolls and none of the saved ones.
+    """
+    check_saved_rolls(game.rules, stated or 0, most)
+    if not game.rules.saved_rolls:
+        return None
+    before = game.players[game.current_turn.seat].card.saved_rolls
+    return min(before, most) if stated is None else stated
 
 
 def _next_throw(game: Game, entered: Dice | None) -> Dice:
@@ -197,4 +282,5 @@ def _next_throw(game: Game, entered: Dice | None) -> Dice:
     if game.throws_used < len(game.setup.throws):
         return game.setup.throws[game.throws_used]
     turn = game.current_turn
-    return throw(seed, turn.seat, game.round, game.rules.rolls_per_turn - turn.rolls_left + 1)
+    rolls_made = game.players[turn.seat].card.rolls_in_turn(game.rules) - turn.rolls_left
+    return throw(seed, turn.seat, game.round, rolls_made + 1, game.rules.dice_count)

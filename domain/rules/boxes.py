@@ -1,95 +1,93 @@
-"""One box of a card: which dice qualify for it, and for how many points."""
+"""One box of a card: a pattern that the dice must show, and what it then pays."""
 
-from typing import Literal, NamedTuple
+from dataclasses import replace
+from typing import Any, Literal, NamedTuple
 
 from typing_extensions import TypeAliasType
 
-from domain.rules.categories import STRAIGHTS, UPPER_FACE, Category
-from domain.rules.dice import DICE_COUNT, FACES, Dice
+from domain.rules.categories import PATTERNS, Category
+from domain.rules.dice import NUMBER_WORDS, Dice
+from domain.rules.patterns import AllAlike, AnyDice, Groups, OneFace, Pattern, Run, Straight
 
 DiceSum = TypeAliasType("DiceSum", Literal["all_dice", "matched_dice"])
-Run = TypeAliasType("Run", Literal["any", "exact"])
 
-GROUPS = {
-    Category.ONE_PAIR: (1, 2),
-    Category.TWO_PAIRS: (2, 2),
-    Category.THREE_OF_A_KIND: (1, 3),
-    Category.FOUR_OF_A_KIND: (1, 4),
-}
-"""The pairs and kinds: how many different faces each needs, and how many dice of each face."""
 
-_RUN_LENGTH = {Category.SMALL_STRAIGHT: 4, Category.LARGE_STRAIGHT: 5}
-_EXACT_RUN = {Category.SMALL_STRAIGHT: {1, 2, 3, 4, 5}, Category.LARGE_STRAIGHT: {2, 3, 4, 5, 6}}
-_PATTERNS = {
-    Category.ONE_PAIR: "At least two alike",
-    Category.TWO_PAIRS: "Two pairs of different faces",
-    Category.THREE_OF_A_KIND: "At least three alike",
-    Category.FOUR_OF_A_KIND: "At least four alike",
-    Category.FULL_HOUSE: "Three of one face and two of another",
-    Category.SMALL_STRAIGHT: "Four faces in a row",
-    Category.LARGE_STRAIGHT: "Five faces in a row",
-    Category.YAHTZEE: "Five alike",
-    Category.CHANCE: "Any dice",
-}
-_MATCHED_DICE = {
-    Category.ONE_PAIR: "the highest pair",
-    Category.TWO_PAIRS: "those four",
-    Category.THREE_OF_A_KIND: "three of them",
-    Category.FOUR_OF_A_KIND: "four of them",
-}
+class BoxRule(NamedTuple):
+    """A box as house rules state it. None leaves a switch as it is, or means that it has none."""
+
+    category: Category
+    label: str | None = None
+    pays: int | DiceSum | None = None
+    run: Run | None = None
+    five_alike: bool | None = None
+    first_roll_bonus: int | None = None
+
+    @property
+    def switches(self) -> dict[str, Any]:
+        """Those that are set."""
+        return {n: v for n, v in self._asdict().items() if v is not None and n != "category"}
 
 
 class Box(NamedTuple):
     category: Category
     label: str
-    pays: int | DiceSum | None = None
-    """None for the upper boxes and chance, which have only one way to pay."""
-    run: Run | None = None
-    """For a straight."""
-    five_alike: bool | None = None
-    """For a full house: whether five alike count as one."""
+    pattern: Pattern
+    pays: int | DiceSum = "matched_dice"
+    first_roll_bonus: int = 0
+
+    @classmethod
+    def of(cls, category: Category, **switches: Any) -> "Box":
+        """The category's plain box, which pays its matched dice, with any switches changed."""
+        return cls(category, category.words, PATTERNS[category]).changed(**switches)
+
+    def changed(self, **switches: Any) -> "Box":
+        """Takes the switches of a `BoxRule` that this box has."""
+        own = {name: switches.pop(name) for name in self._fields if name in switches}
+        return self._replace(pattern=replace(self.pattern, **switches), **own)
+
+    @property
+    def rule(self) -> BoxRule:
+        """Every switch that this box has, as it is set."""
+        if not self.needs_pattern:
+            return BoxRule(self.category, self.label)
+        return BoxRule(
+            self.category,
+            self.label,
+            self.pays,
+            self.pattern.run if isinstance(self.pattern, Straight) else None,
+            self.pattern.five_alike if isinstance(self.pattern, Groups) else None,
+            self.first_roll_bonus,
+        )
 
     @property
     def needs_pattern(self) -> bool:
-        return self.pays is not None
+        """False for the upper boxes and chance, for which any dice qualify."""
+        return not isinstance(self.pattern, OneFace | AnyDice)
 
     @property
-    def description(self) -> str:
-        if face := UPPER_FACE.get(self.category):
-            return f"The sum of the dice that show {face}."
-        pattern = _PATTERNS[self.category]
-        if self.run == "exact":
-            pattern = f"Exactly {' '.join(map(str, sorted(_EXACT_RUN[self.category])))}"
-        elif self.five_alike:
-            pattern += ", or five alike"
-        if isinstance(self.pays, int):
-            return f"{pattern}: {self.pays} point{'s' * (self.pays > 1)}."
-        summed = _MATCHED_DICE[self.category] if self.pays == "matched_dice" else "all five"
-        return f"{pattern}: the sum of {summed}."
+    def needs_yahtzee(self) -> bool:
+        return isinstance(self.pattern, AllAlike) and self.pattern.needs_yahtzee
 
     def qualifies(self, dice: Dice) -> bool:
-        category, faces = self.category, set(dice)
-        if category in GROUPS:
-            return bool(self._matched_sum(dice))
-        if self.run == "exact":
-            return faces == _EXACT_RUN[category]
-        if category in STRAIGHTS:
-            return any(faces.issuperset(range(f, f + _RUN_LENGTH[category])) for f in faces)
-        counts = set(map(dice.count, faces))
-        if category is Category.FULL_HOUSE:
-            return counts == {2, 3} or bool(self.five_alike and counts == {DICE_COUNT})
-        return category is not Category.YAHTZEE or counts == {DICE_COUNT}
+        return self.pattern.match(dice) is not None
 
     def payment(self, dice: Dice) -> int:
-        """What the box pays for these dice, supposing that they qualify."""
-        if face := UPPER_FACE.get(self.category):
-            return face * dice.count(face)
+        """What the box pays for dice that qualify, or for a joker, which matches all its dice."""
         if isinstance(self.pays, int):
             return self.pays
-        return self._matched_sum(dice) if self.pays == "matched_dice" else sum(dice)
+        matched = self.pattern.match(dice) if self.pays == "matched_dice" else None
+        return sum(dice if matched is None else matched)
 
-    def _matched_sum(self, dice: Dice) -> int:
-        """Of the highest faces that make the box's groups, or 0 if too few do."""
-        groups, size = GROUPS[self.category]
-        faces = [face for face in FACES if dice.count(face) >= size]
-        return size * sum(faces[-groups:]) if len(faces) >= groups else 0
+    def description(self, dice_count: int) -> str:
+        if isinstance(self.pattern, OneFace):
+            return f"The sum of the dice that show {self.pattern.face}."
+        if isinstance(self.pays, int):
+            payout = f"{self.pays} point{'s' * (self.pays > 1)}"
+        elif isinstance(self.pattern, Groups) and self.pays == "matched_dice":
+            payout = f"the sum of {self.pattern.matched_words}"
+        else:
+            payout = f"the sum of all {NUMBER_WORDS[dice_count]}"
+        bonus = f", and {self.first_roll_bonus} more on the first roll"
+        return (
+            f"{self.pattern.describe(dice_count)}: {payout}{bonus * bool(self.first_roll_bonus)}."
+        )

@@ -1,27 +1,29 @@
 """Which cards play can lead to. It is worked out from the scoring, which is not repeated here."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from functools import lru_cache
-from itertools import combinations_with_replacement, islice
+from itertools import islice
 
 from domain.errors import InputError
 from domain.rules.categories import Category
-from domain.rules.dice import DICE_COUNT, FACES
-from domain.rules.ruleset import Ruleset
-from domain.rules.scorecard import Scorecard, placements
-
-FIVE_ALIKE = [(face,) * DICE_COUNT for face in FACES]
-"""The only rolls whose legal boxes and points depend on what else is filled."""
+from domain.rules.dice import FACES, all_rolls
+from domain.rules.ruleset import Cell, Ruleset
+from domain.rules.scorecard import YAHTZEE_CELL, Scorecard
 
 
 @lru_cache(64)
 def possible_points(rules: Ruleset) -> Mapping[Category, list[int]]:
     """What each box can hold, in ascending order."""
-    legal = [placements(rules, (), r) for r in combinations_with_replacement(FACES, DICE_COUNT)]
-    legal += [
-        each for box in rules.categories for each in _possible_jokers(rules, rules.categories, box)
-    ]
-    return {box: sorted({each[box] for each in legal if box in each}) for box in rules.categories}
+    rules = replace(rules, columns=(1,), order="any")
+    possible = defaultdict(set)
+    for roll in all_rolls(rules.dice_count):
+        for cell, points in _placements(rules, Scorecard(), roll):
+            possible[cell].add(points)
+    for cell in rules.cells:
+        possible[cell].update(_extra_yahtzee_points(rules, rules.cells, cell))
+    return {cell.category: sorted(possible[cell]) for cell in rules.cells}
 
 
 def check_points(rules: Ruleset, category: Category, points: int) -> None:
@@ -34,6 +36,34 @@ def check_points(rules: Ruleset, category: Category, points: int) -> None:
         )
 
 
+def check_cells_agree(rules: Ruleset, card: Scorecard) -> None:
+    """Rejects cells that are each possible, but not together."""
+    for column in rules.layout:
+        first_open = next((cell for cell in column.cells if cell not in card.filled), None)
+        after_gap = column.cells[column.cells.index(first_open) :] if first_open else ()
+        if first_open and rules.order == "down" and not card.filled.keys().isdisjoint(after_gap):
+            label = rules.label(first_open.category)
+            detail = f"The boxes are filled from the top down, so {label} cannot be left open."
+            raise InputError(detail, code="impossible")
+    for cell, points in card.filled.items():
+        if points and rules.box[cell.category].needs_yahtzee and not card.has_yahtzee:
+            double, single = rules.label(cell.category), rules.label(Category.YAHTZEE)
+            raise InputError(f"{double} holds points only if {single} does.", code="impossible")
+
+
+def most_saved_rolls(rules: Ruleset, turns: int) -> int:
+    """After so many turns, each of which has rolled at least once."""
+    return (rules.rolls_per_turn - 1) * turns if rules.saved_rolls else 0
+
+
+def check_saved_rolls(rules: Ruleset, saved_rolls: int, most: int) -> None:
+    if saved_rolls and not rules.saved_rolls:
+        raise InputError("These rules do not save rolls.", "saved_rolls", code="conflict")
+    if saved_rolls > most:
+        detail = f"At most {most} rolls can have been saved by now, not {saved_rolls}."
+        raise InputError(detail, "saved_rolls", code="impossible")
+
+
 def check_yahtzee_bonus(rules: Ruleset, card: Scorecard) -> None:
     if not card.yahtzee_bonus:
         return
@@ -44,31 +74,43 @@ def check_yahtzee_bonus(rules: Ruleset, card: Scorecard) -> None:
     claimed, rest = divmod(card.yahtzee_bonus, rules.yahtzee_bonus)
     if claimed < 0 or rest:
         detail = f"The Yahtzee bonus is 0 or a positive multiple of {rules.yahtzee_bonus}."
-    elif not card.extra_yahtzee_bonus(rules, FIVE_ALIKE[0]):
+    elif not card.has_yahtzee:
         detail = "There is no Yahtzee bonus without a Yahtzee scored in its own category."
     else:
-        possible = len(list(islice(_joker_boxes(rules, card), min(claimed, len(card.filled)))))
+        possible = len(list(islice(_joker_cells(rules, card), min(claimed, len(card.filled)))))
         if possible == claimed:
             return
         detail = f"These scores allow a Yahtzee bonus of {possible * rules.yahtzee_bonus} at most."
     raise InputError(detail, "yahtzee_bonus", code="impossible")
 
 
-def _joker_boxes(rules: Ruleset, card: Scorecard) -> Iterator[Category]:
-    """The boxes that an extra Yahtzee could have filled, each judged apart from the others."""
-    for box, points in card.filled.items():
-        if any(legal.get(box) == points for legal in _possible_jokers(rules, card.filled, box)):
-            yield box
+def _joker_cells(rules: Ruleset, card: Scorecard) -> Iterator[Cell]:
+    """The cells that an extra Yahtzee could have filled. Each is checked apart from the others."""
+    for cell, points in card.filled.items():
+        if points in _extra_yahtzee_points(rules, card.filled, cell):
+            yield cell
 
 
-def _possible_jokers(
-    rules: Ruleset, filled: Iterable[Category], box: Category
-) -> Iterator[dict[Category, int]]:
-    """The placements of five alike, had `box` been filled last or straight after Yahtzee.
+def _extra_yahtzee_points(rules: Ruleset, filled: Iterable[Cell], cell: Cell) -> Iterator[int]:
+    """All that an extra Yahtzee can score in `cell`, on a card that ends up with these filled.
 
-    Whatever an extra Yahtzee can score in a box, it can score at one of these two moments.
+    It is enough to try the earliest moment, just after the first Yahtzee, and the latest. With a
+    forced order there is only one moment.
     """
-    if box is not Category.YAHTZEE and Category.YAHTZEE in rules.box:
-        for before in (set(filled) - {box}, {Category.YAHTZEE}):
-            for roll in FIVE_ALIKE:
-                yield placements(rules, before, roll)
+    if rules.order == "down":
+        moments = [set(rules.cells[: rules.cells.index(cell)])]
+    else:
+        moments = [set(filled) - {cell}, {YAHTZEE_CELL} & set(rules.cells) - {cell}]
+    for before in moments:
+        card = Scorecard(dict.fromkeys(before, 1))
+        for face in FACES if card.has_yahtzee else ():
+            placements = _placements(rules, card, (face,) * rules.dice_count)
+            yield from (points for each, points in placements if each == cell)
+
+
+def _placements(
+    rules: Ruleset, card: Scorecard, roll: tuple[int, ...]
+) -> Iterator[tuple[Cell, int]]:
+    yield from card.placements(rules, roll, first_roll=False).items()
+    if rules.first_roll_bonuses:
+        yield from card.placements(rules, roll, first_roll=True).items()

@@ -8,18 +8,45 @@ from typing import Any, Literal, NamedTuple
 from typing_extensions import TypeAliasType
 
 from domain.rules.boxes import Box
-from domain.rules.categories import CATEGORIES, ROLL_TYPES_BEST_FIRST, Category
+from domain.rules.categories import CATEGORIES, ROLL_TYPES_BEST_FIRST, UPPER_FACE, Category
 from domain.rules.dice import Dice, in_order
 
 RulesetName = TypeAliasType(
-    "RulesetName", Literal["official", "simple", "one_roll", "yatzy", "yacht"]
+    "RulesetName",
+    Literal[
+        "official",
+        "simple",
+        "one_roll",
+        "yatzy",
+        "yacht",
+        "kniffel",
+        "yacht_dice",
+        "generala",
+        "maxi_yatzy",
+        "triple_yahtzee",
+    ],
 )
 Joker = TypeAliasType("Joker", Literal["forced", "free"])
 MayScore = TypeAliasType("MayScore", Literal["any_open_box", "roll_type", "qualifying_box"])
+Order = TypeAliasType("Order", Literal["any", "down"])
+
+
+class Cell(NamedTuple):
+    """One place on a card: a box in a column. Each turn fills one."""
+
+    category: Category
+    column: int | None = None
+    """Counts from 1. None on a card of one column, as in the API."""
+
+
+class Column(NamedTuple):
+    multiplier: int
+    cells: tuple[Cell, ...]
+    upper_cells: tuple[Cell, ...]
 
 
 class ScoredRoll(NamedTuple):
-    """A roll on an empty card, where no joker applies."""
+    """A roll outside a game: on an empty card, with no joker and no first-roll bonus."""
 
     roll_type: Category
     points: Mapping[Category, int]
@@ -29,11 +56,18 @@ class ScoredRoll(NamedTuple):
 @dataclass(frozen=True, kw_only=True)
 class Ruleset:
     name: RulesetName
+    title: str
     description: str
     boxes: tuple[Box, ...]
+    dice_count: int = 5
     rolls_per_turn: int = 3
+    saved_rolls: bool = False
+    """Whether the rolls that a turn leaves unused are added to that player's next turn."""
+    columns: tuple[int, ...] = (1,)
+    """The multiplier of each column."""
+    order: Order = "any"
     round_limit: int | None = None
-    """None if there is a round for each box."""
+    """None if there is a round for each cell."""
     may_score: MayScore = "any_open_box"
     may_pass: bool = False
     upper_bonus: int = 0
@@ -57,21 +91,49 @@ class Ruleset:
         return {box: n for n, box in enumerate(self.numbered_as or self.categories, start=1)}
 
     @cached_property
+    def layout(self) -> tuple[Column, ...]:
+        layout = []
+        for number, multiplier in enumerate(self.columns, start=1):
+            column = number if len(self.columns) > 1 else None
+            cells = tuple(Cell(category, column) for category in self.categories)
+            upper_cells = tuple(cell for cell in cells if cell.category in UPPER_FACE)
+            layout.append(Column(multiplier, cells, upper_cells))
+        return tuple(layout)
+
+    @cached_property
+    def cells(self) -> tuple[Cell, ...]:
+        """The whole card in order, one column after another."""
+        return tuple(cell for column in self.layout for cell in column.cells)
+
+    @cached_property
     def max_rounds(self) -> int:
-        return self.round_limit or len(self.boxes)
+        return self.round_limit or len(self.cells)
+
+    @cached_property
+    def first_roll_bonuses(self) -> Mapping[Category, int]:
+        """For the boxes that have one."""
+        return {box.category: box.first_roll_bonus for box in self.boxes if box.first_roll_bonus}
 
     @property
     def has_coach(self) -> bool:
-        """The coach needs a game in which each turn fills any one box, until the card is full."""
+        """The coach needs a game in which each turn fills one cell, until the card is full."""
         return self.may_score == "any_open_box" and not self.may_pass and not self.round_limit
 
     @cached_property
     def essentials(self) -> "Ruleset":
-        """Equal for all rule sets that play alike, whatever their names, labels and order."""
-        boxes = [self.box[each]._replace(label="") for each in CATEGORIES if each in self.box]
-        return replace(
-            self, name="official", description="", boxes=tuple(boxes), has_house_rules=False
-        )
+        """Equal for all rule sets that play alike, so that they share the coach's work.
+
+        Names and labels make no difference. Nor does the order of the boxes, unless it is forced.
+        """
+        boxes = [box._replace(label="") for box in self.boxes]
+        if self.order == "any":
+            boxes.sort(key=lambda box: CATEGORIES.index(box.category))
+        unnamed = replace(self, name="official", title="", description="", has_house_rules=False)
+        return replace(unnamed, boxes=tuple(boxes))
+
+    def is_first_roll(self, rolls_left: int) -> bool:
+        """Only first-roll bonuses ask, and rules that have those save no rolls."""
+        return rolls_left == self.rolls_per_turn - 1
 
     def label(self, category: Category) -> str:
         return self.box[category].label if category in self.box else category.words
@@ -79,7 +141,8 @@ class Ruleset:
     def scored(self, dice: Dice) -> ScoredRoll:
         roll = in_order(dice)
         if roll not in self._scored_rolls:
-            points = {box.category: box.payment(roll) for box in self.boxes if box.qualifies(roll)}
+            boxes = [box for box in self.boxes if box.qualifies(roll) and not box.needs_yahtzee]
+            points = {box.category: box.payment(roll) for box in boxes}
             roll_type = next(
                 (box for box in ROLL_TYPES_BEST_FIRST if box in points), Category.CHANCE
             )
@@ -101,7 +164,7 @@ class Ruleset:
         return tuple([getattr(self, field.name) for field in fields(self)])
 
     def __reduce__(self) -> tuple[Callable[..., "Ruleset"], tuple[object, ...]]:
-        """A pickle leaves out what is cached, and equal pickles share one copy that has it."""
+        """Pickles the fields alone. A worker process reuses one copy, which keeps its caches."""
         return _unpickled, self._values()
 
 

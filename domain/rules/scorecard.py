@@ -1,120 +1,205 @@
 """One player's card: its totals, and where a roll may go on it."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Collection, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from domain.errors import RuleError
+from domain.errors import InputError, RuleError
 from domain.frozen import Frozen
-from domain.rules.categories import STRAIGHTS, UPPER_BOX, UPPER_FACE, Category
-from domain.rules.dice import DICE_COUNT, Dice, in_order, show
-from domain.rules.ruleset import Ruleset
+from domain.rules.categories import JOKER_BOXES, UPPER_BOX, UPPER_FACE, Category
+from domain.rules.dice import Dice, in_order, show
+from domain.rules.ruleset import Cell, Column, Ruleset
+
+# Jokers, Yahtzee bonuses and double Yahtzees exist only on cards of one column.
+YAHTZEE_CELL = Cell(Category.YAHTZEE)
 
 
 class ScoreOption(Frozen):
-    """A box that may be scored now, with any joker applied."""
+    """A box that may be scored now, with any joker and any first-roll bonus applied."""
 
     category: Category
+    column: int | None = None
+    """Counts from 1. Null on a card of one column."""
     points: int
+    """What is written on the card, before the column's multiplier."""
     bonus: int
-    """What this choice adds in upper and Yahtzee bonuses."""
+    """What this choice adds in upper and Yahtzee bonuses, before the column's multiplier."""
 
 
 @lru_cache(4096)  # A rule set has a few hundred.
-def _option(category: Category, points: int, bonus: int) -> ScoreOption:
-    return ScoreOption(category=category, points=points, bonus=bonus)
+def _option(cell: Cell, points: int, bonus: int) -> ScoreOption:
+    return ScoreOption(category=cell.category, column=cell.column, points=points, bonus=bonus)
+
+
+class ColumnScores(NamedTuple):
+    multiplier: int
+    scores: dict[Category, int | None]
+    """Every box in the card's order, with None for an open one."""
+    upper_subtotal: int
+    upper_bonus: int
+    total: int
+    """With the bonuses, and multiplied."""
 
 
 class Scorecard(NamedTuple):
-    filled: Mapping[Category, int] = {}
+    filled: Mapping[Cell, int] = {}
     yahtzee_bonus: int = 0
+    saved_rolls: int = 0
+    """Added to the player's turn. It changes only when a turn ends."""
 
-    @property
-    def upper_subtotal(self) -> int:
-        return sum(filter(None, map(self.filled.get, UPPER_FACE)))
+    def upper_subtotal(self, column: Column) -> int:
+        return sum(filter(None, map(self.filled.get, column.upper_cells)))
+
+    def columns(self, rules: Ruleset) -> list[ColumnScores]:
+        return [self._column_scores(rules, column) for column in rules.layout]
 
     def total(self, rules: Ruleset) -> int:
-        bonuses = upper_bonus(rules, self.upper_subtotal) + self.yahtzee_bonus
-        return sum(self.filled.values()) + bonuses
-
-    def scores(self, rules: Ruleset) -> dict[Category, int | None]:
-        """Every box in the card's order, with None for an open one."""
-        return {**dict.fromkeys(rules.categories), **self.filled}
+        return sum([column.total for column in self.columns(rules)])
 
     def is_full(self, rules: Ruleset) -> bool:
-        return len(self.filled) == len(rules.boxes)
+        return len(self.filled) == len(rules.cells)
+
+    def rolls_in_turn(self, rules: Ruleset) -> int:
+        return rules.rolls_per_turn + self.saved_rolls
+
+    @property
+    def has_yahtzee(self) -> bool:
+        """Whether the Yahtzee box holds points, and so is neither open nor scratched."""
+        return bool(self.filled.get(YAHTZEE_CELL))
+
+    def is_extra_yahtzee(self, dice: Dice) -> bool:
+        return dice.count(dice[0]) == len(dice) and YAHTZEE_CELL in self.filled
 
     def extra_yahtzee_bonus(self, rules: Ruleset, dice: Dice) -> int:
-        """What these dice earn wherever they are scored. A scratched Yahtzee box earns nothing."""
-        extra = is_extra_yahtzee(self.filled, dice) and self.filled[Category.YAHTZEE] > 0
-        return rules.yahtzee_bonus if extra else 0
+        """What these dice earn wherever they are scored."""
+        return rules.yahtzee_bonus if self.is_extra_yahtzee(dice) and self.has_yahtzee else 0
 
-    def options(self, rules: Ruleset, dice: Dice) -> list[ScoreOption]:
-        return self._with_bonuses(rules, dice, placements(rules, self.filled, dice))
+    def next_cells(self, rules: Ruleset) -> list[Cell]:
+        """The open cells that the card's order allows next."""
+        if rules.order == "any":
+            return [cell for cell in rules.cells if cell not in self.filled]
+        open_cells = [[c for c in column.cells if c not in self.filled] for column in rules.layout]
+        return [cells[0] for cells in open_cells if cells]
 
-    def option(self, rules: Ruleset, dice: Dice, category: Category) -> ScoreOption:
-        """The option for one box, or the reason why it is not among the options."""
-        label = rules.label(category)
-        if category in self.filled:
-            raise RuleError(
-                "category_filled",
-                f"The {label} category is already filled, with {self.filled[category]}.",
-            )
-        legal = placements(rules, self.filled, dice)
-        if category in legal:
-            return self._with_bonuses(rules, dice, {category: legal[category]})[0]
-        require_on_card(rules, category)
-        if rules.joker and is_extra_yahtzee(self.filled, dice):
-            boxes = " or ".join(map(rules.label, legal))
+    def placements(self, rules: Ruleset, dice: Dice, *, first_roll: bool) -> dict[Cell, int]:
+        """Every cell that these dice may be scored in, with its points, in the card's order."""
+        cells = self.next_cells(rules)
+        roll_type, points = rules.scored(dice)
+        is_extra = self.is_extra_yahtzee(dice)
+        if is_extra and self.has_yahtzee:
+            points = {box.category: box.payment(dice) for box in rules.boxes if box.qualifies(dice)}
+        if first_roll and (bonuses := rules.first_roll_bonuses):
+            points = {box: paid + bonuses.get(box, 0) for box, paid in points.items()}
+        if is_extra and rules.joker:
+            cells, points = self._with_joker(rules, dice, cells, points)
+        match rules.may_score:
+            case "qualifying_box":
+                cells = [cell for cell in cells if cell.category in points]
+            case "roll_type":
+                cells = [cell for cell in cells if cell.category is roll_type]
+        return {cell: points.get(cell.category, 0) for cell in cells}
+
+    def options(self, rules: Ruleset, dice: Dice, *, first_roll: bool) -> list[ScoreOption]:
+        return self._with_bonuses(rules, dice, self.placements(rules, dice, first_roll=first_roll))
+
+    def option(self, rules: Ruleset, dice: Dice, wanted: Cell, *, first_roll: bool) -> ScoreOption:
+        """The option for one cell, or the reason why it is not among the options."""
+        legal = self.placements(rules, dice, first_roll=first_roll)
+        cell = self.cell_meant(rules, wanted, legal)
+        if cell in legal:
+            return self._with_bonuses(rules, dice, {cell: legal[cell]})[0]
+        label = rules.label(cell.category)
+        if cell in self.filled:
+            where = f" of column {cell.column}" if cell.column else ""
+            detail = f"The {label} category{where} is already filled, with {self.filled[cell]}."
+            raise RuleError("category_filled", detail)
+        self.require_next(rules, cell)
+        if rules.joker and self.is_extra_yahtzee(dice):
+            boxes = " or ".join(rules.label(each.category) for each in legal)
             raise RuleError("joker_forced", f"This extra Yahtzee must be scored in {boxes}.")
         raise RuleError(
             "category_not_legal",
             f"The {label} category is not legal for this roll: {show(in_order(dice))}.",
         )
 
-    def fill(self, rules: Ruleset, dice: Dice, category: Category, points: int) -> "Scorecard":
-        return self.written(
-            category, points, self.yahtzee_bonus + self.extra_yahtzee_bonus(rules, dice)
-        )
+    def cell_meant(self, rules: Ruleset, wanted: Cell, allowed: Collection[Cell]) -> Cell:
+        """The cell that a request names. It may leave out the column if only one is `allowed`."""
+        if wanted in allowed:
+            return wanted
+        require_on_card(rules, wanted.category)
+        named = cells_named(rules, wanted)
+        choices = [cell for cell in named if cell in allowed]
+        if len(choices) > 1:
+            columns = " or ".join(str(cell.column) for cell in choices)
+            detail = f"Say which column {rules.label(wanted.category)} goes in: {columns}."
+            raise InputError(detail, "column", code="required")
+        if not named:
+            detail = f"This card has no column {wanted.column}: it has {len(rules.columns)}."
+            raise InputError(detail, "column", code="out_of_range")
+        # If none is allowed, an open cell gives the more helpful error.
+        return (choices or [cell for cell in named if cell not in self.filled] or named)[0]
 
-    def written(self, category: Category, points: int, yahtzee_bonus: int) -> "Scorecard":
-        return Scorecard(filled={**self.filled, category: points}, yahtzee_bonus=yahtzee_bonus)
+    def require_next(self, rules: Ruleset, cell: Cell) -> None:
+        """Takes an open cell."""
+        if cell not in (cells := self.next_cells(rules)):
+            label = next(rules.label(each.category) for each in cells if each.column == cell.column)
+            raise RuleError(
+                "category_not_legal", f"The boxes are filled from the top down, so {label} is next."
+            )
+
+    def fill(
+        self, rules: Ruleset, dice: Dice, cell: Cell, points: int, saved_rolls: int
+    ) -> "Scorecard":
+        bonus = self.yahtzee_bonus + self.extra_yahtzee_bonus(rules, dice)
+        return self.written(cell, points, bonus, saved_rolls)
+
+    def written(self, cell: Cell, points: int, yahtzee_bonus: int, saved_rolls: int) -> "Scorecard":
+        return Scorecard({**self.filled, cell: points}, yahtzee_bonus, saved_rolls)
+
+    def _column_scores(self, rules: Ruleset, column: Column) -> ColumnScores:
+        points = list(map(self.filled.get, column.cells))
+        subtotal = self.upper_subtotal(column)
+        bonus = upper_bonus(rules, subtotal)
+        total = column.multiplier * (sum(filter(None, points)) + bonus + self.yahtzee_bonus)
+        scores = dict(zip(rules.categories, points, strict=True))
+        return ColumnScores(column.multiplier, scores, subtotal, bonus, total)
+
+    def _with_joker(
+        self, rules: Ruleset, dice: Dice, cells: list[Cell], points: Mapping[Category, int]
+    ) -> tuple[list[Cell], Mapping[Category, int]]:
+        """The cells and the points, as the joker rule changes them."""
+        own_cell = Cell(UPPER_BOX[dice[0]])
+        if rules.joker == "forced":
+            lower_cells = [cell for cell in cells if cell.category not in UPPER_FACE]
+            cells = [own_cell] if own_cell in cells else lower_cells or cells
+        if own_cell in self.filled:
+            wild = {box: rules.box[box].payment(dice) for box in JOKER_BOXES if box in rules.box}
+            points = {**wild, **points}
+        return cells, points
 
     def _with_bonuses(
-        self, rules: Ruleset, dice: Dice, legal: Mapping[Category, int]
+        self, rules: Ruleset, dice: Dice, legal: Mapping[Cell, int]
     ) -> list[ScoreOption]:
-        extra = self.extra_yahtzee_bonus(rules, dice)
-        missing = rules.upper_bonus_threshold - self.upper_subtotal
-        with_upper = extra + rules.upper_bonus
-        return [
-            _option(
-                box, points, with_upper if 0 < missing <= points and box in UPPER_FACE else extra
-            )
-            for box, points in legal.items()
-        ]
+        bonuses = dict.fromkeys(legal, self.extra_yahtzee_bonus(rules, dice))
+        for column in rules.layout:
+            missing = rules.upper_bonus_threshold - self.upper_subtotal(column)
+            for cell in column.upper_cells:
+                if 0 < missing <= legal.get(cell, 0):
+                    bonuses[cell] += rules.upper_bonus
+        return list(map(_option, legal, legal.values(), bonuses.values()))
 
 
 def upper_bonus(rules: Ruleset, upper_subtotal: int) -> int:
     return rules.upper_bonus if upper_subtotal >= rules.upper_bonus_threshold else 0
 
 
-def is_extra_yahtzee(filled: Container[Category], dice: Dice) -> bool:
-    return dice.count(dice[0]) == DICE_COUNT and Category.YAHTZEE in filled
-
-
-def placements(rules: Ruleset, filled: Container[Category], dice: Dice) -> dict[Category, int]:
-    """Every box these dice may be scored in, with its points, in the card's order."""
-    open_boxes = [box for box in rules.categories if box not in filled]
-    if rules.joker and is_extra_yahtzee(filled, dice):
-        return _joker_placements(rules, open_boxes, dice)
-    roll_type, points = rules.scored(dice)
-    match rules.may_score:
-        case "any_open_box":
-            return {box: points.get(box, 0) for box in open_boxes}
-        case "qualifying_box":
-            return {box: points[box] for box in open_boxes if box in points}
-        case "roll_type":
-            return {box: points[box] for box in open_boxes if box is roll_type}
+def cells_named(rules: Ruleset, wanted: Cell) -> list[Cell]:
+    """The category's cell in the wanted column, or in every column if none is given."""
+    return [
+        cell
+        for cell in rules.cells
+        if cell.category is wanted.category and wanted.column in (None, cell.column or 1)
+    ]
 
 
 def require_on_card(rules: Ruleset, category: Category) -> None:
@@ -125,20 +210,3 @@ def require_on_card(rules: Ruleset, category: Category) -> None:
 def not_on_card(rules: Ruleset, name: str) -> str:
     choices = ", ".join(f"{rules.number[box]} {box}" for box in rules.categories)
     return f"This card has no category {name}. Choose by number, name or label: {choices}."
-
-
-def _joker_placements(
-    rules: Ruleset, open_boxes: list[Category], dice: Dice
-) -> dict[Category, int]:
-    own_box = UPPER_BOX[dice[0]]
-    own_box_open = own_box in open_boxes
-    if rules.joker == "forced":
-        lower_boxes = [box for box in open_boxes if box not in UPPER_FACE]
-        open_boxes = [own_box] if own_box_open else lower_boxes or open_boxes
-    # Five alike count as a full house and as either straight only once their own box is filled.
-    wild = () if own_box_open else (Category.FULL_HOUSE, *STRAIGHTS)
-    points = rules.scored(dice).points
-    return {
-        box: rules.box[box].payment(dice) if box in wild else points.get(box, 0)
-        for box in open_boxes
-    }

@@ -7,11 +7,11 @@ from functools import lru_cache
 
 
 def new_seed() -> str:
-    # Past 64 bytes HMAC would key itself with the seed's SHA-256, which is the public commitment.
+    # It must stay within 64 bytes. HMAC replaces a longer key by its SHA-256, which we publish.
     return secrets.token_hex(16)
 
 
-@lru_cache(1024)  # Every answer about a game shows it.
+@lru_cache(1024)  # Every response about a game shows it.
 def commitment(seed: str) -> str:
     return hashlib.sha256(seed.encode()).hexdigest()
 

@@ -2,7 +2,7 @@
 
 from domain.frozen import Frozen
 from domain.rules.categories import Category
-from domain.rules.dice import Dice, in_order
+from domain.rules.dice import Dice, check_dice_count, in_order
 from domain.rules.ruleset import Ruleset
 
 
@@ -18,7 +18,7 @@ class CategoryScore(Frozen):
 
 
 class ClassifiedRoll(Frozen):
-    """Five dice, classified."""
+    """Dice, classified."""
 
     dice: Dice
     sorted: Dice
@@ -30,6 +30,7 @@ class ClassifiedRoll(Frozen):
 
 
 def category_score(rules: Ruleset, dice: Dice, category: Category) -> CategoryScore:
+    check_dice_count(rules.dice_count, dice, "dice")
     points = rules.scored(dice).points
     return CategoryScore(
         category=category,
@@ -41,6 +42,7 @@ def category_score(rules: Ruleset, dice: Dice, category: Category) -> CategorySc
 
 
 def classified(rules: Ruleset, dice: Dice) -> ClassifiedRoll:
+    check_dice_count(rules.dice_count, dice, "dice")
     roll_type, points = rules.scored(dice)
     return ClassifiedRoll(
         dice=dice,
