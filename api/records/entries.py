@@ -8,13 +8,15 @@ from pydantic_core import from_json, to_json
 
 from api.clock import to_ms
 from api.errors import damaged_game
-from api.records.state import BY_STORED_NAMES, stored_fields
+from api.records.state import BY_STORED_NAMES, restore_card, stored_card, stored_fields
 from domain.game.history import Checkpoint, History
 from domain.game.moves import Move
 
 _MOVE: TypeAdapter[Move] = TypeAdapter(Move)
 _CHECKPOINT = TypeAdapter(Checkpoint, config=BY_STORED_NAMES)
 _CHECKPOINT_MARK = b"\t"  # JSON written without indentation holds no raw tab.
+# Leaving these defaults out, and writing the time in milliseconds, makes a game a fifth smaller.
+_LEFT_OUT = {"auto": False, "column": None, "saved_rolls": None}
 
 
 def encode_entries(history: History) -> list[bytes]:
@@ -34,6 +36,7 @@ def decode_checkpoint(entry: bytes) -> Checkpoint:
     try:
         stored = from_json(entry.partition(_CHECKPOINT_MARK)[2])
         player = stored.pop("player")
+        restore_card(player["card"])
         stored |= {"card": player["card"], "roll_types": player["roll_types"]}
         return _CHECKPOINT.validate_python({"end_reason": None, "seat": seat, **stored})
     except (ValueError, TypeError, KeyError, AttributeError):
@@ -41,16 +44,16 @@ def decode_checkpoint(entry: bytes) -> Checkpoint:
 
 
 def _encode(move: Move, at: int | None, checkpoint: Checkpoint | None) -> bytes:
-    # A time in milliseconds, and no `auto` unless it is true, save a sixth of a game's size.
     fields = vars(move) | {"at": at}
-    if not fields.get("auto"):
-        fields.pop("auto", None)
+    for name, default in _LEFT_OUT.items():
+        if fields.get(name, ...) is default:
+            del fields[name]
     if checkpoint is None:
         return to_json(fields)
     stored = stored_fields(checkpoint, turn=checkpoint.turn and stored_fields(checkpoint.turn))
     del stored["seat"]  # The move has it.
     stored["player"] = {
-        "card": stored_fields(stored.pop("card")),
+        "card": stored_card(stored.pop("card")),
         "roll_types": stored.pop("roll_types"),
     }
     return to_json(fields) + _CHECKPOINT_MARK + to_json(stored)

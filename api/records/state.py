@@ -9,6 +9,10 @@ from pydantic import ConfigDict
 
 from api.records.house_rules import restored_rules, stored_rules
 from domain.game.state import Game, Player
+from domain.rules.categories import CATEGORIES
+from domain.rules.house_rules import MAX_COLUMNS
+from domain.rules.ruleset import Cell
+from domain.rules.scorecard import Scorecard
 
 Json = dict[str, Any]
 
@@ -16,6 +20,13 @@ _STORED_NAMES = {"principal": "party", "principal_base": "party_base"}
 
 BY_STORED_NAMES = ConfigDict(alias_generator=lambda name: _STORED_NAMES.get(name, name))
 """The config of a `TypeAdapter` that reads what `stored_fields` wrote."""
+
+_CELL_KEYS = {
+    Cell(category, column): f"{category}:{column}" if column else category.value
+    for category in CATEGORIES
+    for column in (None, *range(1, MAX_COLUMNS + 1))
+}
+_CELLS = {key: cell for cell, key in _CELL_KEYS.items()}
 
 
 def stored_fields(value: NamedTuple, **converted: object) -> Json:
@@ -38,13 +49,27 @@ def stored_game(game: Game) -> Json:
     )
 
 
+def stored_card(card: Scorecard) -> Json:
+    filled = {_CELL_KEYS[cell]: points for cell, points in card.filled.items()}
+    stored = stored_fields(card, filled=filled)
+    if not card.saved_rolls:
+        del stored["saved_rolls"]  # Format 2 has no such field.
+    return stored
+
+
 def restore_game(stored: Json) -> None:
     """Converts, in place, the parts that pydantic cannot read as they are stored."""
     setup = stored["setup"]
     setup["rules"] = restored_rules(
         setup.pop("ruleset"), setup.pop("joker"), setup.pop("house_rules")
     )
+    for player in (*setup["players"], *stored["players"]):
+        restore_card(player["card"])
+
+
+def restore_card(stored: Json) -> None:
+    stored["filled"] = {_CELLS[key]: points for key, points in stored["filled"].items()}
 
 
 def _stored_player(player: Player) -> Json:
-    return stored_fields(player, card=stored_fields(player.card))
+    return stored_fields(player, card=stored_card(player.card))

@@ -1,12 +1,13 @@
-"""What answers show of categories and rule sets."""
+"""What responses show of categories and rule sets."""
 
 from typing import Literal, Self
 
 from domain.frozen import Frozen
-from domain.rules.boxes import Box, DiceSum, Run
+from domain.rules.boxes import Box, DiceSum
 from domain.rules.categories import UPPER_FACE, Category
-from domain.rules.house_rules import jokers_of
-from domain.rules.ruleset import Joker, MayScore, Ruleset, RulesetName
+from domain.rules.house_rules import house_rules_of, jokers_of
+from domain.rules.patterns import Run
+from domain.rules.ruleset import Joker, MayScore, Order, Ruleset, RulesetName
 
 
 class CategoryInfo(Frozen):
@@ -19,10 +20,16 @@ class CategoryInfo(Frozen):
     description: str
 
     @classmethod
-    def of(cls, box: Box, number: int) -> Self:
-        section = "upper" if box.category in UPPER_FACE else "lower"
-        shown = {"number": number, "section": section, "description": box.description}
-        return cls.model_validate(box._asdict() | shown)
+    def of(cls, box: Box, number: int, dice_count: int) -> Self:
+        shown = box.rule._asdict() | {
+            "number": number,
+            "section": "upper" if box.category in UPPER_FACE else "lower",
+            "description": box.description(dice_count),
+            "first_roll_bonus": box.first_roll_bonus or None,
+        }
+        if box.category is Category.FOUR_OF_A_KIND and shown["five_alike"]:
+            shown["five_alike"] = None  # Released responses show it so.
+        return cls.model_validate(shown)
 
 
 class BoxInfo(CategoryInfo):
@@ -31,15 +38,62 @@ class BoxInfo(CategoryInfo):
     pays: int | DiceSum | None
     """Fixed points, or which dice are summed. Null for the upper boxes and chance."""
     run: Run | None
-    """For a straight: any four or five in a row, or exactly 1-5 or 2-6."""
+    """For a straight: any four or five in a row, exactly 1-5 or 2-6, or also 3 4 5 6 1."""
     five_alike: bool | None
-    """For a full house: whether five alike count."""
+    """For a full house: whether five alike count. For four of a kind: false if they do not."""
+    first_roll_bonus: int | None
+    """Part of its points when the dice qualify with no reroll. Null if there is none."""
 
 
 class CategoryList(Frozen):
     """The categories, in order."""
 
     categories: list[CategoryInfo]
+
+
+class BoxSettings(Frozen):
+    """A box as `house_rules` takes it. A switch that the box does not have is null."""
+
+    category: Category
+    label: str
+    pays: int | DiceSum | None
+    run: Run | None
+    five_alike: bool | None
+    first_roll_bonus: int | None
+
+
+class HouseRulesSettings(Frozen):
+    """Every house rule, as `house_rules` takes it."""
+
+    dice_count: int
+    rolls_per_turn: int
+    saved_rolls: bool
+    columns: list[int]
+    order: Order
+    upper_bonus: int
+    upper_bonus_threshold: int | None
+    yahtzee_bonus: int
+    boxes: list[BoxSettings]
+
+
+class RulesetSettings(Frozen):
+    """Send these fields as they are, when you create a game, to get exactly these rules."""
+
+    ruleset: RulesetName
+    joker: Joker | Literal["none"]
+    house_rules: HouseRulesSettings | None
+    """Null if the rules are the rule set's own."""
+
+    @classmethod
+    def of(cls, rules: Ruleset) -> Self:
+        house = house_rules_of(rules)._asdict()
+        house["boxes"] = [box._asdict() for box in house["boxes"]]
+        house["upper_bonus_threshold"] = rules.upper_bonus_threshold or None
+        return cls(
+            ruleset=rules.name,
+            joker=rules.joker or "none",
+            house_rules=HouseRulesSettings(**house) if rules.has_house_rules else None,
+        )
 
 
 class RulesetInfo(Frozen):
@@ -52,29 +106,43 @@ class RulesetInfo(Frozen):
     """The card's categories, in order."""
     boxes: list[BoxInfo]
     """The same, with all that a client needs to draw and explain them."""
+    dice_count: int
     rolls_per_turn: int
+    saved_rolls: bool
+    """Whether the rolls that a turn leaves unused are added to that player's next turn."""
+    columns: list[int]
+    """The multiplier of each column. Most cards have `[1]`."""
+    order: Order
+    """With `down`, only the first open box of each column may be scored."""
     max_rounds: int
     may_score: MayScore
     may_pass: bool
     upper_bonus: int | None
-    """Null if there is none, as for `yahtzee_bonus`. In `house_rules` that is 0."""
+    """For each column. Null if there is none, as for `yahtzee_bonus`."""
     upper_bonus_threshold: int | None
     yahtzee_bonus: int | None
     """For each extra Yahtzee."""
     jokers: list[Joker]
-    """The joker rules to choose from, the default first. A game may also have none."""
+    """The joker rules to offer, the default first. Empty if it is usually played without one."""
     has_coach: bool
     """Whether advice, review and bots are available."""
+    settings: RulesetSettings
 
     @classmethod
     def of(cls, rules: Ruleset) -> Self:
         return cls(
             ruleset=rules.name,
-            label=rules.name.replace("_", " ").capitalize(),
+            label=rules.title,
             description=rules.description,
             categories=list(rules.categories),
-            boxes=[BoxInfo.of(box, rules.number[box.category]) for box in rules.boxes],
+            boxes=[
+                BoxInfo.of(box, rules.number[box.category], rules.dice_count) for box in rules.boxes
+            ],
+            dice_count=rules.dice_count,
             rolls_per_turn=rules.rolls_per_turn,
+            saved_rolls=rules.saved_rolls,
+            columns=list(rules.columns),
+            order=rules.order,
             max_rounds=rules.max_rounds,
             may_score=rules.may_score,
             may_pass=rules.may_pass,
@@ -83,6 +151,7 @@ class RulesetInfo(Frozen):
             yahtzee_bonus=rules.yahtzee_bonus or None,
             jokers=list(jokers_of(rules)),
             has_coach=rules.has_coach,
+            settings=RulesetSettings.of(rules),
         )
 
 

@@ -1,4 +1,4 @@
-"""What answers show."""
+"""What responses show."""
 
 from collections.abc import Mapping
 from datetime import datetime
@@ -53,6 +53,7 @@ class Turn(Frozen):
 
     seat: int
     rolls_left: int
+    """With any saved rolls."""
     dice: Dice | None
     sorted: Dice | None
     thrown: Thrown | None
@@ -63,8 +64,19 @@ class Turn(Frozen):
     """Online: from this time any player may autoplay or remove the one on turn."""
 
 
+class Column(Frozen):
+    """One column of a card that has several."""
+
+    multiplier: int
+    scores: Scores
+    upper_subtotal: int
+    upper_bonus: int
+    total: int
+    """The column's points and its upper bonus, multiplied."""
+
+
 class Player(Frozen):
-    """A seat and its card."""
+    """A seat and its card. With several columns, the scores here are the first column's."""
 
     seat: int
     """The index in `players`."""
@@ -76,6 +88,11 @@ class Player(Frozen):
     upper_bonus: int
     yahtzee_bonus: int
     total: int
+    """Of the whole card, with bonuses and multipliers."""
+    columns: list[Column] | None
+    """Null on a card of one column."""
+    saved_rolls: int | None
+    """What the player's next turn adds, or has added if it is in play. Null in most rules."""
     roll_types: RollTypeCounts
     rank: int | None
     """Once the game is over. Equal totals share a rank; a player who left has none."""
@@ -83,7 +100,7 @@ class Player(Frozen):
 
 
 class Game(Frozen):
-    """All that a client needs to draw a game, so that it holds no rules."""
+    """All that a client needs to draw a game, so that the client needs no rules."""
 
     id: str
     version: int
@@ -150,7 +167,7 @@ class GameList(Frozen):
 
 
 class Me(Frozen):
-    """What the caller may do now. Whatever is not listed would be refused."""
+    """What the caller may do now. Whatever is not listed would be rejected."""
 
     version: int
     """The version of the game that this holds for."""
@@ -186,7 +203,7 @@ class GameEvent(Frozen):
 
 
 class SortedDigits(Frozen):
-    """Digits in ascending order, parted by single spaces."""
+    """Digits in ascending order, separated by single spaces."""
 
     sorted_text: str
     count: int

@@ -1,139 +1,245 @@
-"""Every rule set and house rule, written apart from the project's: it matches text and shapes."""
+"""Every rule set and house rule, written apart from the project's, and by brute force.
+
+A cell is `(box, column)`, where the column is None on a card of one column. A card is a dict of
+the points in its filled cells.
+"""
 
 import random
-import re
 from functools import cache
+from itertools import permutations
 
 UPPER = ("ones", "twos", "threes", "fours", "fives", "sixes")
-KINDS = ("one_pair", "two_pairs", "three_of_a_kind", "four_of_a_kind")
+GROUPS = {
+    "one_pair": [2],
+    "two_pairs": [2, 2],
+    "three_pairs": [2, 2, 2],
+    "three_of_a_kind": [3],
+    "four_of_a_kind": [4],
+    "five_of_a_kind": [5],
+    "full_house": [3, 2],
+    "villa": [3, 3],
+    "tower": [4, 2],
+}
+RUNS = {
+    ("small_straight", "any"): ["1234", "2345", "3456"],
+    ("small_straight", "exact"): ["12345"],
+    ("large_straight", "any"): ["12345", "23456"],
+    ("large_straight", "exact"): ["23456"],
+    ("large_straight", "ace_high"): ["12345", "23456", "34561"],
+    ("full_straight", None): ["123456"],
+}
 STRAIGHTS = ("small_straight", "large_straight")
-EVERY_BOX = (*UPPER, *KINDS, *STRAIGHTS, "full_house", "chance", "yahtzee")
-BEST_FIRST = "yahtzee four_of_a_kind full_house three_of_a_kind large_straight small_straight"
-BEST_FIRST += " two_pairs one_pair"
+EVERY_BOX = (*UPPER, *GROUPS, *STRAIGHTS, "full_straight", "chance", "yahtzee", "double_yahtzee")
+BEST_FIRST = """yahtzee five_of_a_kind tower villa four_of_a_kind full_house three_pairs
+    three_of_a_kind full_straight large_straight small_straight two_pairs one_pair"""
 
-_YATZY = {
-    **{box: {"pays": "matched_dice"} for box in KINDS},
-    "small_straight": {"pays": 15, "run": "exact"},
-    "large_straight": {"pays": 20, "run": "exact"},
-    "full_house": {"pays": "all_dice"},
-    "chance": {"pays": "all_dice"},
+_ALL, _MATCHED = {"pays": "all_dice"}, {"pays": "matched_dice"}
+_OFFICIAL = {
+    "three_of_a_kind": _ALL,
+    "four_of_a_kind": _ALL,
+    "full_house": {"pays": 25},
+    "small_straight": {"pays": 30, "run": "any"},
+    "large_straight": {"pays": 40, "run": "any"},
     "yahtzee": {"pays": 50},
+    "chance": _ALL,
 }
 _LOWER = {
-    "yatzy": _YATZY,
-    "official": {
-        "three_of_a_kind": {"pays": "all_dice"},
-        "four_of_a_kind": {"pays": "all_dice"},
-        "full_house": {"pays": 25},
-        "small_straight": {"pays": 30, "run": "any"},
-        "large_straight": {"pays": 40, "run": "any"},
+    "official": _OFFICIAL,
+    "kniffel": _OFFICIAL,
+    "triple_yahtzee": _OFFICIAL,
+    "yatzy": {
+        **dict.fromkeys(["one_pair", "two_pairs", "three_of_a_kind", "four_of_a_kind"], _MATCHED),
+        "small_straight": {"pays": 15, "run": "exact"},
+        "large_straight": {"pays": 20, "run": "exact"},
+        "full_house": _ALL,
+        "chance": _ALL,
         "yahtzee": {"pays": 50},
-        "chance": {"pays": "all_dice"},
     },
     "yacht": {
-        "full_house": {"pays": "all_dice"},
-        "four_of_a_kind": {"pays": "matched_dice"},
+        "full_house": _ALL,
+        "four_of_a_kind": _MATCHED,
         "small_straight": {"pays": 30, "run": "exact"},
         "large_straight": {"pays": 30, "run": "exact"},
-        "chance": {"pays": "all_dice"},
+        "chance": _ALL,
         "yahtzee": {"pays": 50},
     },
+    "yacht_dice": {
+        "chance": _ALL,
+        "four_of_a_kind": _ALL,
+        "full_house": {**_ALL, "five_alike": True},
+        "small_straight": {"pays": 15, "run": "any"},
+        "large_straight": {"pays": 30, "run": "any"},
+        "yahtzee": {"pays": 50},
+    },
+    "generala": {
+        "large_straight": {"pays": 20, "run": "any", "first_roll_bonus": 5},
+        "full_house": {"pays": 30, "first_roll_bonus": 5},
+        "four_of_a_kind": {"pays": 40, "first_roll_bonus": 5},
+        "yahtzee": {"pays": 50, "first_roll_bonus": 10},
+    },
+    "maxi_yatzy": {
+        **dict.fromkeys(list(GROUPS)[:6], _MATCHED),
+        "small_straight": {"pays": 15, "run": "exact"},
+        "large_straight": {"pays": 20, "run": "exact"},
+        "full_straight": {"pays": 21},
+        **dict.fromkeys(["full_house", "villa", "tower"], _MATCHED),
+        "chance": _ALL,
+        "yahtzee": {"pays": 100},
+    },
 }
-# On the dice in descending order. What a pattern captures is the matched dice.
-_PATTERNS = {
-    "one_pair": r"((.)\2)",
-    "two_pairs": r"((.)\2).*?((?!\2)(.)\4)",
-    "three_of_a_kind": r"((.)\2\2)",
-    "four_of_a_kind": r"((.)\2\2\2)",
-    "full_house": r"(.)\1\1(?!\1)(.)\2|(.)\3(?!\3)(.)\4\4",
-    "yahtzee": r"(.)\1{4}",
-    "chance": "",
-    ("small_straight", "any"): "4+3+2+1|5+4+3+2|6+5+4+3",
-    ("large_straight", "any"): "54321|65432",
-    ("small_straight", "exact"): "54321",
-    ("large_straight", "exact"): "65432",
+_SWITCHES = {
+    "official": {"upper_bonus": 35, "yahtzee_bonus": 100},
+    "kniffel": {"upper_bonus": 35},
+    "triple_yahtzee": {"upper_bonus": 35, "columns": [1, 2, 3]},
+    "yatzy": {"upper_bonus": 50},
+    "yacht": {},
+    "yacht_dice": {"upper_bonus": 35},
+    "generala": {},
+    "maxi_yatzy": {
+        "upper_bonus": 100,
+        "upper_bonus_threshold": 84,
+        "dice_count": 6,
+        "saved_rolls": True,
+    },
 }
+NAMED = tuple(_SWITCHES)
 
 
 class PlainRules:
     """Takes what a request would."""
 
     def __init__(self, ruleset="official", joker=None, house_rules=None):
-        house, official = house_rules or {}, ruleset == "official"
+        house = _SWITCHES[ruleset] | (house_rules or {})
         boxes = house.get("boxes") or (*UPPER, *_LOWER[ruleset])
         boxes = [box if isinstance(box, dict) else {"category": box} for box in boxes]
-        known = {**_YATZY, **_LOWER[ruleset]}
+        known = {"double_yahtzee": {"pays": 100}, **_LOWER["maxi_yatzy"], **_LOWER["yatzy"]}
+        known |= _LOWER[ruleset]
         self.boxes = {box["category"]: known.get(box["category"], {}) | box for box in boxes}
+        self.dice = house.get("dice_count", 5)
         self.rolls = house.get("rolls_per_turn", 3)
-        self.bonus = house.get("upper_bonus", {"official": 35, "yatzy": 50, "yacht": 0}[ruleset])
-        self.threshold = house.get("upper_bonus_threshold", 63)
-        self.extra = house.get("yahtzee_bonus", 100 * official)
-        self.joker = joker or (
-            "forced" if official and {*UPPER, "yahtzee"} <= {*self.boxes} else "none"
+        self.saves = house.get("saved_rolls", False)
+        self.down = house.get("order") == "down"
+        multipliers = house.get("columns", [1])
+        self.multipliers = (
+            dict(enumerate(multipliers, 1)) if multipliers[1:] else {None: multipliers[0]}
         )
+        self.cells = [(box, column) for column in self.multipliers for box in self.boxes]
+        self.bonus = house.get("upper_bonus", 0)
+        self.threshold = house.get("upper_bonus_threshold", 63)
+        has_extras = self.dice == 5 and ("yahtzee", None) in self.cells
+        self.extra = house.get("yahtzee_bonus", 0) * has_extras
+        is_usual = ruleset == "official" and has_extras and {*UPPER} <= {*self.boxes}
+        self.joker = joker or ("forced" if is_usual else "none")
         self.points = cache(self._points)
 
-    def _points(self, box, roll, wild=False):
+    def _points(self, box, roll, *, first_roll=False, has_yahtzee=False, wild=False):
         if box in UPPER:
             return sum(face for face in roll if face == UPPER.index(box) + 1)
-        rule, text = self.boxes[box], "".join(map(str, sorted(roll, reverse=True)))
-        found = re.search(_PATTERNS[(box, rule["run"]) if box in STRAIGHTS else box], text)
-        also = (wild and box in ("full_house", *STRAIGHTS)) or (
-            rule.get("five_alike") and len(set(roll)) == 1
-        )
-        if not (found or also):
+        rule = self.boxes[box]
+        matched = self._matched_sum(box, roll, has_yahtzee)
+        if not matched and not (wild and box in ("full_house", *STRAIGHTS)):
             return 0
-        if rule["pays"] == "matched_dice":
-            return sum(map(int, "".join(found.groups()[::2])))
-        return sum(roll) if rule["pays"] == "all_dice" else rule["pays"]
+        sums = {"matched_dice": matched or sum(roll), "all_dice": sum(roll)}
+        bonus = rule.get("first_roll_bonus", 0) if matched and first_roll else 0
+        return sums.get(rule["pays"], rule["pays"]) + bonus
+
+    def _matched_sum(self, box, roll, has_yahtzee):
+        """0 if the dice do not qualify."""
+        rule, median = self.boxes[box], sorted(roll)[2]
+        if box not in GROUPS:
+            runs = RUNS.get((box, rule.get("run")), [])
+            alike = len(set(roll)) == 1 and {"yahtzee": 1, "double_yahtzee": has_yahtzee}.get(box)
+            in_a_row = any(all(int(face) in roll for face in run) for run in runs)
+            return sum(roll) if box == "chance" or alike or in_a_row else 0
+        if "five_alike" in rule and roll.count(median) >= 5:
+            return rule["five_alike"] * median * sum(GROUPS[box])
+        ways = [
+            list(zip(faces, GROUPS[box], strict=True))
+            for faces in permutations(range(1, 7), len(GROUPS[box]))
+        ]
+        made = [way for way in ways if all(roll.count(face) >= size for face, size in way)]
+        return max((sum(face * size for face, size in way) for way in made), default=0)
 
     def roll_type(self, roll):
         shown = (box for box in BEST_FIRST.split() if box in self.boxes and self.points(box, roll))
         return next(shown, "chance")
 
-    def options(self, open_boxes, roll, earns):
-        """For each legal box in the card's order: its points, and any bonus for the Yahtzee."""
-        extra = len(set(roll)) == 1 and "yahtzee" in self.boxes and "yahtzee" not in open_boxes
-        own_box, legal = UPPER[roll[0] - 1], open_boxes
+    def options(self, card, roll, first_roll):
+        """For each legal cell in the card's order: its points, and any bonus for the Yahtzee."""
+        legal = [cell for cell in self.cells if cell not in card]
+        if self.down:
+            legal = [cell for cell in legal if cell == next(c for c in legal if c[1] == cell[1])]
+        extra = len(set(roll)) == 1 and ("yahtzee", None) in card
+        has_yahtzee, own_cell = bool(card.get(("yahtzee", None))), (UPPER[roll[0] - 1], None)
         if extra and self.joker == "forced":
-            legal = legal & {own_box} or legal - set(UPPER) or legal
-        wild = extra and self.joker != "none" and own_box not in open_boxes
-        bonus = self.extra * (extra and earns)
-        return {box: (self.points(box, roll, wild), bonus) for box in self.boxes if box in legal}
+            lower = [cell for cell in legal if cell[0] not in UPPER]
+            legal = [own_cell] if own_cell in legal else lower or legal
+        wild = extra and self.joker != "none" and own_cell in card
+        how = {"first_roll": first_roll, "has_yahtzee": has_yahtzee, "wild": wild}
+        bonus = self.extra * (extra and has_yahtzee)
+        return {cell: (self.points(cell[0], roll, **how), bonus) for cell in legal}
+
+    def total(self, card, yahtzee_bonus=0):
+        total = 0
+        for column, multiplier in self.multipliers.items():
+            points = {box: card.get((box, column), 0) for box in EVERY_BOX}
+            bonus = self.bonus * (sum(points[box] for box in UPPER) >= self.threshold)
+            total += multiplier * (sum(points.values()) + bonus + yahtzee_bonus)
+        return total
+
+
+_DICE_NEEDED = {
+    **{box: sum(sizes) for box, sizes in GROUPS.items()},
+    **{"small_straight": 4, "large_straight": 5, "full_straight": 6},
+}
 
 
 def random_rules(seed):
-    """A request's rule fields. The seed picks the kind of card, so that each kind comes up."""
+    """A request's rule fields, for a small card. The seed picks its kind, so that each comes up.
+
+    A card has at most six cells, unless it is one for a joker, which needs seven to eleven.
+    """
     rng = random.Random(seed)
-    ruleset, joker = rng.choice(["official", "yatzy", "yacht"]), None
-    names = rng.sample(EVERY_BOX, rng.randint(2, 6))
-    match seed % 6:
-        case 0:
-            names = names[:1]
-        case 1:
-            names = rng.sample(EVERY_BOX[6:], rng.randint(2, 6))
-        case 2:
-            names = rng.sample(UPPER, rng.randint(2, 6))
-        case 3 | 4:
-            names = list(dict.fromkeys([*names[:4], *UPPER, "yahtzee"]))
-            ruleset, joker = "official", rng.choice(["forced", "free", "none"])
+    has_joker = seed % 6 in (3, 4)
+    dice = 5 if has_joker else rng.choice([3, 4, 5, 6, 6])
+    columns = [rng.randint(1, 10) for _ in range(1 if has_joker else rng.choice([1, 1, 2, 3]))]
+    pool = [box for box in EVERY_BOX[:-1] if _DICE_NEEDED.get(box, 0) <= dice]
+    pool = {1: pool[6:], 2: pool[:6]}.get(seed % 6, pool)
+    count = 1 if seed % 6 == 0 else min(rng.randint(2, 6), 6 // len(columns), len(pool))
+    names = rng.sample(pool, count)
+    if has_joker:
+        names = list(dict.fromkeys([*names[:3], *UPPER, "yahtzee"]))
+    if len(columns) == 1 and (has_joker or seed % 6 == 5) and rng.random() < 0.4:
+        names = list(
+            dict.fromkeys([*names[: None if has_joker else 4], "yahtzee", "double_yahtzee"])
+        )
     rng.shuffle(names)
-    house = {"rolls_per_turn": seed % 5 + 1, "boxes": [_random_box(rng, name) for name in names]}
-    if most := sum(5 * (UPPER.index(name) + 1) for name in names if name in UPPER):
+    saves = rng.random() < 0.3 and not has_joker
+    house = {
+        "dice_count": dice,
+        "rolls_per_turn": seed % 5 + 1,
+        "saved_rolls": saves,
+        "columns": columns,
+        "order": rng.choice(["any", "any", "down"]),
+        "boxes": [_random_box(rng, name, dice, saves) for name in names],
+    }
+    if most := sum(dice * (UPPER.index(name) + 1) for name in names if name in UPPER):
         house["upper_bonus"] = rng.choice([0, 20, 1000])
         house["upper_bonus_threshold"] = rng.randint(max(most // 3, 1), most * 3 // 4)
-    if ruleset == "official" and "yahtzee" in names:
+    if dice == 5 and len(columns) == 1 and "yahtzee" in names:
         house["yahtzee_bonus"] = rng.choice([0, 50, 1000])
-    return {"ruleset": ruleset, "joker": joker, "house_rules": house}
+    joker = rng.choice(["forced", "free", "none"]) if has_joker else None
+    return {"ruleset": rng.choice(NAMED), "joker": joker, "house_rules": house}
 
 
-def _random_box(rng, name):
-    choices = {"label": [f"Box {EVERY_BOX.index(name)}"]}
+def _random_box(rng, name, dice, saves):
+    choices, needed = {"label": [f"Box {EVERY_BOX.index(name)}"]}, {}
     if name not in (*UPPER, "chance"):
-        choices["pays"] = [rng.randint(1, 60), "all_dice", *["matched_dice"] * (name in KINDS)]
+        choices["pays"] = [rng.randint(1, 60), "all_dice", *["matched_dice"] * (name in GROUPS)]
+        needed["first_roll_bonus"] = 0 if saves else rng.choice([0, 5, 40])
     if name in STRAIGHTS:
-        choices["run"] = ["any", "exact"]
-    if name == "full_house":
+        needed["run"] = rng.choice([run for box, run in RUNS if box == name]) if dice > 4 else "any"
+    if name in ("full_house", "four_of_a_kind"):
         choices["five_alike"] = [True, False]
     changes = {key: rng.choice(each) for key, each in choices.items() if rng.random() < 0.6}
-    return {"category": name, **changes} if changes else name
+    return {"category": name, **changes, **needed} if changes or needed else name
