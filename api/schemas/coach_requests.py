@@ -1,20 +1,18 @@
 """The bodies of questions to the coach."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
-from api.schemas.dice_inputs import DiceInput
-from api.schemas.inputs import OpponentsInput, ScoresInput
-from api.schemas.json_schema import whole_number
 from api.schemas.requests import UnderRules, UnderRulesWithJoker
-from domain.parsing.cards import MAX_POINTS, MAX_TARGET
-from domain.parsing.dice import MAX_ROLLS_LEFT
+from domain.parsing.cards import Scores, read_opponents, read_points, read_scores, read_target
+from domain.parsing.dice import read_dice, read_rolls_left
+from domain.rules.dice import Dice
 
 
 class OddsRequest(UnderRules):
     """`dice` with `rolls_left`, or neither for a whole turn."""
 
-    dice: DiceInput | None = None
-    rolls_left: Annotated[int, whole_number(0, MAX_ROLLS_LEFT)] | None = None
+    dice: Annotated[Dice, read_dice] | None = None
+    rolls_left: Annotated[int, read_rolls_left] | None = None
 
     examples = {"A whole turn": {}, "Mid-turn": {"dice": [2, 3, 4, 4, 6], "rolls_left": 2}}
 
@@ -22,9 +20,9 @@ class OddsRequest(UnderRules):
 class ForecastRequest(OddsRequest, UnderRulesWithJoker):
     """A position: a card, and `dice` with `rolls_left` or neither."""
 
-    scores: ScoresInput | None = None
+    scores: Annotated[Scores, read_scores] | None = None
     """As in a player. A box that is null or left out is open. Each value must be possible."""
-    yahtzee_bonus: Annotated[int, whole_number(0, MAX_POINTS)] | None = None
+    yahtzee_bonus: Annotated[int, read_points] | None = None
     """As in a player. Default 0."""
 
     examples = {
@@ -37,9 +35,9 @@ class ForecastRequest(OddsRequest, UnderRulesWithJoker):
 class AdviceRequest(ForecastRequest):
     """A position, as for a forecast. With `target` or `opponents`, the advice is for that goal."""
 
-    target: Annotated[int, whole_number(0, MAX_TARGET)] | None = None
+    target: Annotated[int, read_target] | None = None
     """Play for a final total of at least this."""
-    opponents: OpponentsInput | None = None
+    opponents: Annotated[list[dict[str, Any]], read_opponents] | None = None
     """Play to finish above these cards, each between its turns. Not together with `target`."""
 
     examples = {

@@ -4,46 +4,53 @@ from typing import Annotated, Self
 
 from pydantic import model_validator
 
-from api.schemas.dice_inputs import DiceInput, FacesInput, ThrownInput, ThrowsInput
-from api.schemas.inputs import (
-    CategoryInput,
-    DiceSourceInput,
-    MetadataInput,
-    NameInput,
-    PlayersInput,
-    SeedInput,
-    YesOrNoInput,
-)
-from api.schemas.json_schema import whole_number
 from api.schemas.requests import Body, UnderRulesWithJoker
-from domain.game.setups import MAX_TURN_SECONDS
-from domain.game.state import MAX_PLAYERS
+from domain.game.setups import MAX_TURN_SECONDS, NewPlayer
+from domain.game.state import MAX_PLAYERS, DiceSource
 from domain.game.validate import check_reroll_form
-from domain.parsing.cards import MAX_POINTS
+from domain.parsing.cards import read_points
+from domain.parsing.categories import read_box_name
+from domain.parsing.dice import (
+    read_dice,
+    read_dice_source,
+    read_kept_faces,
+    read_thrown,
+    read_throws,
+)
+from domain.parsing.players import read_metadata, read_players
+from domain.parsing.scalars import read_name, read_seed, read_yes_or_no, whole_number
+from domain.rules.dice import Dice, Faces, Thrown
+
+YesOrNo = Annotated[
+    bool,
+    read_yes_or_no.documented(
+        "`true` or `false`; or `y`, `n`, `yes` or `no` in any case.", name="YesOrNoInput"
+    ),
+]
 
 
 class CreateGameRequest(UnderRulesWithJoker):
     """Every field is optional. A combination that the descriptions rule out is a 422."""
 
-    dice_source: DiceSourceInput | None = None
+    dice_source: Annotated[DiceSource, read_dice_source] | None = None
     """Default `server`. With `manual`, players enter their own dice and may undo."""
-    seed: SeedInput | None = None
+    seed: Annotated[str, read_seed] | None = None
     """For server dice. Online, only if the server allows it and the game is not competitive."""
-    throws: ThrowsInput | None = None
+    throws: Annotated[list[Dice], read_throws] | None = None
     """Used in order by each roll and reroll, before the seed throws. Allowed where `seed` is."""
-    players: PlayersInput | None = None
+    players: Annotated[list[NewPlayer], read_players] | None = None
     """Default one player. Bots need rules with a coach, server dice and at least one human."""
-    hints: YesOrNoInput | None = None
+    hints: YesOrNo | None = None
     """Whether the coach gives advice and forecasts in play. Default true, unless competitive."""
-    online: YesOrNoInput | None = None
+    online: YesOrNo | None = None
     """The game waits for players to join, and changes need a token. Default false."""
     turn_seconds: Annotated[int, whole_number(1, MAX_TURN_SECONDS)] | None = None
     """Online only: after this long on turn, a player is overdue. Default 120."""
     seats: Annotated[int, whole_number(2, MAX_PLAYERS)] | None = None
     """Online only: the lobby holds this many, and play starts when it is full."""
-    competitive: YesOrNoInput | None = None
+    competitive: YesOrNo | None = None
     """Online, with server dice and empty cards: it cannot be cut short, and leaving forfeits."""
-    metadata: MetadataInput | None = None
+    metadata: Annotated[dict[str, str], read_metadata] | None = None
 
     examples = {
         "Solo": {},
@@ -78,7 +85,7 @@ class CreateGameRequest(UnderRulesWithJoker):
 class RollRequest(Body):
     """Empty for server dice."""
 
-    dice: DiceInput | None = None
+    dice: Annotated[Dice, read_dice] | None = None
     """In a manual game: the dice you rolled."""
 
     examples = {"Server dice": {}, "In a manual game": {"dice": [4, 2, 6, 1, 1]}}
@@ -87,11 +94,11 @@ class RollRequest(Body):
 class RerollRequest(Body):
     """One of `reroll` and `keep_faces`. A manual game needs `dice`, and may leave both out."""
 
-    reroll: ThrownInput | None = None
+    reroll: Annotated[Thrown, read_thrown] | None = None
     """For each position, whether to throw that die again. Also as text: `"n n n y y"`."""
-    keep_faces: FacesInput | None = None
+    keep_faces: Annotated[Faces, read_kept_faces] | None = None
     """The faces to keep. Of equal faces the leftmost are kept."""
-    dice: DiceInput | None = None
+    dice: Annotated[Dice, read_dice] | None = None
     """In a manual game: the five dice now showing, kept ones in their old places."""
 
     examples = {
@@ -110,8 +117,8 @@ class RerollRequest(Body):
 class ScoreRequest(Body):
     """The box to fill."""
 
-    category: CategoryInput
-    dice: DiceInput | None = None
+    category: Annotated[str, read_box_name]
+    dice: Annotated[Dice, read_dice] | None = None
     """In a manual game: the turn's final dice. No roll is needed first."""
 
     examples = {
@@ -122,12 +129,12 @@ class ScoreRequest(Body):
 
 
 class JoinRequest(Body):
-    """Who joins, and by what right."""
+    """The new player, and the game's invite."""
 
     invite: str
     """The `invite` that the game's creator was given."""
-    name: NameInput
-    metadata: MetadataInput | None = None
+    name: Annotated[str, read_name]
+    metadata: Annotated[dict[str, str], read_metadata] | None = None
 
     examples = {"Join": {"invite": "paste the game's invite here", "name": "Bo"}}
 
@@ -135,7 +142,7 @@ class JoinRequest(Body):
 class RenameRequest(Body):
     """The player's new name."""
 
-    name: NameInput
+    name: Annotated[str, read_name]
 
     examples = {"Rename": {"name": "Ada"}}
 
@@ -143,9 +150,9 @@ class RenameRequest(Body):
 class WriteScoreRequest(Body):
     """What to write on the card."""
 
-    points: Annotated[int, whole_number(0, MAX_POINTS)]
+    points: Annotated[int, read_points]
     """A value that the box can hold."""
-    yahtzee_bonus: Annotated[int, whole_number(0, MAX_POINTS)] | None = None
+    yahtzee_bonus: Annotated[int, read_points] | None = None
     """The card's whole bonus for extra Yahtzees, as in a player. Default: as it is."""
 
     examples = {"In a manual game": {"points": 20}}
@@ -154,9 +161,9 @@ class WriteScoreRequest(Body):
 class RematchRequest(Body):
     """Empty for the same order of play, starting at once."""
 
-    rotate: YesOrNoInput | None = None
+    rotate: YesOrNo | None = None
     """The first player moves to the last seat. Tokens follow their players."""
-    lobby: YesOrNoInput | None = None
+    lobby: YesOrNo | None = None
     """Online only: wait for the host to start, so that others can join with the same invite."""
 
     examples = {"The same again": {}, "The next player starts": {"rotate": True}}

@@ -1,21 +1,17 @@
-"""What request bodies share. Each also has the examples that Swagger UI offers."""
+"""The base classes of request bodies. A body's `examples` are those that Swagger UI offers."""
 
 from itertools import islice
-from typing import Any, ClassVar
+from typing import Annotated, Any, ClassVar
 
 from pydantic import BaseModel, ConfigDict, model_validator
 
-from api.schemas.inputs import (
-    HouseRulesInput,
-    JokerInput,
-    RulesetInput,
-)
 from domain.errors import InputError
+from domain.parsing.house_rules import read_house_rules, read_joker, read_ruleset
 from domain.parsing.text import quote
-from domain.rules.house_rules import rules_for
-from domain.rules.ruleset import Ruleset
+from domain.rules.house_rules import HouseRules, JokerChoice, rules_for
+from domain.rules.ruleset import Ruleset, RulesetName
 
-MAX_FAULTS = 20
+MAX_FAULTS = 20  # The most validation errors that one response lists.
 
 Examples = dict[str, dict[str, Any]]
 
@@ -28,25 +24,26 @@ class Body(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _an_object(cls, content: object) -> object:
+    def _check_object(cls, content: object) -> object:
         if not isinstance(content, dict):
             raise InputError(
                 f"The body must be a JSON object, not {quote(content)}.", code="wrong_type"
             )
         if len(content) <= 2 * MAX_FAULTS:
             return content
-        # Pydantic would spend half a second on a fault for each of 100,000 unknown fields.
+        # Drop most unknown fields: pydantic takes half a second to report 100,000 of them.
         known = {name: content[name] for name in cls.model_fields if name in content}
         return dict(islice(content.items(), 2 * MAX_FAULTS)) | known
 
     def given(self) -> dict[str, Any]:
+        """The values of the fields that were sent and are not null."""
         return {name: value for name, value in vars(self).items() if value is not None}
 
 
 class UnderRules(Body):
-    ruleset: RulesetInput | None = None
+    ruleset: Annotated[RulesetName, read_ruleset] | None = None
     """Default `official`."""
-    house_rules: HouseRulesInput | None = None
+    house_rules: Annotated[HouseRules, read_house_rules] | None = None
 
     @property
     def rules(self) -> Ruleset:
@@ -54,5 +51,5 @@ class UnderRules(Body):
 
 
 class UnderRulesWithJoker(UnderRules):
-    joker: JokerInput | None = None
+    joker: Annotated[JokerChoice, read_joker] | None = None
     """For `official` only. Default `forced`, or `none` on a card that lacks a joker's boxes."""

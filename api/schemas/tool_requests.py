@@ -2,13 +2,11 @@
 
 from typing import Annotated
 
-from api.schemas.dice_inputs import DiceInput, DigitText
-from api.schemas.inputs import (
-    CategoryInput,
-    SeedInput,
-)
-from api.schemas.json_schema import whole_number
 from api.schemas.requests import Body, UnderRules
+from domain.parsing.categories import read_box_name
+from domain.parsing.dice import read_dice, read_digits
+from domain.parsing.scalars import read_seed, whole_number
+from domain.rules.dice import Dice
 from domain.tools.digits import MAX_GENERATED_DIGITS
 from domain.tools.four_of_a_kind import MAX_TRIALS
 
@@ -16,7 +14,7 @@ from domain.tools.four_of_a_kind import MAX_TRIALS
 class CreateRollRequest(UnderRules):
     """Empty for random dice."""
 
-    seed: SeedInput | None = None
+    seed: Annotated[str, read_seed] | None = None
     """Gives the first roll of a game with this seed."""
 
     examples = {"Random": {}, "Repeatable": {"seed": "demo"}}
@@ -25,7 +23,7 @@ class CreateRollRequest(UnderRules):
 class ClassifyRollRequest(UnderRules):
     """The dice to classify."""
 
-    dice: DiceInput
+    dice: Annotated[Dice, read_dice]
 
     examples = {"A list": {"dice": [5, 5, 5, 4, 4]}, "Text": {"dice": "4 2 6 1 1"}}
 
@@ -33,8 +31,8 @@ class ClassifyRollRequest(UnderRules):
 class ScoreRollRequest(UnderRules):
     """The dice, and the box to score them in."""
 
-    dice: DiceInput
-    category: CategoryInput
+    dice: Annotated[Dice, read_dice]
+    category: Annotated[str, read_box_name]
 
     examples = {
         "By name": {"dice": [2, 3, 3, 4, 5], "category": "small_straight"},
@@ -45,8 +43,8 @@ class ScoreRollRequest(UnderRules):
 class SortDigitsRequest(Body):
     """The digits to sort."""
 
-    digits: DigitText
-    """Up to 250,000 digits: single ones parted by white space, commas or semicolons, or one run."""
+    digits: Annotated[str, read_digits]
+    """Up to 250,000 digits: one run, or each separated by white space, commas or semicolons."""
 
     examples = {"Parted": {"digits": "4 2 7 1 4 6"}, "One run": {"digits": "427146"}}
 
@@ -55,7 +53,7 @@ class GenerateDigitsRequest(Body):
     """How many digits to generate."""
 
     count: Annotated[int, whole_number(0, MAX_GENERATED_DIGITS)]
-    seed: SeedInput | None = None
+    seed: Annotated[str, read_seed] | None = None
 
     examples = {"Random": {"count": 4}, "Repeatable": {"count": 10, "seed": "demo"}}
 
@@ -65,7 +63,7 @@ class SimulationRequest(Body):
 
     trials: Annotated[int, whole_number(1, MAX_TRIALS)] | None = None
     """Default 1."""
-    seed: SeedInput | None = None
+    seed: Annotated[str, read_seed] | None = None
 
     examples = {
         "One trial, roll by roll": {},

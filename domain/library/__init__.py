@@ -1,1 +1,1 @@
-"""What Python users call. `domain` exports it."""
+"""The public Python functions and `Table`, which `domain` exports."""

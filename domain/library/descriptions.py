@@ -1,4 +1,4 @@
-"""Games and positions from their fields, as both the API and Python calls give them."""
+"""Builds setups and positions from fields that are already read, for both HTTP and Python."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -8,7 +8,7 @@ from domain.coach.position import Position, checked_position, require_coach
 from domain.errors import InputError, pointing_to
 from domain.game.setups import NewPlayer, new_setup
 from domain.game.state import Setup
-from domain.parsing.cards import Scores, checked_card
+from domain.parsing.cards import CARD_FIELDS, checked_card
 from domain.rules.dice import Dice
 from domain.rules.house_rules import HouseRules, JokerChoice, rules_for
 from domain.rules.ruleset import RulesetName
@@ -23,11 +23,12 @@ def described_setup(
     players: Sequence[NewPlayer] = (NewPlayer(),),
     **settings: Any,
 ) -> Setup:
-    """`settings` are those of `new_setup`."""
+    """The setup of a new game. `settings` are passed on to `new_setup`."""
     rules, cards = rules_for(ruleset, joker, house_rules), []
     for seat, player in enumerate(players):
+        card = {field: getattr(player, field) for field in CARD_FIELDS}
         with pointing_to("players", seat):
-            cards.append(checked_card(rules, player.scores, player.yahtzee_bonus))
+            cards.append(checked_card(rules, **card))
     return new_setup(server_seed, rules, players=players, cards=cards, **settings)
 
 
@@ -36,25 +37,24 @@ def described_position(
     ruleset: RulesetName | None = None,
     joker: JokerChoice | None = None,
     house_rules: HouseRules | None = None,
-    scores: Scores | None = None,
-    yahtzee_bonus: int | None = None,
     dice: Dice | None = None,
     rolls_left: int | None = None,
+    **card: Any,
 ) -> Position:
-    """Refuses a position that play could not lead to."""
+    """Rejects a position that no game could reach. `card` has any of `CARD_FIELDS`."""
     rules = rules_for(ruleset, joker, house_rules)
     require_coach(rules)
-    return checked_position(rules, checked_card(rules, scores, yahtzee_bonus), dice, rolls_left)
+    return checked_position(rules, checked_card(rules, **card), dice, rolls_left)
 
 
 def described_question(
     *, target: int | None = None, opponents: Sequence[Mapping[str, Any]] = (), **fields: Any
 ) -> tuple[Position, Goal | None]:
-    """A position with what to play for, where None is for points."""
+    """A position, and the goal to play for. With no goal, the coach plays for points."""
     if target is not None and opponents:
         raise InputError("Give either target or opponents, not both.", "opponents", code="conflict")
     position, cards = described_position(**fields), []
-    for place, card in enumerate(opponents):
-        with pointing_to("opponents", place):
+    for index, card in enumerate(opponents):
+        with pointing_to("opponents", index):
             cards.append(checked_card(position.rules, **card))
     return position, Goal(target, cards) if target is not None or cards else None

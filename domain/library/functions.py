@@ -8,7 +8,7 @@ from domain.coach import odds as exact
 from domain.library.arguments import read_given
 from domain.library.descriptions import described_position, described_question
 from domain.parsing.dice import TypedFaces, read_dice
-from domain.parsing.text import read_field
+from domain.parsing.readers import read_field
 from domain.rules.house_rules import rules_for
 from domain.tools.rolls import ClassifiedRoll, classified
 
@@ -68,6 +68,6 @@ def odds(
     joker: str | None = None,
     house_rules: Mapping[str, object] | None = None,
 ) -> exact.Odds:
-    """The exact chance of each patterned lower box, when playing for that box alone."""
+    """The exact chance of each lower box that needs a pattern, when playing for that box alone."""
     rules = rules_for(**read_given(ruleset=ruleset, joker=joker, house_rules=house_rules))
     return exact.odds(rules, **read_given(dice=dice, rolls_left=rolls_left))

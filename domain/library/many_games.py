@@ -15,8 +15,9 @@ from domain.library.arguments import read_given
 from domain.library.descriptions import described_position
 from domain.parsing.categories import category_named, read_box_name
 from domain.parsing.dice import read_kept_faces
-from domain.parsing.scalars import read_seed, read_whole_number
-from domain.parsing.text import as_list, read_field, read_optional
+from domain.parsing.readers import read_field, read_optional
+from domain.parsing.scalars import read_seed, whole_number
+from domain.parsing.text import as_list
 from domain.rules.categories import Category
 from domain.rules.dice import Dice, Faces
 from domain.rules.scorecard import ScoreOption
@@ -59,11 +60,11 @@ def simulate(
     joker: str | None = None,
     house_rules: Mapping[str, object] | None = None,
 ) -> NDArray[np.intp]:
-    """The totals of so many solo games played for points."""
+    """Plays `games` solo games for points, and returns their totals."""
     opening = described_position(
         **read_given(ruleset=ruleset, joker=joker, house_rules=house_rules)
     )
-    return self_play(opening, *_read_run(games, seed))
+    return self_play(opening, *_read_games_and_seed(games, seed))
 
 
 def evaluate(
@@ -82,11 +83,13 @@ def evaluate(
     opening = described_position(
         **read_given(ruleset=ruleset, joker=joker, house_rules=house_rules)
     )
-    return evaluation.evaluate(opening.rules, partial(_choice_of, policy), *_read_run(games, seed))
+    return evaluation.evaluate(
+        opening.rules, partial(_choice_of, policy), *_read_games_and_seed(games, seed)
+    )
 
 
-def _read_run(games: object, seed: object) -> tuple[int, str]:
-    count = read_field(partial(read_whole_number, low=1, high=_MAX_GAMES), games, "games")
+def _read_games_and_seed(games: object, seed: object) -> tuple[int, str]:
+    count = read_field(whole_number(1, _MAX_GAMES), games, "games")
     return count, read_optional(read_seed, seed, "seed") or new_seed()
 
 

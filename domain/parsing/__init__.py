@@ -1,1 +1,4 @@
-"""Values as people type them. Each reader returns the canonical value or raises `InputError`."""
+"""Turns values as people type them into the domain's values, for both HTTP and Python callers.
+
+Each kind of input is one `Reader`, which holds the function that reads it and its JSON Schema.
+"""

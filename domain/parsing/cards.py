@@ -1,14 +1,23 @@
 """Cards described by their scores."""
 
 from collections.abc import Mapping
-from functools import partial
 from typing import Any
 
 from domain.errors import InputError
 from domain.game.state import MAX_PLAYERS
-from domain.parsing.categories import category_on_card, read_box_name
-from domain.parsing.scalars import read_whole_number
-from domain.parsing.text import quote, read_field, read_list, read_object, read_optional
+from domain.parsing.categories import BOX_NAME_TEXT, category_on_card, read_box_name
+from domain.parsing.json_schema import or_null
+from domain.parsing.readers import (
+    Fields,
+    Reader,
+    accepts,
+    list_of,
+    object_of,
+    read_field,
+    read_optional,
+)
+from domain.parsing.scalars import whole_number
+from domain.parsing.text import quote
 from domain.rules.categories import CATEGORIES, Category
 from domain.rules.house_rules import MAX_PAYMENT
 from domain.rules.possible_cards import check_points, check_yahtzee_bonus
@@ -16,17 +25,24 @@ from domain.rules.ruleset import Ruleset
 from domain.rules.scorecard import Scorecard
 
 MAX_POINTS = MAX_PAYMENT * len(CATEGORIES)
-MAX_TARGET = 100_000  # Well beyond any card.
-# Beyond a full card, so that one stray key is refused by name.
+MAX_TARGET = 100_000  # Far more than any card can total.
+# More than a full card has, so that a full card with one wrong key gets an error about that key.
 _MAX_SCORES_READ = 2 * len(CATEGORIES)
 
 Scores = Mapping[str, int | None]
 
+read_points = whole_number(0, MAX_POINTS)
+read_target = whole_number(0, MAX_TARGET)
 
-def read_points(value: object) -> int:
-    return read_whole_number(value, 0, MAX_POINTS)
 
-
+@accepts(
+    {
+        "type": "object",
+        "properties": dict.fromkeys(CATEGORIES, or_null(read_points.schema)),
+        "propertyNames": BOX_NAME_TEXT,
+        "additionalProperties": or_null(read_points.schema),
+    }
+)
 def read_scores(value: object) -> Scores:
     """The keys stay as typed, so that a later error can point to one."""
     if not isinstance(value, Mapping):
@@ -42,23 +58,20 @@ def read_scores(value: object) -> Scores:
     return {key: read_optional(read_points, points, key) for key, points in value.items()}
 
 
-def read_target(value: object) -> int:
-    return read_whole_number(value, 0, MAX_TARGET)
+# The fields of a starting card, an opponent's card and a position. `checked_card` takes them.
+CARD_FIELDS: Fields = {
+    "scores": read_scores.documented(name="ScoresInput"),
+    "yahtzee_bonus": read_points,
+}
 
-
-def read_opponents(value: object) -> list[dict[str, Any]]:
-    """Each as the keyword arguments of `checked_card`."""
-    read_card = partial(read_object, what="a card", readers=CARD_READERS)
-    return read_list(value, "opponents' cards", 1, MAX_PLAYERS - 1, read_card)
-
-
-CARD_READERS = {"scores": read_scores, "yahtzee_bonus": read_points}
+_read_card: Reader[dict[str, Any]] = object_of("a card", dict, CARD_FIELDS, name="CardInput")
+read_opponents = list_of("opponents' cards", _read_card, 1, MAX_PLAYERS - 1)
 
 
 def checked_card(
     rules: Ruleset, scores: Scores | None = None, yahtzee_bonus: int | None = None
 ) -> Scorecard:
-    """The card with these scores, unless play could not lead to it. An open box is None."""
+    """Builds the card, and rejects one that no game could produce. An open box's score is None."""
     named: dict[Category, int | None] = {}
     for key, points in (scores or {}).items():
         try:

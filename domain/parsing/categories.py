@@ -1,10 +1,12 @@
-"""Categories by name, number or label. Only a card can say what a number or a label means."""
+"""Categories by name, number or label. What a number or a label means depends on the card."""
 
 import re
 import unicodedata
 from collections.abc import Mapping
 
 from domain.errors import InputError
+from domain.parsing.json_schema import any_of, enum, integer, trimmed_text
+from domain.parsing.readers import accepts
 from domain.parsing.scalars import MAX_NAME_LENGTH
 from domain.parsing.text import SPACE, as_integer, ascii_digits, quote, trimmed
 from domain.rules.categories import CATEGORIES, Category
@@ -13,9 +15,10 @@ from domain.rules.ruleset import Ruleset
 from domain.rules.scorecard import not_on_card
 
 MAX_BOX_NAME_LENGTH = 2 * MAX_NAME_LENGTH  # Room for a label with its spaces doubled.
+BOX_NAME_TEXT = trimmed_text(rf"\S([\s\S]{{0,{MAX_BOX_NAME_LENGTH - 2}}}\S)?")
 
 _GAPS = re.compile(rf"[{SPACE}_.'\u2019-]+")
-# Beside each category's own name and its labels.
+# Accepted as well as each category's own name and its labels in the named rule sets.
 _OTHER_NAMES = {
     Category.ONES: "1s, one, ace",
     Category.TWOS: "2s, two",
@@ -35,9 +38,12 @@ _AMBIGUOUS = ("straight", "kind", "ofakind", "pairs")
 
 
 def name_key(name: str) -> str:
-    """The same for all ways to write one name. Gaps count where there is no letter, as in "-1"."""
+    """One key for all spellings of a name: "Full House" and "full-house" give "fullhouse".
+
+    A name with no letter keeps its punctuation, so that "-1" does not mean box 1.
+    """
     if len(name) > MAX_BOX_NAME_LENGTH:
-        return name  # It names nothing, and normalising can take time that grows with its square.
+        return name  # No box has so long a name, and normalising it can take quadratic time.
     key = unicodedata.normalize("NFC", ascii_digits(name)).casefold()
     return _GAPS.sub("", key) if any(map(str.isalpha, key)) else key
 
@@ -53,8 +59,29 @@ _NAMES: Mapping[str, Category] = {
 }
 
 
+@accepts(
+    any_of(enum(CATEGORIES), {"type": "string"}),
+    "A category, by any of its names but its number.",
+    name="CategoryNameInput",
+)
+def read_category_name(value: object) -> Category:
+    """For house rules, where the card is still being defined and its boxes have no numbers yet."""
+    if isinstance(value, str) and (category := common_category(value)):
+        return category
+    raise InputError(
+        f"{quote(value)} is not a category. Choose from {', '.join(CATEGORIES)}.",
+        code="unknown_choice",
+    )
+
+
+@accepts(
+    any_of(enum(CATEGORIES), BOX_NAME_TEXT, integer(1, len(CATEGORIES))),
+    "A category's name, or the label or number that it has on this card. "
+    "Case, spaces, `-` and `_` make no difference, and common short forms are understood.",
+    name="CategoryInput",
+)
 def read_box_name(value: object) -> str:
-    """Whatever could name a box on some card, as text."""
+    """Returns text, which `category_named` looks up once the card is known."""
     if isinstance(value, str) and 1 <= len(name := trimmed(value)) <= MAX_BOX_NAME_LENGTH:
         return name
     if (number := as_integer(value)) is not None and 1 <= number <= len(CATEGORIES):
@@ -72,7 +99,7 @@ def common_category(name: str) -> Category | None:
 
 
 def category_named(rules: Ruleset, name: str) -> Category:
-    """It may be one that the card lacks, which a game refuses as a matter of the rules."""
+    """May return a category that is not on the card. A game rejects that with a `RuleError`."""
     if common := common_category(name):
         return common
     key = name_key(name)

@@ -1,4 +1,8 @@
-"""Digits, dice, and which of them to throw again."""
+"""Digits, dice, and which of them to throw again.
+
+The readers accept any script's decimal digits. The schemas' patterns list only 0 to 9, because
+regular expression engines have no common syntax for the others.
+"""
 
 import re
 from collections.abc import Sequence
@@ -8,26 +12,18 @@ from numpy.typing import NDArray
 
 from domain.errors import InputError
 from domain.game.setups import MAX_THROWS
-from domain.parsing.scalars import read_whole_number, read_yes_or_no
-from domain.parsing.text import (
-    SPACE,
-    as_integer,
-    as_list,
-    ascii_digits,
-    quote,
-    read_field,
-    read_list,
-    trimmed,
-)
+from domain.game.state import DiceSource
+from domain.parsing.json_schema import Schema, any_case, any_of, array, integer, trimmed_text
+from domain.parsing.readers import accepts, list_of, read_field
+from domain.parsing.scalars import YES_OR_NO, choice, read_yes_or_no, whole_number
+from domain.parsing.text import SPACE, as_integer, as_list, ascii_digits, quote, trimmed
 from domain.rules.dice import DICE_COUNT, FACES, SIDES, Dice, Faces, Thrown
 from domain.rules.house_rules import MAX_ROLLS_PER_TURN
 from domain.tools.digits import MAX_SORTED_DIGITS
 
 TypedFaces = str | int | Sequence[int | str] | NDArray[np.integer]
 
-MAX_ROLLS_LEFT = MAX_ROLLS_PER_TURN - 1
-
-SEPARATORS = ",;\uff0c\uff1b\u3001\u060c"  # Also as East Asian and Arabic keyboards type them.
+SEPARATORS = ",;\uff0c\uff1b\u3001\u060c"  # With the East Asian and Arabic forms.
 DASHES = "-\u2013\u2014"
 GLYPHS = "⚀⚁⚂⚃⚄⚅"
 
@@ -36,16 +32,36 @@ _STRAY_IN_DIGITS = re.compile(rf"[^0-9{SPACE}{SEPARATORS}]")
 _DASH_BETWEEN_FACES = re.compile(
     rf"(?<=[0-9])(?:[{DASHES}]|[{SPACE}]++[{DASHES}][{SPACE}])(?=[{SPACE}]*+[0-9])"
 )
-_MAX_DASHES_READ = 100  # Far too many for dice, and each costs a call.
-# A glyph may be followed by a selector for its style.
+_MAX_DASHES_READ = 100  # Limits the work on a huge text. Real dice have far fewer.
+# Also drops the variation selectors, which emoji keyboards put after a glyph.
 _FROM_GLYPHS = str.maketrans(GLYPHS, "123456", "\ufe0e\ufe0f")
 _NUMBER = re.compile(r"[0-9]{2,}")
 _ALL_BUT_DIGITS = bytes(set(range(256)) - set(b"0123456789"))
 _ANSWER = re.compile("(?ai:yes|no|y|n)")
 _ANSWERS = re.compile(rf"[{SPACE},;]*(?:{_ANSWER.pattern}[{SPACE},;]*){{1,99}}")
 _FACE_SPELLINGS = {str(face): face for face in FACES}
+_GAP = rf"[\s{SEPARATORS}]"
+_FACE = f"[1-{SIDES}{GLYPHS[0]}-{GLYPHS[-1]}]"
 
 
+def _text_schema(pattern: str) -> Schema:
+    """Text that matches the pattern, with optional separators and brackets around it."""
+    inside = f"{_GAP}*({pattern}){_GAP}*"
+    bracketed = "|".join(rf"\{left}{inside}\{right}" for left, right in ("[]", "()", "{}"))
+    return {"type": "string", "pattern": rf"^({inside}|\s*({bracketed})\s*)$"}
+
+
+def _faces_schema(fewest: int, most: int) -> Schema:
+    """Faces as a list, as text ("426" or "4 2 6"), or as the digits of a number."""
+    face = any_of(integer(1, SIDES), trimmed_text(_FACE))
+    joined = f"{_FACE}{{{fewest},{most}}}"
+    gap = rf"{_GAP}+|[{DASHES}]\s*|\s+[{DASHES}]\s+"
+    separated = f"{_FACE}(({gap}){_FACE}){{{max(fewest - 1, 0)},{most - 1}}}"
+    number = integer(int("1" * max(fewest, 1)), int(str(SIDES) * most))
+    return any_of(array(face, fewest, most), _text_schema(f"{joined}|{separated}"), number)
+
+
+@accepts(_text_schema(f"[0-9]*|[0-9]({_GAP}+[0-9])*"))
 def read_digits(value: object) -> str:
     """Digit text as one unbroken run: "4 2, 7" gives "427"."""
     if not isinstance(value, str):
@@ -63,7 +79,7 @@ def read_digits(value: object) -> str:
     if (number := _NUMBER.search(value)) and len(number[0]) < len(digits):
         raise InputError(
             f"{quote(number[0])} could be a number or several digits: "
-            "part every digit from the next, or none.",
+            "put a separator between all the digits, or between none.",
             code="ambiguous",
         )
     if len(digits) > MAX_SORTED_DIGITS:
@@ -74,6 +90,12 @@ def read_digits(value: object) -> str:
     return digits
 
 
+@accepts(
+    _faces_schema(DICE_COUNT, DICE_COUNT),
+    'Five faces: `[4, 2, 6, 1, 1]`, `"4 2 6 1 1"`, `"4-2-6-1-1"`, `"⚃⚁⚅⚀⚀"` or `42611`. '
+    "Text may be in brackets, and in any script's digits.",
+    name="DiceInput",
+)
 def read_dice(value: object) -> Dice:
     items = _face_items(value)
     if len(items) != DICE_COUNT:
@@ -81,6 +103,11 @@ def read_dice(value: object) -> Dice:
     return _read_faces(items, value)
 
 
+@accepts(
+    _faces_schema(0, DICE_COUNT),
+    'Up to five faces, written as dice are: `[6, 6]` or `"6 6"`.',
+    name="FacesInput",
+)
 def read_kept_faces(value: object) -> Faces:
     items = _face_items(value)
     if len(items) > DICE_COUNT:
@@ -90,7 +117,14 @@ def read_kept_faces(value: object) -> Faces:
     return _read_faces(items, value)
 
 
+@accepts(
+    any_of(
+        array(read_yes_or_no.schema, DICE_COUNT, DICE_COUNT),
+        {"type": "string", "pattern": rf"^[\s,;]*({any_case(YES_OR_NO)}[\s,;]*){{{DICE_COUNT}}}$"},
+    )
+)
 def read_thrown(value: object) -> Thrown:
+    """For each die, whether to throw it again."""
     if isinstance(value, str) and _ANSWERS.fullmatch(value):
         value = _ANSWER.findall(value)
     items = as_list(value)
@@ -103,18 +137,15 @@ def read_thrown(value: object) -> Thrown:
     return tuple([read_field(read_yes_or_no, item, index) for index, item in enumerate(items)])
 
 
-def read_throws(value: object) -> list[Dice]:
-    return read_list(value, "throws", 0, MAX_THROWS, read_dice)
-
-
-def read_rolls_left(value: object) -> int:
-    return read_whole_number(value, 0, MAX_ROLLS_LEFT)
+read_throws = list_of("throws", read_dice, 0, MAX_THROWS)
+read_rolls_left = whole_number(0, MAX_ROLLS_PER_TURN - 1)
+read_dice_source = choice(DiceSource).documented(name="DiceSourceInput")
 
 
 def _face_items(value: object) -> Sequence[object]:
     if isinstance(value, str):
         text = _as_digits(value)
-        return read_digits(
+        return read_digits.read(
             _DASH_BETWEEN_FACES.sub(lambda dash: " " * len(dash[0]), text, _MAX_DASHES_READ)
         )
     if (number := as_integer(value)) is not None and 0 <= number < 10**9:
@@ -153,7 +184,7 @@ def _as_digits(text: str) -> str:
 
 
 def _without_brackets(text: str) -> str:
-    """They become spaces, so that a message still names the right position."""
+    """Replaces the opening bracket with a space, so that errors still give the right position."""
     inside = trimmed(text)
     if inside[:1] + inside[-1:] not in ("[]", "()", "{}"):
         return text

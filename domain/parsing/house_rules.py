@@ -1,90 +1,81 @@
-"""House rules. Whether they make sense together is for `rules_for` to say."""
+"""The choice of rules. `rules_for` checks later that the parts make sense together."""
 
-from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from functools import partial
 
 from domain.errors import InputError
-from domain.parsing.categories import common_category, name_key
-from domain.parsing.scalars import read_name, read_whole_number, read_yes_or_no, word_reader
-from domain.parsing.text import quote, read_list, read_object
+from domain.parsing.categories import common_category, name_key, read_category_name
+from domain.parsing.json_schema import any_of
+from domain.parsing.readers import accepts, list_of, object_of
+from domain.parsing.scalars import choice, read_name, read_yes_or_no, whole_number
+from domain.parsing.text import quote
 from domain.rules.boxes import DiceSum, Run
-from domain.rules.categories import CATEGORIES, Category
+from domain.rules.categories import CATEGORIES
 from domain.rules.house_rules import (
     MAX_PAYMENT,
     MAX_ROLLS_PER_TURN,
     MAX_THRESHOLD,
     BoxRule,
     HouseRules,
+    JokerChoice,
 )
+from domain.rules.ruleset import RulesetName
 
-RANGES = {
-    "rolls_per_turn": (1, MAX_ROLLS_PER_TURN),
-    "upper_bonus": (0, MAX_PAYMENT),
-    "upper_bonus_threshold": (1, MAX_THRESHOLD),
-    "yahtzee_bonus": (0, MAX_PAYMENT),
-}
+_PAYOUTS = (whole_number(1, MAX_PAYMENT), choice(DiceSum))
 
 
-def read_house_rules(value: object) -> HouseRules:
-    numbers = {
-        name: partial(read_whole_number, low=low, high=high) for name, (low, high) in RANGES.items()
-    }
-    return HouseRules(**read_object(value, "house rules", {**numbers, "boxes": _read_boxes}))
-
-
-def _read_boxes(value: object) -> tuple[BoxRule, ...]:
-    boxes = tuple(read_list(value, "boxes", 1, len(CATEGORIES), _read_box))
-    _check_labels(boxes)
-    return boxes
-
-
-def _read_box(value: object) -> BoxRule:
-    if not isinstance(value, Mapping):
-        return BoxRule(_read_category(value))
-    readers = {
-        "category": _read_category,
-        "label": read_name,
-        "pays": _read_pays,
-        "run": word_reader(Run),
-        "five_alike": read_yes_or_no,
-    }
-    given = read_object(value, "a box", readers)
-    if "category" not in given:
-        raise InputError('The field "category" is required.', "category", code="required")
-    return BoxRule(**given)
-
-
-def _read_category(value: object) -> Category:
-    """Not by number, since it is this list that gives the boxes their numbers."""
-    if isinstance(value, str) and (category := common_category(value)):
-        return category
-    raise InputError(
-        f"{quote(value)} is not a category. Choose from {', '.join(CATEGORIES)}.",
-        code="unknown_choice",
-    )
-
-
+@accepts(
+    any_of(*(payout.schema for payout in _PAYOUTS)),
+    "For lower boxes but `chance`. `matched_dice` is for pairs and kinds.",
+)
 def _read_pays(value: object) -> object:
-    for reader in (word_reader(DiceSum), partial(read_whole_number, low=1, high=MAX_PAYMENT)):
+    for read_payout in _PAYOUTS:
         with suppress(InputError):
-            return reader(value)
+            return read_payout(value)
     raise InputError(
         f"A box pays 1 to {MAX_PAYMENT:,} points, all_dice or matched_dice, not {quote(value)}.",
         code="out_of_range",
     )
 
 
-def _check_labels(boxes: Sequence[BoxRule]) -> None:
-    """Input may name a box by its label, so a label must not mean another box."""
+def _with_distinct_labels(boxes: list[BoxRule]) -> tuple[BoxRule, ...]:
+    """A player may score a box by its label, so reject a label that also means another box."""
     meanings = {str(number): box.category for number, box in enumerate(boxes, start=1)}
-    for place, (category, label, *_) in enumerate(boxes):
+    for index, (category, label, *_) in enumerate(boxes):
         if label is not None:
             meant = common_category(label) or meanings.setdefault(name_key(label), category)
             if meant is not category:
-                raise InputError(
-                    f"The label {quote(label)} already means {meant}.",
-                    place,
-                    "label",
-                    code="ambiguous",
-                )
+                detail = f"The label {quote(label)} already means {meant}."
+                raise InputError(detail, index, "label", code="ambiguous")
+    return tuple(boxes)
+
+
+_read_box = object_of(
+    "a box",
+    BoxRule,
+    {
+        "category": read_category_name,
+        "label": read_name,
+        "pays": _read_pays,
+        "run": choice(Run).documented("For straights: any in a row, or exactly 1-5 and 2-6."),
+        "five_alike": read_yes_or_no.documented("For `full_house`: whether five alike count."),
+    },
+    name="BoxInput",
+    required=["category"],
+    shorthand="category",
+)
+read_house_rules = object_of(
+    "house rules",
+    HouseRules,
+    {
+        "rolls_per_turn": whole_number(1, MAX_ROLLS_PER_TURN),
+        "upper_bonus": whole_number(0, MAX_PAYMENT),
+        "upper_bonus_threshold": whole_number(1, MAX_THRESHOLD),
+        "yahtzee_bonus": whole_number(0, MAX_PAYMENT),
+        "boxes": list_of("boxes", _read_box, 1, len(CATEGORIES)).then(_with_distinct_labels),
+    },
+    name="HouseRulesInput",
+    description="Changes to `official`, `yatzy` or `yacht`. What is left out stays. "
+    "`boxes` is the whole card, in order. `yahtzee_bonus` is for `official` only.",
+)
+read_ruleset = choice(RulesetName).documented(name="RulesetInput")
+read_joker = choice(JokerChoice).documented(name="JokerInput")

@@ -6,25 +6,24 @@ from collections.abc import Mapping
 from domain.errors import InputError
 from domain.game.setups import NewPlayer
 from domain.game.state import MAX_PLAYERS, Bot
-from domain.parsing.cards import CARD_READERS
-from domain.parsing.scalars import read_name, word_reader
-from domain.parsing.text import SURROGATE, quote, read_list, read_object
+from domain.parsing.cards import CARD_FIELDS
+from domain.parsing.readers import accepts, list_of, object_of
+from domain.parsing.scalars import choice, read_name
+from domain.parsing.text import SURROGATE, quote
 
 MAX_METADATA_ENTRIES = 16
 MAX_METADATA_BYTES = 1024
 
 
-def read_players(value: object) -> list[NewPlayer]:
-    return read_list(value, "players", 1, MAX_PLAYERS, read_player)
-
-
-def read_player(value: object) -> NewPlayer:
-    if not isinstance(value, Mapping):
-        return NewPlayer(read_name(value))
-    readers = {"name": read_name, "bot": word_reader(Bot), "metadata": read_metadata}
-    return NewPlayer(**read_object(value, "a player", {**readers, **CARD_READERS}))
-
-
+@accepts(
+    {
+        "type": "object",
+        "additionalProperties": {"type": "string"},
+        "maxProperties": MAX_METADATA_ENTRIES,
+    },
+    f"The app's own texts: up to {MAX_METADATA_BYTES:,} bytes with their keys.",
+    name="MetadataInput",
+)
 def read_metadata(value: object) -> dict[str, str]:
     if not isinstance(value, Mapping):
         detail = f'Expected an object of texts, such as {{"user": "42"}}, not {quote(value)}.'
@@ -36,7 +35,7 @@ def read_metadata(value: object) -> dict[str, str]:
         for each in (key, text):
             if not isinstance(each, str) or SURROGATE.search(each):
                 raise InputError(f"Metadata holds text, not {quote(each)}.", key, code="wrong_type")
-    # As it is stored and sent, where a control character takes six bytes.
+    # Count the bytes as they are stored and sent: in JSON, a control character takes six.
     texts = "".join([key + text for key, text in value.items()])
     size = len(json.dumps(texts, ensure_ascii=False)[1:-1].encode())
     if size > MAX_METADATA_BYTES:
@@ -46,3 +45,15 @@ def read_metadata(value: object) -> dict[str, str]:
         )
         raise InputError(detail, code="wrong_length")
     return dict(value)
+
+
+_read_player = object_of(
+    "a player",
+    NewPlayer,
+    {"name": read_name, "bot": choice(Bot), "metadata": read_metadata, **CARD_FIELDS},
+    name="PlayerInput",
+    description="A seat, with a `bot` if the computer plays it. "
+    "The name has a default. `scores` and `yahtzee_bonus` are a card to start from.",
+    shorthand="name",
+)
+read_players = list_of("players", _read_player, 1, MAX_PLAYERS)

@@ -2,12 +2,21 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
 from typing import Any, get_args
 
 from domain.errors import InputCode, InputError
+from domain.parsing.json_schema import (
+    any_case,
+    any_of,
+    enum,
+    integer,
+    integer_as_text,
+    trimmed_text,
+)
+from domain.parsing.readers import Reader, accepts
 from domain.parsing.text import (
     CONTROL,
+    CONTROL_CHARACTERS,
     SURROGATE,
     as_integer,
     ascii_digits,
@@ -20,27 +29,60 @@ from domain.parsing.text import (
 MAX_SEED_LENGTH = 128
 MAX_SEED_NUMBER = 2**53 - 1
 MAX_NAME_LENGTH = 40
-DIRECTION_CONTROLS = r"\u202a-\u202e\u2066-\u2069"
 YES_OR_NO = {"y": True, "yes": True, "n": False, "no": False}
 
 _WHOLE_NUMBER = re.compile("(-?)(?=[0-9])0*+([0-9]{0,20})")
-_DIRECTION_CONTROL = re.compile(f"[{DIRECTION_CONTROLS}]")
-_UNSEEN_KINDS = ("Zs", "Cf", "Mn", "Me")  # Spaces, format characters, and marks on nothing.
+_DIRECTION_CONTROLS = r"\u202a-\u202e\u2066-\u2069"
+_DIRECTION_CONTROL = re.compile(f"[{_DIRECTION_CONTROLS}]")
+_NOT_IN_NAMES = CONTROL_CHARACTERS + _DIRECTION_CONTROLS
+_NAME_EDGE = rf"[^\s{_NOT_IN_NAMES}]"
+_NAME_MIDDLE = f"[^{_NOT_IN_NAMES}]{{0,{MAX_NAME_LENGTH - 2}}}"
+_INVISIBLE_KINDS = ("Zs", "Cf", "Mn", "Me")  # Spaces, format characters and combining marks.
 _BLANK_LETTERS = "\u115f\u1160\u3164\uffa0\u2800"  # The Hangul fillers, and the Braille blank.
 
 
-def read_whole_number(value: object, low: int, high: int) -> int:
-    number = as_integer(value)
-    if isinstance(value, str) and (digits := _WHOLE_NUMBER.fullmatch(trimmed(ascii_digits(value)))):
-        number = int(f"{digits[1]}0{digits[2]}")
-    if number is None or not low <= number <= high:
-        raise InputError(
-            f"Expected a whole number from {low:,} to {high:,}, not {quote(value)}.",
-            code="wrong_type" if number is None else "out_of_range",
-        )
-    return number
+def whole_number(low: int, high: int) -> Reader[int]:
+    """A reader of a number in this range, which may also be given as text."""
+
+    @accepts(any_of(integer(low, high), integer_as_text(low, high)))
+    def read_number(value: object) -> int:
+        number = as_integer(value)
+        if isinstance(value, str) and (
+            digits := _WHOLE_NUMBER.fullmatch(trimmed(ascii_digits(value)))
+        ):
+            number = int(f"{digits[1]}0{digits[2]}")
+        if number is None or not low <= number <= high:
+            raise InputError(
+                f"Expected a whole number from {low:,} to {high:,}, not {quote(value)}.",
+                code="wrong_type" if number is None else "out_of_range",
+            )
+        return number
+
+    return read_number
 
 
+def words_of(enumeration: Any) -> tuple[str, ...]:
+    """The choices of a named `Literal`, such as `RulesetName`."""
+    return get_args(enumeration.__value__)
+
+
+def choice(enumeration: Any) -> Reader[Any]:
+    """A reader of one word of a named `Literal`: "One Roll" gives "one_roll"."""
+    words = words_of(enumeration)
+
+    @accepts(any_of(enum(words), trimmed_text(any_case(words))), "In any letter case.")
+    def read_word(value: object) -> str:
+        word = plain_words(value).replace(" ", "_")
+        if word not in words:
+            raise InputError(
+                f"Expected one of {', '.join(words)}, not {quote(value)}.", code="unknown_choice"
+            )
+        return word
+
+    return read_word
+
+
+@accepts(any_of({"type": "boolean"}, trimmed_text(any_case(YES_OR_NO))))
 def read_yes_or_no(value: object) -> bool:
     if isinstance(value := plain(value), bool):
         return value
@@ -53,25 +95,14 @@ def read_yes_or_no(value: object) -> bool:
     return answer
 
 
-def words_of(enumeration: Any) -> tuple[str, ...]:
-    """The choices of a named `Literal`, such as `RulesetName`."""
-    return get_args(enumeration.__value__)
-
-
-def word_reader(enumeration: Any) -> Callable[[object], Any]:
-    choices = words_of(enumeration)
-
-    def read_word(value: object) -> str:
-        word = plain_words(value).replace(" ", "_")
-        if word not in choices:
-            raise InputError(
-                f"Expected one of {', '.join(choices)}, not {quote(value)}.", code="unknown_choice"
-            )
-        return word
-
-    return read_word
-
-
+@accepts(
+    any_of(
+        {"type": "string", "minLength": 1, "maxLength": MAX_SEED_LENGTH},
+        integer(0, MAX_SEED_NUMBER),
+    ),
+    "Makes chance repeatable. A number means its decimal text.",
+    name="SeedInput",
+)
 def read_seed(value: object) -> str:
     if (
         isinstance(value, str)
@@ -84,17 +115,21 @@ def read_seed(value: object) -> str:
         raise InputError(
             f"A seed is text of 1 to {MAX_SEED_LENGTH} characters, "
             f"or a whole number from 0 to {MAX_SEED_NUMBER}.",
-            code="out_of_range" if number is not None else _fault_of_seed(value),
+            code="out_of_range" if number is not None else _seed_error_code(value),
         )
     return str(number)
 
 
-def _fault_of_seed(value: object) -> InputCode:
+def _seed_error_code(value: object) -> InputCode:
     if not isinstance(value, str):
         return "wrong_type"
     return "bad_character" if SURROGATE.search(value) else "wrong_length"
 
 
+@accepts(
+    trimmed_text(f"{_NAME_EDGE}({_NAME_MIDDLE}{_NAME_EDGE})?"),
+    f"1 to {MAX_NAME_LENGTH} characters of any script, trimmed; one must show.",
+)
 def read_name(value: object) -> str:
     if not isinstance(value, str):
         raise InputError(f"A name is text, not {quote(value)}.", code="wrong_type")
@@ -113,6 +148,6 @@ def read_name(value: object) -> str:
             f"A name cannot hold U+{ord(control[0]):04X}, which turns around the text after it."
         )
         raise InputError(detail, code="bad_character")
-    if all(c in _BLANK_LETTERS or unicodedata.category(c) in _UNSEEN_KINDS for c in name):
+    if all(c in _BLANK_LETTERS or unicodedata.category(c) in _INVISIBLE_KINDS for c in name):
         raise InputError("A name needs at least one visible character.", code="bad_character")
     return name

@@ -1,6 +1,7 @@
 """A field's schema allows a value exactly when its reader accepts it."""
 
 import json
+from typing import Annotated, Any
 
 import jsonschema_rs
 import pytest
@@ -8,18 +9,20 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pydantic import TypeAdapter, ValidationError
 
-from api.schemas import dice_inputs, inputs
-from api.schemas.json_schema import whole
-from tests.domain.test_parsing import ACCEPTED, BEYOND_PATTERNS, REFUSED
+from api.schemas.coach_requests import ForecastRequest
+from domain.parsing import cards, categories, dice, house_rules, players, scalars
+from domain.parsing.readers import Reader
+from tests.domain.test_parsing import ACCEPTED, BEYOND_PATTERNS, REJECTED
 
-NAMES = (
-    "DiceInput FacesInput CategoryInput SeedInput YesOrNoInput RulesetInput JokerInput NameInput"
-)
-NAMES += (
-    " DiceSourceInput ThrownInput DigitText PlayersInput ScoresInput HouseRulesInput MetadataInput"
-)
-NAMES += " OpponentsInput ThrowsInput"
-KNOWN = [row[0] for table in (ACCEPTED, REFUSED) for rows in table.values() for row in rows]
+READERS = {
+    name: reader
+    for module in (cards, categories, dice, house_rules, players, scalars)
+    for name, reader in vars(module).items()
+    if isinstance(reader, Reader) and name.startswith("read_")
+}
+# Its schema allows any text, since a pattern for every spelling would be unreadable.
+del READERS["read_category_name"]
+KNOWN = [row[0] for table in (ACCEPTED, REJECTED) for rows in table.values() for row in rows]
 KNOWN += ["Free", "MANUAL", ["y", "N", True, False, "no"], [{"bot": "Casual"}, "A"], {"Aces": None}]
 KNOWN += [{"rolls_per_turn": 4, "boxes": ["ones", {"category": "chance", "pays": "ALL DICE"}]}]
 KNOWN += [
@@ -30,9 +33,9 @@ KNOWN += [
     {"boxes": []},
     {"boxes": [{"label": "x"}]},
 ]
-# Too many digits is a limit that the description states in words.
+# The schemas leave some limits to their descriptions: the number of digits,
 KNOWN = [value for value in KNOWN if len(str(value)) < 1000]
-# So are other scripts' digits, and names that do not show.
+# other scripts' digits, and invisible names.
 KNOWN = [value for value in KNOWN if value not in BEYOND_PATTERNS]
 # Regular expression engines disagree on whether U+FEFF is white space.
 KNOWN = [value for value in KNOWN if "\\ufeff" not in json.dumps(value)]
@@ -49,18 +52,18 @@ PIECES = [
     "yes",
 ]
 texts = st.lists(st.sampled_from(PIECES), max_size=10).map("".join)
-scalars = texts | st.integers(-1, 14) | st.booleans() | st.none() | st.sampled_from([2.0, 2.5])
-values = scalars | st.lists(scalars, max_size=6) | st.dictionaries(texts, scalars, max_size=1)
+atoms = texts | st.integers(-1, 14) | st.booleans() | st.none() | st.sampled_from([2.0, 2.5])
+values = atoms | st.lists(atoms, max_size=6) | st.dictionaries(texts, atoms, max_size=1)
 
 
-@pytest.mark.parametrize("name", NAMES.split())
+@pytest.mark.parametrize("name", READERS)
 def test_the_schema_tells_the_truth(name):
-    adapter = TypeAdapter(getattr(inputs, name, None) or getattr(dice_inputs, name))
+    adapter = TypeAdapter(Annotated[Any, READERS[name]])
     schema = jsonschema_rs.validator_for(json.loads(json.dumps(adapter.json_schema())))
 
     def accepted(value):
         if (
-            name in ("DiceInput", "FacesInput")
+            name in ("read_dice", "read_kept_faces")
             and isinstance(value, int | float)
             and set(str(value).removesuffix(".0")) & set("0789")
         ):
@@ -84,5 +87,9 @@ def test_the_schema_tells_the_truth(name):
 
 @pytest.mark.parametrize(("low", "high"), [(0, 4), (2, 12), (1, 105), (0, 1000), (1, 6048)])
 def test_the_pattern_for_a_number_as_text_has_the_same_range(low, high):
-    schema = jsonschema_rs.validator_for(whole(low, high))
+    schema = jsonschema_rs.validator_for(scalars.whole_number(low, high).schema)
     assert [n for n in range(11_000) if schema.is_valid(str(n))] == list(range(low, high + 1))
+
+
+def test_a_position_takes_every_field_of_a_card():
+    assert cards.CARD_FIELDS.keys() <= ForecastRequest.model_fields.keys()

@@ -1,5 +1,3 @@
-from functools import partial
-
 import numpy as np
 import pytest
 
@@ -8,24 +6,22 @@ from domain.parsing import categories
 from domain.parsing.cards import checked_card, read_scores
 from domain.parsing.categories import category_on_card, read_box_name
 from domain.parsing.dice import read_dice, read_digits, read_kept_faces, read_thrown
+from domain.parsing.house_rules import read_house_rules, read_ruleset
 from domain.parsing.players import read_players
 from domain.parsing.scalars import (
     read_name,
     read_seed,
-    read_whole_number,
     read_yes_or_no,
-    word_reader,
+    whole_number,
 )
 from domain.parsing.text import quote
 from domain.rules.named_rulesets import OFFICIAL
-from domain.rules.ruleset import RulesetName
 
 OTHER_SCRIPTS = ["４２６１１", "٤ ٢ ٦ ١ ١", "४-२-६-१-१", [4, "２", 6, 1, 1], "⚃\ufe0f ⚁ ⚅ ⚀ ⚀"]  # noqa: RUF001
-UNSEEN = ["\u200b", "\u200d \u2060", "\u3164", "\u2800\u2800", "\u0301", "\ufe0f\u00ad"]
-BEYOND_PATTERNS = [*OTHER_SCRIPTS, *UNSEEN, "\u0663 \u0660", "\u0669"]
+INVISIBLE = ["\u200b", "\u200d \u2060", "\u3164", "\u2800\u2800", "\u0301", "\ufe0f\u00ad"]
+BEYOND_PATTERNS = [*OTHER_SCRIPTS, *INVISIBLE, "\u0663 \u0660", "\u0669"]
 DICE = (4, 2, 6, 1, 1)
-read_count = partial(read_whole_number, low=0, high=1000)
-read_ruleset = word_reader(RulesetName)
+read_count = whole_number(0, 1000)
 
 
 def read_category(value):
@@ -113,7 +109,7 @@ ACCEPTED = {
     read_count: [("1000", 1000), (" 007 ", 7), ("\u0669", 9), (7.0, 7)],
     read_ruleset: [("OFFICIAL", "official"), ("One Roll", "one_roll"), ("one-roll", "one_roll")],
 }
-REFUSED = {
+REJECTED = {
     read_dice: [
         ([1, 2, 3, 4], "5 dice, not 4", ()),
         ("123456", "5 dice, not 6", ()),
@@ -175,7 +171,7 @@ REFUSED = {
         ("A\x1b[31m", "U+001B", ()),
         ("A\u2028B", "U+2028", ()),
         (7, "is text", ()),
-        *((typed, "visible", ()) for typed in UNSEEN),
+        *((typed, "visible", ()) for typed in INVISIBLE),
         *((f"Ada{mark}x", "turns around", ()) for mark in "\u202a\u202d\u202e\u2067"),
     ],
     read_players: [
@@ -184,6 +180,13 @@ REFUSED = {
         ("Ada", "a list", ()),
         (["A", {"nme": "B"}], 'no field "nme"', (1, "nme")),
         ([{"bot": "clever"}], "perfect, casual", (0, "bot")),
+    ],
+    read_house_rules: [
+        ({"upper_bonus": -1, "rolls_per_turn": 0}, "not -1", ("upper_bonus",)),
+        ({"upper_bonus": -1, "bonus": 0}, 'no field "bonus"', ("bonus",)),
+        ({"boxes": ["ones", 2]}, "not a category", ("boxes", 1)),
+        ({"boxes": [{"category": None}]}, "is required", ("boxes", 0, "category")),
+        ({"boxes": [{"pays": 0}]}, "A box pays", ("boxes", 0, "pays")),
     ],
     read_card: [
         ({"ones": 1, "Aces": 2}, "given twice", ("scores", "Aces")),
@@ -198,6 +201,7 @@ REFUSED = {
 
 
 def short(value):
+    value = getattr(value, "read", value)
     return getattr(value, "__name__", None) or ascii(value)[:24]
 
 
@@ -206,15 +210,15 @@ def test_accepted(reader, typed, value):
     assert reader(typed) == value
 
 
-@pytest.mark.parametrize(("reader", "typed", "cause", "path"), cases(REFUSED), ids=short)
-def test_refused_with_the_cause(reader, typed, cause, path):
-    with pytest.raises(InputError) as refusal:
+@pytest.mark.parametrize(("reader", "typed", "cause", "path"), cases(REJECTED), ids=short)
+def test_rejected_with_the_cause(reader, typed, cause, path):
+    with pytest.raises(InputError) as error:
         reader(typed)
-    assert cause in refusal.value.detail
-    assert refusal.value.path == path
+    assert cause in error.value.detail
+    assert error.value.path == path
 
 
-def test_a_message_shows_only_a_glimpse_of_a_long_value():
+def test_a_message_shows_only_the_start_of_a_long_value():
     assert quote("x" * 10**6) == '"' + "x" * 28 + "..."
 
 
