@@ -2,6 +2,7 @@
 
 import doctest
 import json
+import os
 import re
 import subprocess
 import sys
@@ -9,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from api import create_app
 from api.http.problems import KINDS
 from api.settings import settings_help
 from tests.support.programs import require
@@ -16,7 +18,7 @@ from tests.support.programs import require
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 CURL_EXAMPLE = re.compile(r"```sh\n([^`]*curl [^`]*)```\n(?:```json\n([^`]*)```)?")
-# Ends each answer with a line break, and keeps any proxy in the environment out of the way.
+# Ends each response with a line break, and keeps any proxy in the environment out of the way.
 PRELUDE = """set -euo pipefail
 curl() { command curl --noproxy '*' "$@" && echo; }
 """
@@ -26,17 +28,22 @@ def text(page):
     return (ROOT / page).read_text(encoding="utf-8")
 
 
-def cut_like(shown, answer):
+IN_PROCESS_EXAMPLE, SERVER_EXAMPLE = re.findall(
+    r"```python\n(.*?)```", text("docs/python.md"), re.DOTALL
+)
+
+
+def cut_like(shown, response):
     """The docs leave out fields, and the later items of lists of objects."""
     if isinstance(shown, dict):
-        return {key: cut_like(value, answer[key]) for key, value in shown.items()}
+        return {key: cut_like(value, response[key]) for key, value in shown.items()}
     if isinstance(shown, list) and shown and isinstance(shown[0], dict):
-        return [cut_like(*pair) for pair in zip(shown, answer, strict=False)]
-    return answer
+        return [cut_like(*pair) for pair in zip(shown, response, strict=False)]
+    return response
 
 
 @pytest.mark.parametrize("page", [p for p in PAGES if "curl -" in text(p)], ids=lambda p: p.name)
-def test_the_curl_examples_give_the_answers_shown(page, memory_api):
+def test_the_curl_examples_give_the_responses_shown(page, memory_api):
     require("curl")
     examples = CURL_EXAMPLE.findall(text(page))
     script = PRELUDE + "echo ---\n".join(commands for commands, _ in examples)
@@ -46,10 +53,10 @@ def test_the_curl_examples_give_the_answers_shown(page, memory_api):
     ).stdout
     assert "{" in output
     for (commands, shown), printed in zip(examples, output.split("---\n"), strict=True):
-        answers = [json.loads(line) for line in printed.splitlines() if line]
+        responses = [json.loads(line) for line in printed.splitlines() if line]
         if shown:
-            assert cut_like(json.loads(shown), answers.pop()) == json.loads(shown), commands
-        assert [answer for answer in answers if "code" in answer] == [], commands
+            assert cut_like(json.loads(shown), responses.pop()) == json.loads(shown), commands
+        assert [response for response in responses if "code" in response] == [], commands
 
 
 def test_the_python_examples_run():
@@ -78,9 +85,31 @@ def test_every_link_leads_somewhere_and_the_readme_lists_every_page():
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in text("README.md")] == []
 
 
-def test_the_example_of_a_teams_own_test_passes(tmp_path):
-    [example] = re.findall(r"```python\n(.*?)```", text("docs/python.md"), re.DOTALL)
-    (tmp_path / "test_example.py").write_text(example)
+def run_pytest(folder, example):
+    (folder / "test_example.py").write_text(example)
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     command = [sys.executable, "-m", "pytest", "-q", "-W", "error"]
-    run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    run = subprocess.run(
+        command, cwd=folder, env=os.environ | {"PATH": path}, capture_output=True, text=True
+    )
     assert (run.returncode, "1 passed" in run.stdout) == (0, True), run.stdout
+
+
+def test_the_example_of_a_test_in_process_passes(tmp_path):
+    run_pytest(tmp_path, IN_PROCESS_EXAMPLE)
+
+
+@pytest.mark.filterwarnings("ignore:Using `httpx` with")  # Starlette prefers httpx2.
+def test_fastapis_test_client_works():
+    from fastapi.testclient import TestClient
+
+    with TestClient(create_app()) as client:
+        game = client.post("/v1/games").headers["Location"]
+        assert client.post(f"{game}/roll").json()["version"] == 1
+
+
+def test_the_server_fixture_works_in_a_project_with_its_own_api_and_domain(tmp_path):
+    for package in ("api", "domain"):
+        (tmp_path / package).mkdir()
+        (tmp_path / package / "__init__.py").touch()
+    run_pytest(tmp_path, SERVER_EXAMPLE)
