@@ -3,7 +3,15 @@
 from typing import Annotated, Any
 
 from api.schemas.requests import UnderRules, UnderRulesWithJoker
-from domain.parsing.cards import Scores, read_opponents, read_points, read_scores, read_target
+from domain.parsing.cards import (
+    Scores,
+    read_columns,
+    read_opponents,
+    read_points,
+    read_saved_rolls,
+    read_scores,
+    read_target,
+)
 from domain.parsing.dice import read_dice, read_rolls_left
 from domain.rules.dice import Dice
 
@@ -22,8 +30,12 @@ class ForecastRequest(OddsRequest, UnderRulesWithJoker):
 
     scores: Annotated[Scores, read_scores] | None = None
     """As in a player. A box that is null or left out is open. Each value must be possible."""
+    columns: Annotated[list[dict[str, Any]], read_columns] | None = None
+    """In place of `scores`, on a card of several columns."""
     yahtzee_bonus: Annotated[int, read_points] | None = None
     """As in a player. Default 0."""
+    saved_rolls: Annotated[int, read_saved_rolls] | None = None
+    """As in a player, and only without `dice`: with dice, `rolls_left` includes them."""
 
     examples = {
         "An opening roll": {"dice": [1, 1, 6, 6, 6], "rolls_left": 2},

@@ -8,7 +8,7 @@ from api.schemas.requests import Body, UnderRulesWithJoker
 from domain.game.setups import MAX_TURN_SECONDS, NewPlayer
 from domain.game.state import MAX_PLAYERS, DiceSource
 from domain.game.validate import check_reroll_form
-from domain.parsing.cards import read_points
+from domain.parsing.cards import read_column, read_points, read_saved_rolls
 from domain.parsing.categories import read_box_name
 from domain.parsing.dice import (
     read_dice,
@@ -58,6 +58,8 @@ class CreateGameRequest(UnderRulesWithJoker):
         "Against a bot": {"players": ["Ada", {"name": "Hal", "bot": "perfect"}]},
         "Simple rules, repeatable dice": {"ruleset": "simple", "seed": "demo"},
         "Yatzy": {"ruleset": "yatzy"},
+        "Six dice and saved rolls": {"ruleset": "maxi_yatzy"},
+        "Three columns": {"ruleset": "triple_yahtzee"},
         "House rules": {
             "house_rules": {
                 "rolls_per_turn": 4,
@@ -99,7 +101,7 @@ class RerollRequest(Body):
     keep_faces: Annotated[Faces, read_kept_faces] | None = None
     """The faces to keep. Of equal faces the leftmost are kept."""
     dice: Annotated[Dice, read_dice] | None = None
-    """In a manual game: the five dice now showing, kept ones in their old places."""
+    """In a manual game: the dice now showing, kept ones in their old places."""
 
     examples = {
         "Throw the last two": {"reroll": [False, False, False, True, True]},
@@ -120,10 +122,15 @@ class ScoreRequest(Body):
     category: Annotated[str, read_box_name]
     dice: Annotated[Dice, read_dice] | None = None
     """In a manual game: the turn's final dice. No roll is needed first."""
+    column: Annotated[int, read_column] | None = None
+    """Counts from 1. Needed only if the box may go in more than one column."""
+    saved_rolls: Annotated[int, read_saved_rolls] | None = None
+    """With `dice`: how many rolls are now saved. Default: the turn used its own rolls only."""
 
     examples = {
         "By name": {"category": "chance"},
         "By number": {"category": 1},
+        "On a card of several columns": {"category": "chance", "column": 1},
         "In a manual game": {"category": "Full House", "dice": "5 5 5 4 4"},
     }
 
@@ -154,6 +161,10 @@ class WriteScoreRequest(Body):
     """A value that the box can hold."""
     yahtzee_bonus: Annotated[int, read_points] | None = None
     """The card's whole bonus for extra Yahtzees, as in a player. Default: as it is."""
+    column: Annotated[int, read_column] | None = None
+    """Counts from 1. On a card of several columns, needed unless just one can take the box."""
+    saved_rolls: Annotated[int, read_saved_rolls] | None = None
+    """For an open box: how many rolls are now saved. Default: the turn used its own rolls only."""
 
     examples = {"In a manual game": {"points": 20}}
 

@@ -52,4 +52,4 @@ class UnderRules(Body):
 
 class UnderRulesWithJoker(UnderRules):
     joker: Annotated[JokerChoice, read_joker] | None = None
-    """For `official` only. Default `forced`, or `none` on a card that lacks a joker's boxes."""
+    """Needs five dice, one column, the upper boxes and yahtzee. Only `official` has a default."""

@@ -56,7 +56,9 @@ def check_dice_fields(
 ) -> None:
     """Reading a request allows any game's number of dice. These must have this game's."""
     check_dice_count(rules.dice_count, dice, "dice")
-    check_dice_count(rules.dice_count, reroll, "reroll")
+    if reroll and len(reroll) != rules.dice_count:
+        detail = f"Expected a yes or no for each of {rules.dice_count} dice, not {len(reroll)}."
+        raise InputError(detail, "reroll", code="wrong_length")
     if keep_faces and len(keep_faces) > rules.dice_count:
         detail = f"Expected at most {rules.dice_count} faces to keep, not {len(keep_faces)}."
         raise InputError(detail, "keep_faces", code="wrong_length")

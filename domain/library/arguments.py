@@ -3,7 +3,7 @@
 from typing import Any
 
 from domain.coach.goals import GoalName
-from domain.parsing.cards import CARD_FIELDS, read_opponents, read_target
+from domain.parsing.cards import CARD_FIELDS, read_column, read_opponents, read_target
 from domain.parsing.dice import (
     read_dice,
     read_dice_source,
@@ -30,6 +30,7 @@ _ARGUMENTS: Fields = {
     "keep_faces": read_kept_faces,
     "rolls_left": read_rolls_left,
     **CARD_FIELDS,
+    "column": read_column,
     "target": read_target,
     "opponents": read_opponents,
     "goal": choice(GoalName),

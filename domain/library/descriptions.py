@@ -44,6 +44,9 @@ def described_position(
     """Rejects a position that no game could reach. `card` has any of `CARD_FIELDS`."""
     rules = rules_for(ruleset, joker, house_rules)
     require_coach(rules)
+    if dice is not None and card.get("saved_rolls"):
+        detail = "With dice, count the saved rolls in rolls_left, and leave saved_rolls out."
+        raise InputError(detail, "saved_rolls", code="conflict")
     return checked_position(rules, checked_card(rules, **card), dice, rolls_left)
 
 

@@ -30,7 +30,9 @@ def advise(
     rolls_left: int | None = None,
     *,
     scores: Mapping[str, int | None] | None = None,
+    columns: Sequence[Mapping[str, object]] | None = None,
     yahtzee_bonus: int | None = None,
+    saved_rolls: int | None = None,
     target: int | None = None,
     opponents: Sequence[Mapping[str, object]] | None = None,
     ruleset: str | None = None,
@@ -39,6 +41,7 @@ def advise(
 ) -> advice.Advice:
     """Every legal choice, best first: for points, to reach `target`, or to beat `opponents`."""
     given = read_given(dice=dice, rolls_left=rolls_left, scores=scores, yahtzee_bonus=yahtzee_bonus)
+    given |= read_given(columns=columns, saved_rolls=saved_rolls)
     given |= read_given(ruleset=ruleset, joker=joker, house_rules=house_rules)
     given |= read_given(target=target, opponents=opponents)
     return advice.advise_for(*described_question(**given))
@@ -49,13 +52,16 @@ def forecast(
     rolls_left: int | None = None,
     *,
     scores: Mapping[str, int | None] | None = None,
+    columns: Sequence[Mapping[str, object]] | None = None,
     yahtzee_bonus: int | None = None,
+    saved_rolls: int | None = None,
     ruleset: str | None = None,
     joker: str | None = None,
     house_rules: Mapping[str, object] | None = None,
 ) -> forecasts.Forecast:
     """The chance of each final total, when playing for points."""
     given = read_given(dice=dice, rolls_left=rolls_left, scores=scores, yahtzee_bonus=yahtzee_bonus)
+    given |= read_given(columns=columns, saved_rolls=saved_rolls)
     given |= read_given(ruleset=ruleset, joker=joker, house_rules=house_rules)
     return forecasts.forecast(described_position(**given))
 

@@ -20,7 +20,8 @@ from domain.parsing.scalars import read_seed, whole_number
 from domain.parsing.text import as_list
 from domain.rules.categories import Category
 from domain.rules.dice import Dice, Faces
-from domain.rules.scorecard import ScoreOption
+from domain.rules.ruleset import Cell
+from domain.rules.scorecard import ColumnScores, ScoreOption
 from domain.rules.seeds import new_seed
 
 _MAX_GAMES = 100_000_000
@@ -37,16 +38,23 @@ class PolicyPosition:
         self.yahtzee_bonus = position.card.yahtzee_bonus
 
     def __repr__(self) -> str:
-        filled = {str(box): points for box, points in self._position.card.filled.items()}
+        filled = {str(box): points for box, points in self.scores.items() if points is not None}
         return f"<Position dice={self.dice} rolls_left={self.rolls_left} scores={filled}>"
 
     @property
     def scores(self) -> dict[Category, int | None]:
-        return self._position.card.scores(self._position.rules)
+        return self._position.card.columns(self._position.rules)[0].scores
+
+    @property
+    def columns(self) -> list[ColumnScores] | None:
+        rules = self._position.rules
+        return self._position.card.columns(rules) if len(rules.columns) > 1 else None
 
     @property
     def options(self) -> list[ScoreOption]:
-        return self._position.card.options(self._position.rules, self.dice)
+        rules = self._position.rules
+        first_roll = rules.is_first_roll(self.rolls_left)
+        return self._position.card.options(rules, self.dice, first_roll=first_roll)
 
 
 Policy = Callable[[PolicyPosition], str | int | Sequence[int] | Choice | ScoreOption]
@@ -93,13 +101,13 @@ def _read_games_and_seed(games: object, seed: object) -> tuple[int, str]:
     return count, read_optional(read_seed, seed, "seed") or new_seed()
 
 
-def _choice_of(policy: Policy, position: Position) -> Category | Faces:
+def _choice_of(policy: Policy, position: Position) -> Cell | Faces:
     choice = policy(PolicyPosition(position))
     if isinstance(choice, ScoreOption | ScoreChoice):
-        return choice.category
+        return Cell(choice.category, choice.column)
     if isinstance(choice, RerollChoice):
         return choice.keep_faces
     with pointing_to("policy"):
         if as_list(choice) is not None:
             return read_kept_faces(choice)
-        return category_named(position.rules, read_box_name(choice))
+        return Cell(category_named(position.rules, read_box_name(choice)))

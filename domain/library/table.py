@@ -1,6 +1,7 @@
 """A game to play from Python, taking the same loosely typed values as the HTTP API."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from domain.coach.advice import Advice, advise_for
 from domain.coach.bots import bot_move
@@ -21,7 +22,7 @@ from domain.parsing.dice import TypedFaces
 from domain.rules import seeds
 from domain.rules.categories import Category
 from domain.rules.dice import Dice
-from domain.rules.scorecard import ScoreOption
+from domain.rules.scorecard import ColumnScores, ScoreOption
 
 
 class Table:
@@ -76,7 +77,7 @@ class Table:
 
     @property
     def options(self) -> list[ScoreOption]:
-        """The boxes that may be scored now, each with `category`, `points` and `bonus`."""
+        """The boxes that may be scored now, with `category`, `column`, `points` and `bonus`."""
         return self._history.game.options
 
     @property
@@ -87,16 +88,29 @@ class Table:
 
     @property
     def scores(self) -> list[dict[Category, int | None]]:
-        """By seat: every box in the card's order, with None for an open one."""
+        """By seat: every box of the first column in order, with None for an open one."""
         game = self._history.game
-        return [player.card.scores(game.rules) for player in game.players]
+        return [player.card.columns(game.rules)[0].scores for player in game.players]
+
+    @property
+    def columns(self) -> list[list[ColumnScores] | None]:
+        """By seat. Each is None on a card of one column."""
+        game = self._history.game
+        has_columns = len(game.rules.columns) > 1
+        return [player.card.columns(game.rules) if has_columns else None for player in game.players]
+
+    @property
+    def saved_rolls(self) -> list[int | None]:
+        """By seat. Each is None unless the rules save rolls."""
+        game = self._history.game
+        return [each.card.saved_rolls if game.rules.saved_rolls else None for each in game.players]
 
     @property
     def moves(self) -> list[Move]:
         return list(self._history.moves)
 
     def roll(self, dice: TypedFaces | None = None) -> None:
-        self._make(validate.roll(self._history.game, **read_given(dice=dice)))
+        self._make(validate.roll(self._history.game, **self._read_move(dice=dice)))
 
     def reroll(
         self,
@@ -105,16 +119,24 @@ class Table:
         keep_faces: TypedFaces | None = None,
         dice: TypedFaces | None = None,
     ) -> None:
-        given = read_given(reroll=reroll, keep_faces=keep_faces, dice=dice)
+        given = self._read_move(reroll=reroll, keep_faces=keep_faces, dice=dice)
         validate.check_reroll_form(**given)
         self._make(validate.reroll(self._history.game, **given))
 
-    def score(self, category: str | int | ScoreOption, dice: TypedFaces | None = None) -> None:
+    def score(
+        self,
+        category: str | int | ScoreOption,
+        dice: TypedFaces | None = None,
+        *,
+        column: int | None = None,
+        saved_rolls: int | None = None,
+    ) -> None:
         if isinstance(category, ScoreOption):
-            category = category.category
+            category, column = category.category, column or category.column
         with pointing_to("category"):
             box = category_named(self._history.game.rules, read_box_name(category))
-        self._make(validate.score(self._history.game, box, **read_given(dice=dice)))
+        given = self._read_move(dice=dice, column=column, saved_rolls=saved_rolls)
+        self._make(validate.score(self._history.game, box, **given))
 
     def pass_turn(self) -> None:
         self._make(validate.pass_turn(self._history.game))
@@ -144,6 +166,11 @@ class Table:
     def review(self) -> Review:
         require_review(self._history.game)
         return review(self._history.game.setup, self._history.moves)
+
+    def _read_move(self, **arguments: object) -> dict[str, Any]:
+        given = read_given(**arguments)
+        validate.check_dice_fields(self._history.game.rules, **given)
+        return given
 
     def _make(self, move: Move) -> None:
         self._history.add(move)

@@ -18,21 +18,31 @@ MAX_BOX_NAME_LENGTH = 2 * MAX_NAME_LENGTH  # Room for a label with its spaces do
 BOX_NAME_TEXT = trimmed_text(rf"\S([\s\S]{{0,{MAX_BOX_NAME_LENGTH - 2}}}\S)?")
 
 _GAPS = re.compile(rf"[{SPACE}_.'\u2019-]+")
-# Accepted as well as each category's own name and its labels in the named rule sets.
+# These mean the same on every card, so a house rule cannot use one as another box's label.
+# The table must not grow: a new entry would reject labels that are accepted today.
+_RESERVED_NAMES = {
+    Category.ONES: "ones, 1s, one, aces, ace",
+    Category.TWOS: "twos, 2s, two",
+    Category.THREES: "threes, 3s, three",
+    Category.FOURS: "fours, 4s, four",
+    Category.FIVES: "fives, 5s, five",
+    Category.SIXES: "sixes, 6s, six",
+    Category.ONE_PAIR: "one_pair, pair, 1 pair",
+    Category.TWO_PAIRS: "two_pairs, two pair, 2 pair, 2 pairs",
+    Category.THREE_OF_A_KIND: "three_of_a_kind, 3 of a kind",
+    Category.FOUR_OF_A_KIND: "four_of_a_kind, 4 of a kind",
+    Category.FULL_HOUSE: "full_house",
+    Category.SMALL_STRAIGHT: "small_straight, sm straight, little straight",
+    Category.LARGE_STRAIGHT: "large_straight, lg straight, big straight",
+    Category.YAHTZEE: "yahtzee, yatzy, yacht, kniffel",
+    Category.CHANCE: "chance, choice",
+}
+# These, each category's own name and the named rule sets' labels yield to a card's own labels.
 _OTHER_NAMES = {
-    Category.ONES: "1s, one, ace",
-    Category.TWOS: "2s, two",
-    Category.THREES: "3s, three",
-    Category.FOURS: "4s, four",
-    Category.FIVES: "5s, five",
-    Category.SIXES: "6s, six",
-    Category.ONE_PAIR: "pair, 1 pair",
-    Category.TWO_PAIRS: "two pair, 2 pair, 2 pairs",
-    Category.THREE_OF_A_KIND: "3 of a kind",
-    Category.FOUR_OF_A_KIND: "4 of a kind",
-    Category.SMALL_STRAIGHT: "sm straight",
-    Category.LARGE_STRAIGHT: "lg straight",
-    Category.YAHTZEE: "kniffel, five of a kind, 5 of a kind",
+    Category.THREE_PAIRS: "three pair, 3 pair, 3 pairs",
+    Category.FOUR_OF_A_KIND: "poker",
+    Category.FIVE_OF_A_KIND: "5 of a kind",
+    Category.DOUBLE_YAHTZEE: "generala doble, doble",
 }
 _AMBIGUOUS = ("straight", "kind", "ofakind", "pairs")
 
@@ -48,14 +58,22 @@ def name_key(name: str) -> str:
     return _GAPS.sub("", key) if any(map(str.isalpha, key)) else key
 
 
-_NAMES: Mapping[str, Category] = {
-    key: category
-    for name, category in (
-        *((category, category) for category in CATEGORIES),
-        *((box.label, box.category) for rules in RULESETS.values() for box in rules.boxes),
-        *((name, box) for box, names in _OTHER_NAMES.items() for name in names.split(",")),
-    )
-    for key in (name, name_key(name))
+def _by_key(names: Mapping[Category, str]) -> dict[str, Category]:
+    """Also by the name as it is written, which spares most requests the work of `name_key`."""
+    return {
+        key: category
+        for category, listed in names.items()
+        for name in listed.split(", ")
+        for key in (name, name_key(name))
+    }
+
+
+_RESERVED = _by_key(_RESERVED_NAMES)
+_KNOWN = {
+    **{name_key(box.label): box.category for rules in RULESETS.values() for box in rules.boxes},
+    **{name_key(category): category for category in CATEGORIES},
+    **_by_key(_OTHER_NAMES),
+    **_RESERVED,
 }
 
 
@@ -66,7 +84,7 @@ _NAMES: Mapping[str, Category] = {
 )
 def read_category_name(value: object) -> Category:
     """For house rules, where the card is still being defined and its boxes have no numbers yet."""
-    if isinstance(value, str) and (category := common_category(value)):
+    if isinstance(value, str) and (category := _KNOWN.get(name_key(value))):
         return category
     raise InputError(
         f"{quote(value)} is not a category. Choose from {', '.join(CATEGORIES)}.",
@@ -95,7 +113,7 @@ def read_box_name(value: object) -> str:
 
 def common_category(name: str) -> Category | None:
     """The category, if this name means the same on every card."""
-    return _NAMES.get(name) or _NAMES.get(name_key(name))
+    return _RESERVED.get(name) or _RESERVED.get(name_key(name))
 
 
 def category_named(rules: Ruleset, name: str) -> Category:
@@ -105,7 +123,9 @@ def category_named(rules: Ruleset, name: str) -> Category:
     key = name_key(name)
     numbered = (box for box, number in rules.number.items() if str(number) == key)
     labelled = (box.category for box in rules.boxes if name_key(box.label) == key)
-    category = next(numbered, None) or next(labelled, None)
+    category = next(numbered, None) or next(labelled, None) or _KNOWN.get(key)
+    if category is Category.FIVE_OF_A_KIND and category not in rules.box and rules.dice_count == 5:
+        return Category.YAHTZEE
     if category is None:
         detail = not_on_card(rules, quote(name))
         raise InputError(detail, code="ambiguous" if key in _AMBIGUOUS else "unknown_choice")

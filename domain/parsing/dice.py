@@ -17,8 +17,8 @@ from domain.parsing.json_schema import Schema, any_case, any_of, array, integer,
 from domain.parsing.readers import accepts, list_of, read_field
 from domain.parsing.scalars import YES_OR_NO, choice, read_yes_or_no, whole_number
 from domain.parsing.text import SPACE, as_integer, as_list, ascii_digits, quote, trimmed
-from domain.rules.dice import DICE_COUNT, FACES, SIDES, Dice, Faces, Thrown
-from domain.rules.house_rules import MAX_ROLLS_PER_TURN
+from domain.rules.dice import FACES, MAX_DICE, MIN_DICE, SIDES, Dice, Faces, Thrown
+from domain.rules.house_rules import MAX_ROLLS_PER_TURN, MAX_SAVED_ROLLS
 from domain.tools.digits import MAX_SORTED_DIGITS
 
 TypedFaces = str | int | Sequence[int | str] | NDArray[np.integer]
@@ -32,16 +32,18 @@ _STRAY_IN_DIGITS = re.compile(rf"[^0-9{SPACE}{SEPARATORS}]")
 _DASH_BETWEEN_FACES = re.compile(
     rf"(?<=[0-9])(?:[{DASHES}]|[{SPACE}]++[{DASHES}][{SPACE}])(?=[{SPACE}]*+[0-9])"
 )
-_MAX_DASHES_READ = 100  # Limits the work on a huge text. Real dice have far fewer.
+_MAX_REPLACED = 100  # Limits the work on a huge text. Real dice have far fewer.
 # Also drops the variation selectors, which emoji keyboards put after a glyph.
 _FROM_GLYPHS = str.maketrans(GLYPHS, "123456", "\ufe0e\ufe0f")
 _NUMBER = re.compile(r"[0-9]{2,}")
 _ALL_BUT_DIGITS = bytes(set(range(256)) - set(b"0123456789"))
-_ANSWER = re.compile("(?ai:yes|no|y|n)")
+_ANSWER = re.compile("(?ai:yes|no|y|n|true|false)")
 _ANSWERS = re.compile(rf"[{SPACE},;]*(?:{_ANSWER.pattern}[{SPACE},;]*){{1,99}}")
 _FACE_SPELLINGS = {str(face): face for face in FACES}
 _GAP = rf"[\s{SEPARATORS}]"
 _FACE = f"[1-{SIDES}{GLYPHS[0]}-{GLYPHS[-1]}]"
+_DIGIT_IN_BRACKETS = re.compile(r"\([0-9]\)|\[[0-9]\]")
+_HOW_MANY = f"5 dice (or {MIN_DICE} to {MAX_DICE}, if the rules say so)"
 
 
 def _text_schema(pattern: str) -> Schema:
@@ -52,13 +54,15 @@ def _text_schema(pattern: str) -> Schema:
 
 
 def _faces_schema(fewest: int, most: int) -> Schema:
-    """Faces as a list, as text ("426" or "4 2 6"), or as the digits of a number."""
+    """Faces as a list, as text ("426", "4 2 6" or "(4)(2)(6)"), or as the digits of a number."""
     face = any_of(integer(1, SIDES), trimmed_text(_FACE))
     joined = f"{_FACE}{{{fewest},{most}}}"
     gap = rf"{_GAP}+|[{DASHES}]\s*|\s+[{DASHES}]\s+"
     separated = f"{_FACE}(({gap}){_FACE}){{{max(fewest - 1, 0)},{most - 1}}}"
+    bracketed = rf"((\({_FACE}\)|\[{_FACE}\]){_GAP}*){{{max(fewest, 1)},{most}}}"
+    text = _text_schema(f"{joined}|{separated}|{bracketed}")
     number = integer(int("1" * max(fewest, 1)), int(str(SIDES) * most))
-    return any_of(array(face, fewest, most), _text_schema(f"{joined}|{separated}"), number)
+    return any_of(array(face, fewest, most), text, number)
 
 
 @accepts(_text_schema(f"[0-9]*|[0-9]({_GAP}+[0-9])*"))
@@ -91,36 +95,40 @@ def read_digits(value: object) -> str:
 
 
 @accepts(
-    _faces_schema(DICE_COUNT, DICE_COUNT),
-    'Five faces: `[4, 2, 6, 1, 1]`, `"4 2 6 1 1"`, `"4-2-6-1-1"`, `"⚃⚁⚅⚀⚀"` or `42611`. '
+    _faces_schema(MIN_DICE, MAX_DICE),
+    "A face for each die, of which there are five unless the rules say otherwise: "
+    '`[4, 2, 6, 1, 1]`, `"4 2 6 1 1"`, `"4-2-6-1-1"`, `"(4)(2)(6)(1)(1)"`, `"⚃⚁⚅⚀⚀"` or `42611`. '
     "Text may be in brackets, and in any script's digits.",
     name="DiceInput",
 )
 def read_dice(value: object) -> Dice:
+    """The exact number of dice is checked later, once the rules are known."""
     items = _face_items(value)
-    if len(items) != DICE_COUNT:
-        raise InputError(f"Expected {DICE_COUNT} dice, not {len(items)}.", code="wrong_length")
+    if not MIN_DICE <= len(items) <= MAX_DICE:
+        raise InputError(f"Expected {_HOW_MANY}, not {len(items)}.", code="wrong_length")
     return _read_faces(items, value)
 
 
 @accepts(
-    _faces_schema(0, DICE_COUNT),
-    'Up to five faces, written as dice are: `[6, 6]` or `"6 6"`.',
+    _faces_schema(0, MAX_DICE),
+    'Some faces or none, written as dice are: `[6, 6]` or `"6 6"`.',
     name="FacesInput",
 )
 def read_kept_faces(value: object) -> Faces:
     items = _face_items(value)
-    if len(items) > DICE_COUNT:
-        raise InputError(
-            f"Expected at most {DICE_COUNT} faces to keep, not {len(items)}.", code="wrong_length"
-        )
+    if len(items) > MAX_DICE:
+        detail = f"There are not {len(items)} dice to keep."
+        raise InputError(detail, code="wrong_length")
     return _read_faces(items, value)
 
 
 @accepts(
     any_of(
-        array(read_yes_or_no.schema, DICE_COUNT, DICE_COUNT),
-        {"type": "string", "pattern": rf"^[\s,;]*({any_case(YES_OR_NO)}[\s,;]*){{{DICE_COUNT}}}$"},
+        array(read_yes_or_no.schema, MIN_DICE, MAX_DICE),
+        {
+            "type": "string",
+            "pattern": rf"^[\s,;]*({any_case(YES_OR_NO)}[\s,;]*){{{MIN_DICE},{MAX_DICE}}}$",
+        },
     )
 )
 def read_thrown(value: object) -> Thrown:
@@ -128,25 +136,27 @@ def read_thrown(value: object) -> Thrown:
     if isinstance(value, str) and _ANSWERS.fullmatch(value):
         value = _ANSWER.findall(value)
     items = as_list(value)
-    if items is None or len(items) != DICE_COUNT:
+    if items is None or not MIN_DICE <= len(items) <= MAX_DICE:
         found = quote(value) if items is None else len(items)
         raise InputError(
-            f"Expected {DICE_COUNT} yes-or-no answers, one for each die, not {found}.",
+            f"Expected a yes or no for each of {_HOW_MANY}, not {found}.",
             code="wrong_type" if items is None else "wrong_length",
         )
     return tuple([read_field(read_yes_or_no, item, index) for index, item in enumerate(items)])
 
 
 read_throws = list_of("throws", read_dice, 0, MAX_THROWS)
-read_rolls_left = whole_number(0, MAX_ROLLS_PER_TURN - 1)
+read_rolls_left = whole_number(0, MAX_ROLLS_PER_TURN - 1 + MAX_SAVED_ROLLS)
 read_dice_source = choice(DiceSource).documented(name="DiceSourceInput")
 
 
 def _face_items(value: object) -> Sequence[object]:
     if isinstance(value, str):
-        text = _as_digits(value)
+        text = _DIGIT_IN_BRACKETS.sub(
+            lambda die: f" {die[0][1]} ", _as_digits(value), _MAX_REPLACED
+        )
         return read_digits.read(
-            _DASH_BETWEEN_FACES.sub(lambda dash: " " * len(dash[0]), text, _MAX_DASHES_READ)
+            _DASH_BETWEEN_FACES.sub(lambda dash: " " * len(dash[0]), text, _MAX_REPLACED)
         )
     if (number := as_integer(value)) is not None and 0 <= number < 10**9:
         return str(number)

@@ -53,7 +53,7 @@ _read_player = object_of(
     {"name": read_name, "bot": choice(Bot), "metadata": read_metadata, **CARD_FIELDS},
     name="PlayerInput",
     description="A seat, with a `bot` if the computer plays it. "
-    "The name has a default. `scores` and `yahtzee_bonus` are a card to start from.",
+    "The name has a default. The fields from `scores` on are a card to start from.",
     shorthand="name",
 )
 read_players = list_of("players", _read_player, 1, MAX_PLAYERS)

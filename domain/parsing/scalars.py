@@ -29,7 +29,7 @@ from domain.parsing.text import (
 MAX_SEED_LENGTH = 128
 MAX_SEED_NUMBER = 2**53 - 1
 MAX_NAME_LENGTH = 40
-YES_OR_NO = {"y": True, "yes": True, "n": False, "no": False}
+YES_OR_NO = {"y": True, "yes": True, "true": True, "n": False, "no": False, "false": False}
 
 _WHOLE_NUMBER = re.compile("(-?)(?=[0-9])0*+([0-9]{0,20})")
 _DIRECTION_CONTROLS = r"\u202a-\u202e\u2066-\u2069"
@@ -66,13 +66,16 @@ def words_of(enumeration: Any) -> tuple[str, ...]:
     return get_args(enumeration.__value__)
 
 
-def choice(enumeration: Any) -> Reader[Any]:
+def choice(enumeration: Any, **synonyms: str) -> Reader[Any]:
     """A reader of one word of a named `Literal`: "One Roll" gives "one_roll"."""
     words = words_of(enumeration)
 
-    @accepts(any_of(enum(words), trimmed_text(any_case(words))), "In any letter case.")
+    @accepts(
+        any_of(enum(words), trimmed_text(any_case([*words, *synonyms]))), "In any letter case."
+    )
     def read_word(value: object) -> str:
         word = plain_words(value).replace(" ", "_")
+        word = synonyms.get(word, word)
         if word not in words:
             raise InputError(
                 f"Expected one of {', '.join(words)}, not {quote(value)}.", code="unknown_choice"
