@@ -1,4 +1,4 @@
-"""Refusals that come from the server rather than from the rules of the game."""
+"""Errors that come from the server rather than from the rules of the game."""
 
 from typing import Literal
 
@@ -24,7 +24,7 @@ ServiceCode = Literal[
 
 class ServiceError(Exception):
     def __init__(self, code: ServiceCode, detail: str, *, retry_after: int | None = None) -> None:
-        super().__init__(code, detail)  # Unpickling needs both, when a helper process raises it.
+        super().__init__(code, detail)  # Unpickling needs both, when a worker process raises it.
         self.code = code
         self.detail = detail
         self.retry_after = retry_after

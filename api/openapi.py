@@ -12,14 +12,14 @@ from api.http import api_keys
 from api.http.json_route import body_model
 from api.http.problems import Problem
 from api.http.responses import problems
+from api.records.codec import GameRecord
 from api.schemas.json_schema import NAME_KEYWORD
-from api.schemas.rendering import admission_view, game_view
+from api.schemas.rendering import game_view, game_with_access_view
 from api.schemas.views import GameEvent
-from api.service.access import Admission
-from api.service.snapshots import Snapshot
 from domain.game import validate
 from domain.game.reducer import apply, opening
 from domain.game.setups import new_setup
+from domain.game.state import CREATOR
 
 Json = dict[str, Any]
 
@@ -169,8 +169,8 @@ def _links(prefix: str, paths: Json) -> Json:
 def _game_examples() -> Json:
     """Real answers, where Swagger UI would invent impossible ones."""
     new = opening(new_setup("6b1f0c9d4e7a42358c0de1a9b3f57d20"))
-    snapshot = Snapshot("Zk3q0Jm1R8u5Xo2bV7nYcA", new, 1_798_804_800_000, None)
-    rolled = snapshot._replace(game=apply(new, validate.roll(new)))
-    views = {"GameWithAccess": admission_view(Admission(snapshot)), "Game": game_view(rolled)}
+    record = GameRecord(new, None, 1_798_804_800_000, None, None, {}, id="Zk3q0Jm1R8u5Xo2bV7nYcA")
+    rolled = record._replace(game=apply(new, validate.roll(new)))
+    views = {"GameWithAccess": game_with_access_view(record, CREATOR), "Game": game_view(rolled)}
     examples: Json = to_jsonable_python(views)
     return examples

@@ -18,7 +18,7 @@ log = logging.getLogger("yahtzee.store")
 
 
 class GameRecord(NamedTuple):
-    """A game with all that the server keeps beside it."""
+    """A game with all that the server keeps beside it. Times are milliseconds since the epoch."""
 
     game: Game
     secret: str | None
@@ -26,24 +26,30 @@ class GameRecord(NamedTuple):
     expires_at: int
     deadline: int | None
     """When the present turn of an online game becomes overdue."""
-    creation_receipt: str | None
-    receipts: Mapping[str, str]
-    """By the digest of their idempotency key, oldest first."""
+    create_idempotency_record: str | None
+    """Set if the request that created the game had an idempotency key."""
+    idempotency_records: Mapping[str, str]
+    """Those of the latest changes, by the digest of their key, oldest first."""
+    id: str = ""
+    revision: int = 0
+    """How many times the game has been saved. The store keeps this and the id beside the bytes."""
 
 
 _RECORD = TypeAdapter(GameRecord, config=BY_STORED_NAMES)
 
 
 def encode_game(record: GameRecord) -> bytes:
-    return to_json({"format": FORMAT, **stored_fields(record, game=stored_game(record.game))})
+    fields = stored_fields(record, game=stored_game(record.game))
+    del fields["id"], fields["revision"]
+    return to_json({"format": FORMAT, **fields})
 
 
-def decode_game(data: bytes) -> GameRecord:
+def decode_game(data: bytes, game_id: str = "", revision: int = 0) -> GameRecord:
     with _reporting_damage():
         stored = migrated(from_json(data))
         del stored["format"]
         restore_game(stored["game"])
-        return _RECORD.validate_python(stored)
+        return _RECORD.validate_python(stored | {"id": game_id, "revision": revision})
 
 
 def encode_simulation(simulation: Simulation) -> bytes:

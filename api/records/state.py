@@ -12,7 +12,12 @@ from domain.game.state import Game, Player
 
 Json = dict[str, Any]
 
-_STORED_NAMES = {"principal": "party", "principal_base": "party_base"}
+_STORED_NAMES = {
+    "principal": "party",
+    "principal_base": "party_base",
+    "create_idempotency_record": "creation_receipt",
+    "idempotency_records": "receipts",
+}
 
 BY_STORED_NAMES = ConfigDict(alias_generator=lambda name: _STORED_NAMES.get(name, name))
 """The config of a `TypeAdapter` that reads what `stored_fields` wrote."""

@@ -110,9 +110,9 @@ async def get_game_forecast(
         with blaming("query"):
             check_at(game, at or 0)
 
-    snapshot = await reader.read(require)
-    version = snapshot.game.version if at is None else at
-    return await services.coach.game_forecast(snapshot, version, client_address(request))
+    record = await reader.read(require)
+    version = record.game.version if at is None else at
+    return await services.coach.game_forecast(record, version, client_address(request))
 
 
 @router.post("/odds", response_description="The odds of each pattern.", responses=problems(*BODY))

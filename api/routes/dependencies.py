@@ -17,11 +17,11 @@ from api.http.parameters import (
     UnlistedIfNoneMatch,
     UnlistedKey,
 )
-from api.routes.answers import add_version
-from api.service.changes import ChangeRequest
-from api.service.receipts import IdempotencyKey
+from api.records.codec import GameRecord
+from api.routes.responses import add_version
+from api.service.games import ChangeRequest
+from api.service.idempotency import IdempotencyKey
 from api.service.services import Services
-from api.service.snapshots import Snapshot
 from domain.game.state import Game
 
 # Only says that a route takes a token: whether one is needed depends on the game.
@@ -92,20 +92,20 @@ class GameReader:
     def __init__(
         self, services: Services, game_id: str, conditions: Conditions, response: Response
     ) -> None:
-        self._games = services.games
+        self._repository = services.repository
         self._game_id = game_id
         self._conditions = conditions
         self._response = response
 
-    async def read(self, require: Callable[[Game], object] = lambda _: None) -> Snapshot:
+    async def read(self, require: Callable[[Game], object] = lambda _: None) -> GameRecord:
         """Answers 304 if the client has this version. `require` may refuse before that."""
-        snapshot = await self._games.read(self._game_id)
-        self._conditions.require_match(snapshot.game.version)
-        require(snapshot.game)
-        add_version(self._response, snapshot)
-        if self._conditions.client_has(snapshot.game.version):
+        record = await self._repository.load(self._game_id)
+        self._conditions.require_match(record.game.version)
+        require(record.game)
+        add_version(self._response, record)
+        if self._conditions.client_has(record.game.version):
             raise HTTPException(304, headers=self._response.headers)
-        return snapshot
+        return record
 
 
 async def get_reader(

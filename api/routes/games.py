@@ -18,7 +18,6 @@ from api.http.responses import (
     problems,
 )
 from api.http.router import Router
-from api.routes.answers import LongAnswer, admission_answer, game_answer, set_location
 from api.routes.dependencies import (
     TAKES_TOKEN,
     AppServices,
@@ -29,10 +28,18 @@ from api.routes.dependencies import (
     Token,
     client_address,
 )
+from api.routes.responses import (
+    StreamedJson,
+    game_response,
+    game_with_access_response,
+    set_location,
+)
 from api.schemas import views
 from api.schemas.game_requests import CreateGameRequest, RematchRequest
 from api.schemas.rendering import game_view, me_view
+from api.service.access import authenticate
 from domain.game import validate
+from domain.game.state import CREATOR
 from domain.library.descriptions import described_setup
 from domain.rules import seeds
 
@@ -59,9 +66,9 @@ async def create_game(
     """
     allowed = services.settings.allow_online_seeds
     setup = described_setup(seeds.new_seed(), allow_online_seeds=allowed, **body.given())
-    keyed = key.with_body(body.given()) if key else None
-    admission = await services.creator.create(setup, keyed, client_address(request))
-    return admission_answer(request, response, admission)
+    digests = key.digests(body.given()) if key else None
+    record = await services.creator.create(setup, digests, client_address(request))
+    return game_with_access_response(request, response, record, CREATOR)
 
 
 @router.get(
@@ -74,11 +81,12 @@ async def get_games(services: AppServices, response: Response, ids: GameIds) -> 
 
     For a home screen. There is no list of all games: an app keeps the ids of its users' games.
     """
-    found = await services.games.find(ids)
+    # One at a time, so that a long list does not take all of the store's connections.
+    found = {game_id: await services.repository.find(game_id) for game_id in dict.fromkeys(ids)}
     response.headers["cache-control"] = "no-store"
     return views.GameList(
-        games=[game_view(snapshot) for snapshot in found.values() if snapshot],
-        missing=[game_id for game_id, snapshot in found.items() if not snapshot],
+        games=[game_view(record) for record in found.values() if record],
+        missing=[game_id for game_id, record in found.items() if not record],
     )
 
 
@@ -94,7 +102,8 @@ async def get_me(services: AppServices, response: Response, id: GameId, token: T
     Ask again after each move, and when `turn.deadline` passes. Only an online game needs a token.
     """
     response.headers["cache-control"] = "no-store"
-    return me_view(await services.games.standing(id, token))
+    record = await services.repository.load(id)
+    return me_view(record, authenticate(record, token))
 
 
 @router.get("/{id}", response_description="The game.", responses=game_read())
@@ -121,7 +130,7 @@ async def list_moves(
     """
     listing = await services.log.listing(await reader.read(), after or 0, (b'{"moves":', b"}"))
     if listing.backlog:
-        return LongAnswer(services.log.parts(listing), headers=response.headers)
+        return StreamedJson(services.log.parts(listing), headers=response.headers)
     return Response(listing.head + listing.tail, 200, response.headers, "application/json")
 
 
@@ -137,7 +146,7 @@ async def finish_game(services: AppServices, change: Change, response: Response)
     Players are ranked by their totals as they stand. Online, only the host may finish, and nobody
     may finish a competitive game.
     """
-    return game_answer(response, await services.games.play(change, "finish", validate.finish))
+    return game_response(response, await services.games.play(change, "finish", validate.finish))
 
 
 @router.post(
@@ -168,10 +177,10 @@ async def create_rematch(
     unless `lobby` is set. A game has only one rematch, so the first request's `rotate` and `lobby`
     stand. If that rematch has been deleted, the answer is 404.
     """
-    snapshot, created = await services.rematches.make(change, **body.given())
+    record, created = await services.creator.rematch(change, **body.given())
     response.status_code = 201 if created else 200
-    set_location(request, response, f"/v1/games/{snapshot.id}")
-    return game_answer(response, snapshot)
+    set_location(request, response, f"/v1/games/{record.id}")
+    return game_response(response, record)
 
 
 @router.delete(

@@ -5,8 +5,8 @@ from fastapi import Request, Response
 from api.http.parameters import Seat
 from api.http.responses import BODY, CHANGING, Codes, game_change, game_created
 from api.http.router import Router
-from api.routes.answers import admission_answer, game_answer
 from api.routes.dependencies import TAKES_TOKEN, AppServices, Change
+from api.routes.responses import game_response, game_with_access_response
 from api.schemas import views
 from api.schemas.game_requests import (
     JoinRequest,
@@ -32,8 +32,8 @@ async def join_game(
     While an online game is waiting, its invite gets anyone a seat: a vacated one before a new one.
     Taking the last of its `seats` starts play.
     """
-    admission = await services.games.join(change, **body.given())
-    return admission_answer(request, response, admission)
+    record, principal = await services.games.join(change, **body.given())
+    return game_with_access_response(request, response, record, principal)
 
 
 @router.post(
@@ -47,7 +47,7 @@ async def start_game(services: AppServices, change: Change, response: Response) 
 
     Only the host may start. Nobody can join afterwards.
     """
-    return game_answer(response, await services.games.play(change, "start", validate.start))
+    return game_response(response, await services.games.play(change, "start", validate.start))
 
 
 @router.delete(
@@ -65,4 +65,4 @@ async def remove_player(
     may remove the one on turn once `turn.deadline` has passed. With no human left, the game is
     abandoned. A competitive game ends when one player is left.
     """
-    return game_answer(response, await services.games.remove_player(change, seat))
+    return game_response(response, await services.games.remove_player(change, seat))

@@ -7,8 +7,8 @@ from fastapi import Path, Response
 from api.http.parameters import Seat, blaming
 from api.http.responses import BODY, game_change
 from api.http.router import Router
-from api.routes.answers import game_answer
 from api.routes.dependencies import TAKES_TOKEN, AppServices, Change
+from api.routes.responses import game_response
 from api.schemas import views
 from api.schemas.game_requests import RenameRequest, WriteScoreRequest
 
@@ -32,7 +32,7 @@ async def rename_player(
     Online, only that player may, and during competitive play only on their turn. Undo does not take
     it back.
     """
-    return game_answer(response, await services.games.rename(change, seat, body.name))
+    return game_response(response, await services.games.rename(change, seat, body.name))
 
 
 @router.put(
@@ -65,7 +65,7 @@ async def write_score(
     """
     with blaming("path"):
         box = await services.games.category_named(change.game_id, category.strip())
-    return game_answer(response, await services.games.write(change, seat, box, **body.given()))
+    return game_response(response, await services.games.write(change, seat, box, **body.given()))
 
 
 @router.post(
@@ -90,4 +90,4 @@ async def autoplay_turn(
     with `auto`. Online, that player may ask, or any other once `turn.deadline` has passed. The
     player stays in the game.
     """
-    return game_answer(response, await services.games.autoplay(change, seat))
+    return game_response(response, await services.games.autoplay(change, seat))

@@ -12,12 +12,12 @@ from api.http.responses import (
     problems,
 )
 from api.http.router import Router
-from api.routes.answers import (
-    set_location,
-)
 from api.routes.dependencies import (
     AppServices,
     client_address,
+)
+from api.routes.responses import (
+    set_location,
 )
 from api.schemas.tool_requests import (
     SimulationRequest,

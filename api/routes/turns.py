@@ -4,8 +4,8 @@ from fastapi import Response
 
 from api.http.responses import BODY, Codes, game_change
 from api.http.router import Router
-from api.routes.answers import game_answer
 from api.routes.dependencies import TAKES_TOKEN, AppServices, Change
+from api.routes.responses import game_response
 from api.schemas import views
 from api.schemas.game_requests import (
     RerollRequest,
@@ -31,8 +31,8 @@ async def roll_dice(
 
     The first roll of a turn. The answer's `turn.options` lists what each legal box would score.
     """
-    snapshot = await services.games.play(change, "roll", validate.roll, **body.given())
-    return game_answer(response, snapshot)
+    record = await services.games.play(change, "roll", validate.roll, **body.given())
+    return game_response(response, record)
 
 
 @router.post(
@@ -57,8 +57,8 @@ async def reroll_dice(
     Say which by position with `reroll`, or name the faces to keep with `keep_faces`. Kept dice stay
     in place.
     """
-    snapshot = await services.games.play(change, "reroll", validate.reroll, **body.given())
-    return game_answer(response, snapshot)
+    record = await services.games.play(change, "reroll", validate.reroll, **body.given())
+    return game_response(response, record)
 
 
 @router.post(
@@ -84,8 +84,8 @@ async def score_turn(
     """
     category = await services.games.category_named(change.game_id, body.category)
     fields = body.given() | {"category": category}
-    snapshot = await services.games.play(change, "score", validate.score, **fields)
-    return game_answer(response, snapshot)
+    record = await services.games.play(change, "score", validate.score, **fields)
+    return game_response(response, record)
 
 
 @router.post(
@@ -98,7 +98,7 @@ async def pass_turn(services: AppServices, change: Change, response: Response) -
 
     Ends a rolled turn without scoring. Only the `simple` rules allow it.
     """
-    return game_answer(response, await services.games.play(change, "pass", validate.pass_turn))
+    return game_response(response, await services.games.play(change, "pass", validate.pass_turn))
 
 
 @router.post(
@@ -115,4 +115,4 @@ async def undo_move(services: AppServices, change: Change, response: Response) -
     finish that still stands. It works across turns and after the end, until a rematch. Online, only
     the host may undo.
     """
-    return game_answer(response, await services.games.undo(change))
+    return game_response(response, await services.games.undo(change))

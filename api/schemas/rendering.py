@@ -3,11 +3,11 @@
 from pydantic_core import to_json
 
 from api.clock import from_ms
+from api.records.codec import GameRecord
 from api.schemas import views
-from api.service.access import Admission
-from api.service.games import Standing
-from api.service.snapshots import Snapshot
+from api.service import access
 from domain.game.legality import actions
+from domain.game.rights import Caller, permissions
 from domain.game.state import Game, Player
 from domain.rules.dice import in_order
 from domain.rules.ruleset import Ruleset
@@ -15,12 +15,12 @@ from domain.rules.scorecard import upper_bonus
 from domain.rules.seeds import commitment
 
 
-def game_view(snapshot: Snapshot) -> views.Game:
-    game_id, game, expires_at, deadline = snapshot
+def game_view(record: GameRecord) -> views.Game:
+    game, expires_at = record.game, record.expires_at
     setup, rules, status, ranks = game.setup, game.rules, game.status, game.ranks
     server_seed = None if setup.seeded else setup.seed
     return views.Game(
-        id=game_id,
+        id=record.id,
         version=game.version,
         status=status,
         ruleset=rules.name,
@@ -34,7 +34,7 @@ def game_view(snapshot: Snapshot) -> views.Game:
         competitive=setup.competitive,
         metadata=setup.metadata,
         round=game.round,
-        turn=_turn_view(game, deadline),
+        turn=_turn_view(game, record.deadline),
         actions=actions(game),
         players=[
             _player_view(rules, seat, player, ranks[seat])
@@ -53,19 +53,24 @@ def game_view(snapshot: Snapshot) -> views.Game:
     )
 
 
-def admission_view(admission: Admission) -> views.GameWithAccess:
-    snapshot, token, invite, seats = admission
+def game_with_access_view(record: GameRecord, principal: int) -> views.GameWithAccess:
+    """The game with the credentials of its creator or a new player. Only online games have any."""
+    secret = record.secret
     return views.GameWithAccess(
-        **dict(game_view(snapshot)), token=token, invite=invite, your_seats=seats
+        **dict(game_view(record)),
+        token=secret and access.token_for(secret, principal),
+        invite=secret and access.invite_for(secret),
+        your_seats=record.game.seats_of(principal) if secret else None,
     )
 
 
-def me_view(standing: Standing) -> views.Me:
-    version, seats, invite, permitted = standing
+def me_view(record: GameRecord, caller: Caller) -> views.Me:
+    game, permitted = record.game, permissions(record.game, caller)
+    seats = None if caller.principal is None else game.seats_of(caller.principal)
     return views.Me(
-        version=version,
+        version=game.version,
         your_seats=seats,
-        invite=invite,
+        invite=access.invite_for(record.secret) if record.secret and seats else None,
         actions=permitted.actions,
         may_remove=permitted.seats["leave"],
         may_autoplay=permitted.seats["autoplay"],
@@ -76,9 +81,9 @@ def me_view(standing: Standing) -> views.Me:
     )
 
 
-def event_frame(snapshot: Snapshot) -> tuple[bytes, bytes]:
+def event_frame(record: GameRecord) -> tuple[bytes, bytes]:
     """A Server-Sent Event around its moves. JSON escapes line breaks, so the data is one line."""
-    version, game = snapshot.game.version, to_json(game_view(snapshot))
+    version, game = record.game.version, to_json(game_view(record))
     return b'id: %d\ndata: {"game":%b,"moves":' % (version, game), b"}\n\n"
 
 

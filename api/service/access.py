@@ -1,42 +1,26 @@
-"""Tokens and invites. All derive from one secret a game, so joining stores nothing more."""
+"""Who is calling. An online game's tokens and invite are signed with its secret, and not stored.
+
+A principal is the holder of one token: the creator, or someone who joined. It may have many seats.
+"""
 
 import base64
 import hmac
 import re
 import secrets
-from typing import NamedTuple
 
+from api.clock import now_ms
 from api.errors import ServiceError
-from api.service.snapshots import Snapshot
+from api.records.codec import GameRecord
+from domain.game.rights import Caller
 
 _TOKEN = re.compile(r"([0-9]{1,15})_[A-Za-z0-9_-]+")
-
-
-class Admission(NamedTuple):
-    """A game with what its creator or a joiner is handed. Only an online game hands anything."""
-
-    snapshot: Snapshot
-    token: str | None = None
-    invite: str | None = None
-    seats: list[int] | None = None
-
-
-def admit(snapshot: Snapshot, secret: str | None, principal: int) -> Admission:
-    if secret is None:
-        return Admission(snapshot)
-    return Admission(
-        snapshot,
-        _token_for(secret, principal),
-        invite_for(secret),
-        snapshot.game.seats_of(principal),
-    )
 
 
 def new_secret() -> str:
     return secrets.token_hex(16)
 
 
-def _token_for(secret: str, principal: int) -> str:
+def token_for(secret: str, principal: int) -> str:
     return f"{principal}_{_sign(secret, f'token:{principal}')}"
 
 
@@ -44,16 +28,20 @@ def invite_for(secret: str) -> str:
     return _sign(secret, "invite")
 
 
-def principal_of(secret: str, token: str | None) -> int:
+def authenticate(record: GameRecord, token: str | None) -> Caller:
+    """An online game needs one of its tokens. Any other game is open to whoever knows its id."""
+    if record.secret is None:
+        return Caller()
     if token is None:
         raise ServiceError(
             "token_required",
             "This is an online game: send your token as Authorization: Bearer <token>.",
         )
-    form = _TOKEN.fullmatch(token)
-    if not (form and _same(token, _token_for(secret, int(form[1])))):
+    match = _TOKEN.fullmatch(token)
+    if not (match and _same(token, token_for(record.secret, int(match[1])))):
         raise ServiceError("token_required", "This token does not belong to this game.")
-    return int(form[1])
+    turn_is_overdue = record.deadline is not None and now_ms() >= record.deadline
+    return Caller(int(match[1]), turn_is_overdue)
 
 
 def require_invite(secret: str, invite: str) -> None:

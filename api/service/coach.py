@@ -1,12 +1,12 @@
-"""The coach as the server runs it: quick answers on the event loop, and the rest in a queue."""
+"""The coach as the server runs it: look-ups on the event loop, and heavy work in a queue."""
 
 import asyncio
 from collections.abc import Callable
 from typing import TypeVar
 
+from api.records.codec import GameRecord
 from api.service import jobs
 from api.service.move_log import MoveLog
-from api.service.snapshots import Snapshot
 from api.service.solutions import Solutions
 from api.service.work_queue import WorkQueue
 from domain.coach.advice import Advice, advise, advise_for
@@ -38,42 +38,43 @@ class Coach:
         solved = await self._solutions.of(position.rules, client)
         if goal is None:
             return advise(position, solved)
-        async with self._questions.turn():
+        async with self._questions.slot():
             return await _call(self._questions, solved, advise_for, position, goal)
 
     async def forecast(self, position: Position, client: str) -> Forecast:
         solved = await self._solutions.of(position.rules, client)
-        async with self._questions.turn():
+        async with self._questions.slot():
             return await _call(self._questions, solved, forecast, position)
 
-    async def game_forecast(self, snapshot: Snapshot, version: int, client: str) -> GameForecast:
-        game = await self._log.game_at(snapshot, version)
+    async def game_forecast(self, record: GameRecord, version: int, client: str) -> GameForecast:
+        game = await self._log.game_at(record, version)
         solved = await self._solutions.of(game.rules, client)
-        async with self._questions.turn():
+        async with self._questions.slot():
             return await _call(self._questions, solved, game_forecast, game)
 
-    async def review(self, snapshot: Snapshot, client: str) -> Review:
-        game = snapshot.game
+    async def review(self, record: GameRecord, client: str) -> Review:
+        game = record.game
         solved = await self._solutions.of(game.rules, client)
-        async with self._questions.turn():
-            entries = await self._log.entries(snapshot.id, 0, game.version)
+        async with self._questions.slot():
+            entries = await self._log.entries(record.id, 0, game.version)
             return await _call(self._questions, solved, jobs.reviewed, game.setup, entries)
 
     async def play_bots(self, history: History, client: str) -> None:
         while (bot := history.game.bot_on_turn) and history.game.version < MAX_MOVES:
             history.add(await self._bot_move(history.game, bot, client))
-            await asyncio.sleep(0)  # Other requests get their turn between a bot's moves.
+            await asyncio.sleep(0)  # Lets other requests run between a bot's moves.
 
     async def _bot_move(self, game: Game, bot: Bot, client: str) -> Move:
         solved = await self._solutions.of(game.rules, client) if needs_solution(bot) else None
         if solved and (goal := bot_goal(game)):
-            async with self._bots.turn():
+            async with self._bots.slot():
                 advice = await _call(self._bots, solved, advise_for, position_of(game), goal)
             return advised_move(game, advice)
         return bot_move(game, solved)
 
 
 async def _call(queue: WorkQueue, solved: Solution, job: Callable[..., T], *arguments: object) -> T:
+    """A solution is large, so it is sent only if the worker process does not have it."""
     result: T | None = await queue.call(jobs.if_solved, solved.rules, job, *arguments)
     if result is not None:
         return result

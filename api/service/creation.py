@@ -1,24 +1,33 @@
-"""Creating games, once for each idempotency key however its requests overlap."""
+"""Creating games and rematches. Requests that overlap still make only one of each.
+
+A new game is always stored before an idempotency key or an earlier game points to it. A crash
+between the two writes then leaves only a game that nobody knows of, which expires.
+"""
 
 import asyncio
 from weakref import WeakValueDictionary
 
 from api.clock import now, now_ms
+from api.errors import ServiceError
 from api.records.codec import GameRecord
-from api.service import access
+from api.service import access, idempotency
 from api.service.coach import Coach
-from api.service.creation_rate import CreationRate
+from api.service.games import ChangeRequest, Games
+from api.service.idempotency import Digests
 from api.service.ids import new_id
-from api.service.lifetimes import Lifetimes
 from api.service.move_log import MoveLog
-from api.service.receipts import CREATE_KEY_MS, KeyedRequest, Receipt
+from api.service.rate_limit import RateLimit
 from api.service.repository import Repository
-from api.service.snapshots import Loaded
 from api.stores.base import Store
+from domain.game import validate
 from domain.game.history import History
 from domain.game.reducer import opening
-from domain.game.state import CREATOR, Setup
-from domain.game.validate import start_when_full
+from domain.game.rights import authorise, seat_of
+from domain.game.setups import rematch_setup
+from domain.game.state import Setup
+from domain.rules import seeds
+
+CREATE_KEY_MS = 24 * 60 * 60 * 1000
 
 
 class Creator:
@@ -27,78 +36,108 @@ class Creator:
         store: Store,
         repository: Repository,
         log: MoveLog,
+        games: Games,
         coach: Coach,
-        lifetimes: Lifetimes,
-        rate: CreationRate,
+        rate_limit: RateLimit,
     ) -> None:
         self._store = store
         self._repository = repository
         self._log = log
+        self._games = games
         self._coach = coach
-        self._lifetimes = lifetimes
-        self._rate = rate
+        self._rate_limit = rate_limit
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
-    async def create(
-        self, setup: Setup, keyed: KeyedRequest | None, client: str
-    ) -> access.Admission:
+    async def create(self, setup: Setup, digests: Digests | None, client: str) -> GameRecord:
         secret = access.new_secret() if setup.online else None
-        if keyed is None:
-            new = await self.store_new(setup, secret, client)
-            return access.admit(new.snapshot, secret, CREATOR)
-        async with self.lock_for(keyed.key):
+        if digests is None:
+            return await self._save_new(setup, secret, client)
+        async with self._lock_for(digests.key):
             while True:
-                claimant = await self._store.game_of_create_key(keyed.key)
-                if claimant and (first := await self._first_answer(claimant, keyed)):
-                    return first
-                # The game is stored before it is claimed, so a crash between the two leaves only
-                # a game that nobody knows of, which expires.
-                new = await self.store_new(setup, secret, client, keyed)
-                if await self._store.save_create_key(
-                    keyed.key, new.id, claimant, now_ms() + CREATE_KEY_MS
-                ):
-                    return access.admit(new.snapshot, secret, CREATOR)
+                earlier_id = await self._store.game_of_create_key(digests.key)
+                earlier = await self._repository.find(earlier_id) if earlier_id else None
+                if earlier and earlier.create_idempotency_record:
+                    first = idempotency.unpack(earlier.create_idempotency_record, digests)
+                    return await self._log.as_first_shown(earlier, first)
+                new = await self._save_new(setup, secret, client, digests)
+                expires_at = now_ms() + CREATE_KEY_MS
+                if await self._store.save_create_key(digests.key, new.id, earlier_id, expires_at):
+                    return new
+                await self._repository.delete(new)  # Another process used the key first.
+
+    async def rematch(self, request: ChangeRequest, **options: bool) -> tuple[GameRecord, bool]:
+        """The rematch, and whether this request created it. `options` go to `rematch_setup`."""
+        digests = request.key.digests(options) if request.key else None
+        async with self._lock_for(request.game_id):
+            while True:
+                record, caller, first = await self._games.load_and_check(request, digests)
+                if first:
+                    rematch = await self._existing_rematch(record)
+                    return await self._log.as_first_shown(rematch, first), first.created
+                game = record.game
+                authorise(game, caller, "rematch")
+                history = History(game, now())
+                if game.next_game_id:
+                    rematch = await self._existing_rematch(record)
+                    record = idempotency.remember(record, digests, shown=rematch)
+                    if digests is None or await self._repository.save(record, history):
+                        return rematch, False
+                    continue
+                # A game with a damaged log cannot be saved, which would orphan its rematch.
+                await self._log.require_undamaged(record)
+                setup = rematch_setup(game, seeds.new_seed(), **options)
+                new = await self._save_new(
+                    setup, record.secret, request.client, start_if_full=False
+                )
+                history.add(validate.rematch(game, seat_of(game, caller), new.id))
+                record = self._repository.with_game(record, history.game)
+                record = idempotency.remember(record, digests, shown=new, created=True)
+                if await self._repository.save(record, history):
+                    return new, True
                 await self._repository.delete(new)
 
-    def lock_for(self, name: str) -> asyncio.Lock:
-        """Queues copies of one creation, so that they don't each use up room and allowance.
+    async def _existing_rematch(self, record: GameRecord) -> GameRecord:
+        assert record.game.next_game_id is not None
+        rematch = await self._repository.find(record.game.next_game_id)
+        if rematch is None:
+            raise ServiceError("not_found", "This game's rematch has expired or been deleted.")
+        return rematch
 
-        Between processes it is the store that picks one winner.
-        """
-        return self._locks.setdefault(name, asyncio.Lock())
-
-    async def store_new(
+    async def _save_new(
         self,
         setup: Setup,
         secret: str | None,
         client: str,
-        keyed: KeyedRequest | None = None,
+        digests: Digests | None = None,
         *,
         start_if_full: bool = True,
-    ) -> Loaded:
-        with self._rate.charge(client):
+    ) -> GameRecord:
+        with self._rate_limit.charge(client):
             created_at = now()
             history = History(opening(setup._replace(created_at=created_at)), created_at)
             if start_if_full:
-                start_when_full(history)
+                validate.start_when_full(history)
             await self._coach.play_bots(history, client)
-            snapshot = self._lifetimes.stamp(new_id(), history.game)
-            record = GameRecord(
-                game=snapshot.game,
+            blank = GameRecord(
+                id=new_id(),
+                game=history.game,
                 secret=secret,
-                expires_at=snapshot.expires_at,
-                deadline=snapshot.deadline,
-                creation_receipt=snapshot.receipt(keyed.request, created=True) if keyed else None,
-                receipts={},
+                expires_at=0,
+                deadline=None,
+                create_idempotency_record=None,
+                idempotency_records={},
             )
-            saved = await self._repository.save(Loaded(snapshot.id, 0, record), history)
+            record = self._repository.with_game(blank, history.game)
+            if digests:
+                packed = idempotency.pack(digests, record, created=True)
+                record = record._replace(create_idempotency_record=packed)
+            saved = await self._repository.save(record, history)
             assert saved, "128 random bits do not collide"
-        return Loaded(snapshot.id, 1, record)
+            return saved
 
-    async def _first_answer(self, game_id: str, keyed: KeyedRequest) -> access.Admission | None:
-        loaded = await self._repository.find(game_id)
-        if loaded is None or loaded.record.creation_receipt is None:
-            return None
-        receipt = Receipt.matching(loaded.record.creation_receipt, keyed)
-        snapshot = await self._log.as_it_was(loaded, receipt)
-        return access.admit(snapshot, loaded.record.secret, CREATOR)
+    def _lock_for(self, name: str) -> asyncio.Lock:
+        """Makes duplicate requests wait, so that only one counts against the client's rate limit.
+
+        The lock covers this process. Between processes, the store picks the winner.
+        """
+        return self._locks.setdefault(name, asyncio.Lock())

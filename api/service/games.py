@@ -1,63 +1,86 @@
-"""Reading a game, and each kind of change to it."""
+"""Reading and changing games. Every change goes through the loop in `Games._change`."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping
 from typing import Any, NamedTuple
 
-from api.service import access
-from api.service.changes import Attempt, ChangeRequest, Changes, caller_of
+from api.clock import now
+from api.records.codec import GameRecord
+from api.service import access, idempotency
+from api.service.coach import Coach
+from api.service.idempotency import Digests, IdempotencyKey, IdempotencyRecord
 from api.service.move_log import MoveLog
 from api.service.repository import Repository
-from api.service.snapshots import Snapshot
 from domain.coach.bots import autoplay_move
 from domain.errors import pointing_to
 from domain.game import validate
+from domain.game.history import History
 from domain.game.legality import GameAction, require_open
 from domain.game.moves import Move
-from domain.game.rights import Permissions, permissions, seat_of
+from domain.game.rights import Caller, authorise, seat_of
 from domain.parsing.categories import category_named, common_category
 from domain.rules.categories import Category
 
 
-class Standing(NamedTuple):
-    """What a caller is in a game. Seats and invite are None unless it is online."""
+class ChangeRequest(NamedTuple):
+    """What the path and headers say about a change to a game."""
 
-    version: int
-    seats: list[int] | None
-    invite: str | None
-    permissions: Permissions
+    game_id: str
+    client: str
+    """The address that rate limits count against."""
+    token: str | None
+    key: IdempotencyKey | None
+    check_version: Callable[[int], None]
+    """Raises if the game's version fails `If-Match` or `If-None-Match`."""
 
 
 class Games:
-    def __init__(self, repository: Repository, log: MoveLog, changes: Changes) -> None:
+    def __init__(self, repository: Repository, log: MoveLog, coach: Coach) -> None:
         self._repository = repository
         self._log = log
-        self._changes = changes
+        self._coach = coach
 
-    async def read(self, game_id: str) -> Snapshot:
-        return (await self._repository.load(game_id)).snapshot
+    async def _change(
+        self,
+        request: ChangeRequest,
+        fields: Mapping[str, object],
+        add_moves: Callable[[History, Caller], Awaitable[None]],
+        *,
+        needs_token: bool = True,
+    ) -> GameRecord:
+        """Loads the game, adds moves and saves it. Starts again if another request saved first.
 
-    async def find(self, game_ids: Sequence[str]) -> dict[str, Snapshot | None]:
-        """One at a time, so that a long list does not take all the store's connections."""
-        found = {
-            game_id: await self._repository.find(game_id) for game_id in dict.fromkeys(game_ids)
-        }
-        return {game_id: loaded.snapshot if loaded else None for game_id, loaded in found.items()}
+        `fields` is the parsed body. `add_moves` raises if the caller or the move is not allowed.
+        """
+        digests = request.key.digests(fields) if request.key else None
+        while True:
+            record, caller, first = await self.load_and_check(
+                request, digests, needs_token=needs_token
+            )
+            if first:
+                return await self._log.as_first_shown(record, first)
+            history = History(record.game, now())
+            await add_moves(history, caller)
+            await self._coach.play_bots(history, request.client)
+            if history.moves:
+                record = self._repository.with_game(record, history.game)
+            record = idempotency.remember(record, digests, shown=record)
+            if saved := await self._repository.save(record, history):
+                return saved
 
-    async def standing(self, game_id: str, token: str | None) -> Standing:
-        record = (await self._repository.load(game_id)).record
-        caller = caller_of(record, token)
-        seats = None if caller.principal is None else record.game.seats_of(caller.principal)
-        invite = access.invite_for(record.secret) if record.secret and seats else None
-        return Standing(record.game.version, seats, invite, permissions(record.game, caller))
+    async def load_and_check(
+        self, request: ChangeRequest, digests: Digests | None, *, needs_token: bool = True
+    ) -> tuple[GameRecord, Caller, IdempotencyRecord | None]:
+        """Checks the id, token, idempotency key and version, in the order that the API promises.
 
-    async def category_named(self, game_id: str, name: str) -> Category:
-        """Reads the game only for a number or a label, which its card must explain."""
-        if category := common_category(name):
-            return category
-        rules = (await self.read(game_id)).game.rules
-        with pointing_to("category"):
-            return category_named(rules, name)
+        The idempotency record is returned only for a retry of a request that succeeded.
+        """
+        record = await self._repository.load(request.game_id)
+        caller = access.authenticate(record, request.token) if needs_token else Caller()
+        if digests and (packed := record.idempotency_records.get(digests.key)):
+            return record, caller, idempotency.unpack(packed, digests)
+        request.check_version(record.game.version)
+        return record, caller, None
 
     async def play(
         self,
@@ -65,80 +88,93 @@ class Games:
         action: GameAction,
         make_move: Callable[..., Move],
         **fields: object,
-    ) -> Snapshot:
-        """`make_move` is a function of `validate`, and takes the game and the body's `fields`."""
+    ) -> GameRecord:
+        """Makes one move. `make_move`, such as `validate.score`, takes the game and `fields`."""
 
-        async def decide(attempt: Attempt) -> None:
-            attempt.history.add(make_move(attempt.authorised(action), **fields))
+        async def add_moves(history: History, caller: Caller) -> None:
+            authorise(history.game, caller, action)
+            history.add(make_move(history.game, **fields))
 
-        return (await self._changes.make(request, decide, fields))[0]
+        return await self._change(request, fields, add_moves)
 
-    async def undo(self, request: ChangeRequest) -> Snapshot:
-        async def decide(attempt: Attempt) -> None:
-            game = attempt.authorised("undo")
-            await self._log.restore_checkpoint(request.game_id, attempt.history)
-            attempt.history.add(validate.undo(game, attempt.history.undo_checkpoint))
+    async def undo(self, request: ChangeRequest) -> GameRecord:
+        async def add_moves(history: History, caller: Caller) -> None:
+            authorise(history.game, caller, "undo")
+            await self._log.restore_checkpoint(request.game_id, history)
+            history.add(validate.undo(history.game, history.undo_checkpoint))
 
-        return (await self._changes.make(request, decide, {}))[0]
+        return await self._change(request, {}, add_moves)
 
-    async def join(self, request: ChangeRequest, invite: str, **player: Any) -> access.Admission:
-        async def decide(attempt: Attempt) -> None:
-            game, secret = attempt.history.game, attempt.loaded.record.secret
-            require_open(game, "join")
-            assert secret is not None
+    async def join(
+        self, request: ChangeRequest, invite: str, **player: Any
+    ) -> tuple[GameRecord, int]:
+        """The game, and the new player's principal."""
+        secret = (await self._repository.load(request.game_id)).secret
+
+        async def add_moves(history: History, _: Caller) -> None:
+            require_open(history.game, "join")
+            assert secret is not None, "only an online game is open to joining"
             access.require_invite(secret, invite)
-            attempt.history.add(validate.join(game, **player))
-            validate.start_when_full(attempt.history)
+            history.add(validate.join(history.game, **player))
+            validate.start_when_full(history)
 
         fields = {"invite": invite, **player}
-        snapshot, secret = await self._changes.make(request, decide, fields, needs_token=False)
-        newest = max(each.principal for each in snapshot.game.players)
-        return access.admit(snapshot, secret, newest)
+        record = await self._change(request, fields, add_moves, needs_token=False)
+        return record, max(each.principal for each in record.game.players)
 
-    async def remove_player(self, request: ChangeRequest, seat: int) -> Snapshot:
-        async def decide(attempt: Attempt) -> None:
-            game = attempt.authorised("leave", seat)
-            assert attempt.caller.principal is not None
-            is_own = seat in game.seats_of(attempt.caller.principal)
-            attempt.history.add(
-                validate.leave(game, seat, None if is_own else seat_of(game, attempt.caller))
-            )
+    async def remove_player(self, request: ChangeRequest, seat: int) -> GameRecord:
+        async def add_moves(history: History, caller: Caller) -> None:
+            game = history.game
+            authorise(game, caller, "leave", seat)
+            assert caller.principal is not None
+            is_own = seat in game.seats_of(caller.principal)
+            history.add(validate.leave(game, seat, None if is_own else seat_of(game, caller)))
 
-        return (await self._changes.make(request, decide, {}))[0]
+        return await self._change(request, {}, add_moves)
 
-    async def autoplay(self, request: ChangeRequest, seat: int) -> Snapshot:
-        async def decide(attempt: Attempt) -> None:
-            history = attempt.history
-            history.add(autoplay_move(attempt.authorised("autoplay", seat)))
+    async def autoplay(self, request: ChangeRequest, seat: int) -> GameRecord:
+        async def add_moves(history: History, caller: Caller) -> None:
+            authorise(history.game, caller, "autoplay", seat)
+            history.add(autoplay_move(history.game))
             while history.moves[-1].action in ("roll", "reroll"):
-                await asyncio.sleep(0)  # As between a bot's moves.
+                await asyncio.sleep(0)  # Lets other requests run between the moves.
                 history.add(autoplay_move(history.game))
 
-        return (await self._changes.make(request, decide, {}))[0]
+        return await self._change(request, {}, add_moves)
 
-    async def rename(self, request: ChangeRequest, seat: int, name: str) -> Snapshot:
-        async def decide(attempt: Attempt) -> None:
-            attempt.history.add(validate.rename(attempt.authorised("rename", seat), seat, name))
+    async def rename(self, request: ChangeRequest, seat: int, name: str) -> GameRecord:
+        async def add_moves(history: History, caller: Caller) -> None:
+            authorise(history.game, caller, "rename", seat)
+            history.add(validate.rename(history.game, seat, name))
 
-        return (await self._changes.make(request, decide, {"name": name}))[0]
+        return await self._change(request, {"name": name}, add_moves)
 
     async def write(
         self, request: ChangeRequest, seat: int, category: Category, **fields: int
-    ) -> Snapshot:
-        async def decide(attempt: Attempt) -> None:
-            kind = validate.kind_of_write(attempt.history.game, seat, category)
-            game = attempt.authorised(kind, seat)
+    ) -> GameRecord:
+        async def add_moves(history: History, caller: Caller) -> None:
+            game = history.game
+            authorise(game, caller, validate.kind_of_write(game, seat, category), seat)
             move = validate.write(game, seat, category, **fields)
-            # A repeated PUT must not become a move, which would use up the next undo.
+            # A repeated PUT makes no move. Otherwise the next undo would seem to do nothing.
             bonus = game.players[seat].card.yahtzee_bonus
             if (move.points, move.yahtzee_bonus) != (move.previous, bonus):
-                attempt.history.add(move)
+                history.add(move)
 
-        return (await self._changes.make(request, decide, fields))[0]
+        return await self._change(request, fields, add_moves)
 
     async def delete(self, request: ChangeRequest) -> None:
+        digests = request.key.digests({}) if request.key else None
         while True:
-            attempt = await self._changes.begin(request, {})
-            attempt.authorised("delete")
-            if await self._repository.delete(attempt.loaded):
+            record, caller, _ = await self.load_and_check(request, digests)
+            authorise(record.game, caller, "delete")
+            if await self._repository.delete(record):
                 return
+
+    async def category_named(self, game_id: str, name: str) -> Category:
+        """Loads the game only for a box's number or label, which differ from card to card."""
+        if category := common_category(name):
+            return category
+        rules = (await self._repository.load(game_id)).game.rules
+        with pointing_to("category"):
+            return category_named(rules, name)

@@ -11,5 +11,5 @@ def new_id() -> str:
 
 
 def could_be_id(text: str) -> bool:
-    """Keeps whatever else a path may hold out of the store's keys."""
+    """Checked before a look-up, so that arbitrary text from a URL never becomes a store's key."""
     return _ID.fullmatch(text) is not None

@@ -1,4 +1,4 @@
-"""The heavy jobs that need more than one call of the domain. They run in a helper process."""
+"""The heavy jobs that need more than one call of the domain. They run in a worker process."""
 
 from collections.abc import Callable
 from typing import TypeVar
@@ -22,7 +22,7 @@ def reviewed(setup: Setup, entries: list[bytes]) -> Review:
 
 
 def if_solved(rules: Ruleset, job: Callable[..., T], *arguments: object) -> T | None:
-    """None if this process lacks the solution, which is too large to send with every job."""
+    """Runs the job, or returns None if this worker has not been sent the rules' solution yet."""
     return job(*arguments) if cached_solution(rules) else None
 
 

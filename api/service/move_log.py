@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from pydantic_core import to_json
 
+from api.records.codec import GameRecord
 from api.records.entries import decode_checkpoint, decode_move
 from api.service import jobs
-from api.service.receipts import Receipt
+from api.service.idempotency import IdempotencyRecord
 from api.service.repository import no_such_game
-from api.service.snapshots import Loaded, Snapshot
 from api.service.work_queue import WorkQueue
 from api.stores.base import Store
 from domain.game.history import History
@@ -19,13 +19,14 @@ from domain.game.state import Game
 
 MOVES_HELD = 250
 """The most moves that one reader holds at once. Converting them takes a few milliseconds."""
-# Enough for twelve players under any rules with a coach, so that their retries never queue.
-_REPLAYED_IN_PLACE = 1250
-_REPLAYED_AT_ONCE = 100  # About a millisecond, and then other requests get their turn.
+# A longer replay goes to the work queue. This covers a whole game of twelve players under any rules
+# that have a coach, so a retry in such a game never waits for the queue.
+_MAX_REPLAYED_INLINE = 1250
+_REPLAYED_AT_ONCE = 100  # About a millisecond of work, after which other requests may run.
 
 
 class Listing(NamedTuple):
-    """A text with a JSON array of moves in it. The array's earlier moves are still in the store."""
+    """A response or event that lists moves. Of a long list, only the end is in memory."""
 
     game_id: str
     head: bytes
@@ -39,18 +40,18 @@ class MoveLog:
         self._store = store
         self._queue = queue
 
-    async def listing(self, snapshot: Snapshot, after: int, frame: tuple[bytes, bytes]) -> Listing:
-        """The moves up to the snapshot, as an array between the two parts of `frame`.
+    async def listing(self, record: GameRecord, after: int, frame: tuple[bytes, bytes]) -> Listing:
+        """The moves up to the record's version, as an array between the two parts of `frame`.
 
-        It reads the latest moves at once, so a log that has been lost is refused here.
+        It reads the latest moves at once, so that a damaged log raises before the response starts.
         """
-        version = snapshot.game.version
+        version = record.game.version
         backlog = range(after, max(after, version - MOVES_HELD))
-        latest = await self._json(snapshot.id, backlog.stop, version)
-        return Listing(snapshot.id, frame[0] + b"[", backlog, b"%b]%b" % (latest, frame[1]))
+        latest = await self._json(record.id, backlog.stop, version)
+        return Listing(record.id, frame[0] + b"[", backlog, b"%b]%b" % (latest, frame[1]))
 
     async def parts(self, listing: Listing) -> AsyncGenerator[bytes, None]:
-        """Reads a backlog only as fast as the client takes it, so a stalled one holds little."""
+        """The listing's bytes. The log is read only as fast as the client takes them."""
         game_id, head, backlog, tail = listing
         if not backlog:
             yield head + tail
@@ -58,7 +59,7 @@ class MoveLog:
         yield head
         for start in backlog[::MOVES_HELD]:
             yield await self._json(game_id, start, min(start + MOVES_HELD, backlog.stop)) + b","
-            await asyncio.sleep(0)  # Neither the memory store nor a fast reader ever gives way.
+            await asyncio.sleep(0)  # With the memory store and a fast client, nothing else yields.
         yield tail
 
     async def restore_checkpoint(self, game_id: str, history: History) -> None:
@@ -67,22 +68,24 @@ class MoveLog:
             [entry] = await self.entries(game_id, number - 1, number)
             history.checkpoints[number] = decode_checkpoint(entry)
 
-    async def require_whole(self, snapshot: Snapshot) -> None:
-        version = snapshot.game.version
-        await self.entries(snapshot.id, max(version - 1, 0), version)
+    async def require_undamaged(self, record: GameRecord) -> None:
+        """Raises if the store has lost the end of the log."""
+        version = record.game.version
+        await self.entries(record.id, max(version - 1, 0), version)
 
-    async def as_it_was(self, loaded: Loaded, receipt: Receipt) -> Snapshot:
-        game = await self.game_at(loaded.snapshot, receipt.version)
-        return Snapshot(loaded.id, game, receipt.expires_at, receipt.deadline)
+    async def as_first_shown(self, record: GameRecord, first: IdempotencyRecord) -> GameRecord:
+        """The game as a retried request's first response showed it. Not to be saved."""
+        game = await self.game_at(record, first.version)
+        return record._replace(game=game, expires_at=first.expires_at, deadline=first.deadline)
 
-    async def game_at(self, snapshot: Snapshot, version: int) -> Game:
-        if version == snapshot.game.version:
-            return snapshot.game
-        if version <= _REPLAYED_IN_PLACE:
-            return await self._replayed_in_place(snapshot, version)
-        async with self._queue.turn():
-            entries = await self.entries(snapshot.id, 0, version)
-            return await self._queue.call(jobs.replayed, snapshot.game.setup, entries)
+    async def game_at(self, record: GameRecord, version: int) -> Game:
+        if version == record.game.version:
+            return record.game
+        if version <= _MAX_REPLAYED_INLINE:
+            return await self._replay_inline(record, version)
+        async with self._queue.slot():
+            entries = await self.entries(record.id, 0, version)
+            return await self._queue.call(jobs.replayed, record.game.setup, entries)
 
     async def entries(self, game_id: str, start: int, stop: int) -> list[bytes]:
         entries = await self._store.entries(game_id, start, stop)
@@ -91,15 +94,15 @@ class MoveLog:
         return entries
 
     async def _json(self, game_id: str, start: int, stop: int) -> bytes:
-        """A few moves, parted by commas."""
+        """A few moves, separated by commas."""
         entries = await self.entries(game_id, start, stop)
         return b",".join([to_json(decode_move(entry)) for entry in entries])
 
-    async def _replayed_in_place(self, snapshot: Snapshot, version: int) -> Game:
-        history = History(opening(snapshot.game.setup))
+    async def _replay_inline(self, record: GameRecord, version: int) -> Game:
+        history = History(opening(record.game.setup))
         for start in range(0, version, _REPLAYED_AT_ONCE):
             stop = min(start + _REPLAYED_AT_ONCE, version)
-            for entry in await self.entries(snapshot.id, start, stop):
+            for entry in await self.entries(record.id, start, stop):
                 history.add(decode_move(entry))
             await asyncio.sleep(0)
         return history.game

@@ -1,17 +1,17 @@
-"""Games in and out of a store."""
+"""Loading and saving games, and setting when they expire."""
 
-from collections import OrderedDict
+from cachetools import LRUCache
 
+from api.clock import now_ms
 from api.errors import ServiceError
-from api.records import codec
-from api.records.codec import GameRecord
+from api.records.codec import GameRecord, decode_game, encode_game
 from api.records.entries import encode_entries
 from api.service.ids import could_be_id
-from api.service.snapshots import Loaded
-from api.stores.base import Commit, Store
+from api.stores.base import Commit, Store, Stored
 from domain.game.history import History
+from domain.game.state import Game
 
-_REMEMBERED_WRITES = 500
+CACHED_GAMES = 500
 
 
 def no_such_game() -> ServiceError:
@@ -19,38 +19,54 @@ def no_such_game() -> ServiceError:
 
 
 class Repository:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, ttl_seconds: int) -> None:
         self._store = store
-        # The latest writes, so that a record that comes back unchanged need not be decoded.
-        self._written: OrderedDict[str, tuple[bytes, GameRecord]] = OrderedDict()
+        self._ttl_ms = ttl_seconds * 1000
+        # The games that this process saved last. The store is always read, but bytes that have not
+        # changed since are not decoded again.
+        self._cache: LRUCache[str, tuple[Stored, GameRecord]] = LRUCache(CACHED_GAMES)
 
-    async def find(self, game_id: str) -> Loaded | None:
+    async def load(self, game_id: str) -> GameRecord:
+        record = await self.find(game_id)
+        if record is None:
+            raise no_such_game()
+        return record
+
+    async def find(self, game_id: str) -> GameRecord | None:
         stored = await self._store.load(game_id) if could_be_id(game_id) else None
         if stored is None:
             return None
-        data, record = self._written.get(game_id, (None, None))
-        if record is None or data != stored.record:
-            record = codec.decode_game(stored.record)
-        return Loaded(game_id, stored.revision, record)
+        cached = self._cache.get(game_id)
+        if cached and cached[0] == stored:
+            return cached[1]
+        return decode_game(stored.record, game_id, stored.revision)
 
-    async def load(self, game_id: str) -> Loaded:
-        loaded = await self.find(game_id)
-        if loaded is None:
-            raise no_such_game()
-        return loaded
+    def with_game(self, record: GameRecord, game: Game) -> GameRecord:
+        """The record for a game's new state, with its expiry and its turn's deadline renewed."""
+        now, turn_seconds = now_ms(), game.setup.turn_seconds
+        if turn_seconds is None or game.turn is None:
+            deadline = None
+        elif record.deadline and _whose_turn(record.game) == _whose_turn(game):
+            deadline = record.deadline
+        else:
+            deadline = now + turn_seconds * 1000
+        # A game must outlive its deadline, so that the others can still act on an overdue turn.
+        expires_at = max(now, deadline or 0) + self._ttl_ms
+        return record._replace(game=game, expires_at=expires_at, deadline=deadline)
 
-    async def save(self, changed: Loaded, history: History) -> bool:
-        """Commit a new record and the moves to it, unless the game has left `changed.revision`."""
-        game_id, revision, record = changed
-        data, entries = codec.encode_game(record), encode_entries(history)
-        self._written[game_id] = (data, record)
-        self._written.move_to_end(game_id)
-        if len(self._written) > _REMEMBERED_WRITES:
-            self._written.popitem(last=False)
+    async def save(self, record: GameRecord, history: History) -> GameRecord | None:
+        """Writes the record and its new moves atomically. None if another request saved first."""
+        data, entries = encode_game(record), encode_entries(history)
+        saved = record._replace(revision=record.revision + 1)
+        self._cache[record.id] = (Stored(saved.revision, data), saved)
         logged = record.game.version - len(entries)
-        return await self._store.commit(
-            Commit(game_id, revision, data, entries, record.expires_at, logged)
-        )
+        commit = Commit(record.id, record.revision, data, entries, record.expires_at, logged)
+        return saved if await self._store.commit(commit) else None
 
-    async def delete(self, loaded: Loaded) -> bool:
-        return await self._store.delete(loaded.id, loaded.revision)
+    async def delete(self, record: GameRecord) -> bool:
+        """False if another request has saved the game since it was loaded."""
+        return await self._store.delete(record.id, record.revision)
+
+
+def _whose_turn(game: Game) -> tuple[int, int] | None:
+    return None if game.turn is None else (game.round, game.turn.seat)

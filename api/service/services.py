@@ -1,14 +1,11 @@
 """The services of one app, wired to each other and to its store."""
 
 from api.metrics import Metrics
-from api.service.changes import Changes
 from api.service.coach import Coach
 from api.service.creation import Creator
-from api.service.creation_rate import CreationRate
 from api.service.games import Games
-from api.service.lifetimes import Lifetimes
 from api.service.move_log import MoveLog
-from api.service.rematches import Rematches
+from api.service.rate_limit import RateLimit
 from api.service.repository import Repository
 from api.service.simulations import Simulations
 from api.service.solutions import Solutions
@@ -25,19 +22,16 @@ class Services:
         self.metrics = Metrics()
         self.settings = settings
         self.store = store
-        lifetimes = Lifetimes(settings.ttl_seconds)
-        rate = CreationRate(settings.create_rate)
-        self.repository = repository = Repository(store)
-        # Apart, so that a solve or a simulation does not hold up advice, nor advice a bot's move.
+        rate_limit = RateLimit(settings.create_rate)
+        # With a queue each, a solve or simulation never delays advice, nor advice a bot's move.
         self._queues = [WorkQueue() for _ in range(4)]
         solves, simulations, questions, bots = self._queues
+        self.repository = repository = Repository(store, settings.ttl_seconds)
         self.log = log = MoveLog(store, questions)
-        self.coach = Coach(log, Solutions(rate, solves), questions, bots)
-        self.creator = Creator(store, repository, log, self.coach, lifetimes, rate)
-        changes = Changes(repository, log, self.coach, lifetimes)
-        self.games = Games(repository, log, changes)
-        self.rematches = Rematches(repository, log, changes, self.creator)
-        self.simulations = Simulations(store, lifetimes, rate, simulations)
+        self.coach = Coach(log, Solutions(rate_limit, solves), questions, bots)
+        self.games = Games(repository, log, self.coach)
+        self.creator = Creator(store, repository, log, self.games, self.coach, rate_limit)
+        self.simulations = Simulations(store, settings.ttl_seconds, rate_limit, simulations)
         self.watching = Watching(store, repository, log, event_frame, room_for_streams)
 
     async def close(self) -> None:

@@ -1,16 +1,16 @@
-"""Getting solved rules: from the cache, or by one solve that all who wait for it share."""
+"""The solver's tables for a rule set. Requests that miss the cache together share one solve."""
 
 import asyncio
 
-from api.service.creation_rate import CreationRate
+from api.service.rate_limit import RateLimit
 from api.service.work_queue import WorkQueue
 from domain.coach.solver import Solution, cached_solution, remember, solve
 from domain.rules.ruleset import Ruleset
 
 
 class Solutions:
-    def __init__(self, rate: CreationRate, queue: WorkQueue) -> None:
-        self._rate = rate
+    def __init__(self, rate_limit: RateLimit, queue: WorkQueue) -> None:
+        self._rate_limit = rate_limit
         self._queue = queue
         self._solves: dict[Ruleset, asyncio.Task[Solution]] = {}
 
@@ -24,7 +24,8 @@ class Solutions:
         return await asyncio.shield(self._solves[key])
 
     async def _solve(self, rules: Ruleset, client: str) -> Solution:
-        if not rules.has_house_rules:  # There are only a few of these, so they may wait.
-            return remember(await self._queue.run(solve, rules, may_refuse=False))
-        with self._rate.charge(client):
+        # There are only a few named rule sets, so their solves need no rate limit or timeout.
+        if not rules.has_house_rules:
+            return remember(await self._queue.run(solve, rules, may_time_out=False))
+        with self._rate_limit.charge(client):
             return remember(await self._queue.run(solve, rules))

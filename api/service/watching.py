@@ -1,4 +1,4 @@
-"""Live updates. A watcher holds only the version it has seen, so a slow one queues nothing."""
+"""Event streams. A subscriber holds only the last version it saw, so nothing queues up for it."""
 
 import asyncio
 from collections.abc import AsyncGenerator, Callable, Iterator
@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from api.clock import now_ms
 from api.errors import ServiceError
+from api.records.codec import GameRecord
 from api.service.ids import could_be_id
 from api.service.move_log import Listing, MoveLog
 from api.service.repository import Repository, no_such_game
-from api.service.snapshots import Snapshot
 from api.stores.base import Store
 
 MAX_STREAMS_PER_GAME = 200
@@ -18,14 +18,14 @@ MAX_STREAMS = 10_000
 HEARTBEAT_SECONDS = 15.0
 _RETRY_SECONDS = 0.5
 
-EventFrame = Callable[[Snapshot], tuple[bytes, bytes]]
-"""Gives the text of an event before its moves, which shows the game, and the text after them."""
+EventFrame = Callable[[GameRecord], tuple[bytes, bytes]]
+"""Renders an event as two parts: the bytes before its list of moves, and the bytes after it."""
 
 
 class _Position(NamedTuple):
     version: int
-    shown: int
-    """A hash of the game as the event shows it. After a failover, a version can be reused."""
+    content_hash: int
+    """Tells two states apart when a failover has lost a move and its version is used again."""
 
 
 class _Update(NamedTuple):
@@ -34,8 +34,8 @@ class _Update(NamedTuple):
     event: Listing
 
 
-def _due(update: _Update | ServiceError) -> float:
-    """The seconds until the game has expired, or a failed read is worth another try."""
+def _seconds_to_next_read(update: _Update | ServiceError) -> float:
+    """If nothing changes, read again when the game expires, or when a failed read may work."""
     if isinstance(update, ServiceError):
         return update.retry_after or 0
     return (update.expires_at - now_ms()) / 1000
@@ -48,8 +48,8 @@ def _ends_stream(update: _Update | ServiceError, seen: _Position | None) -> bool
     return seen is not None and update.position.version <= seen.version and update.position != seen
 
 
-class _Audience:
-    """The watchers of one game in this process."""
+class _Subscribers:
+    """The open streams of one game in this process."""
 
     def __init__(self) -> None:
         self.wakes: set[asyncio.Event] = set()
@@ -71,19 +71,19 @@ class Watching:
         self._log = log
         self._frame = frame
         self._room = room
-        self._audiences: dict[str, _Audience] = {}
+        self._subscribers: dict[str, _Subscribers] = {}
         self._streams = 0
         self._closing = False
 
     async def follow(self, game_id: str, after: int | None) -> AsyncGenerator[bytes | None, None]:
         """Yields the stream's bytes, and None when a heartbeat is due.
 
-        Only the first step can refuse.
+        It raises only before its first yield, while an error response can still be sent.
         """
         if not could_be_id(game_id):
             raise no_such_game()
-        with self._registered(game_id) as (audience, wake):
-            update = await self._update(audience, game_id, after)
+        with self._registered(game_id) as (subscribers, wake):
+            update = await self._update(subscribers, game_id, after)
             if isinstance(update, ServiceError):
                 raise update
             seen: _Position | None = None
@@ -98,24 +98,26 @@ class Watching:
                             yield part
                     elif not woken:
                         yield None
-                    due = _due(update)
+                    due = _seconds_to_next_read(update)
                     del update  # An idle stream must not keep its last event in memory.
                     if not await self._wait_for_change(wake, due):
                         return
                     woken = wake.is_set()
                     wake.clear()
-                    update = await self._update(audience, game_id, seen.version if seen else after)
+                    update = await self._update(
+                        subscribers, game_id, seen.version if seen else after
+                    )
 
     def close(self) -> None:
         """End every stream, since the server waits for them before it stops."""
         self._closing = True
-        for audience in self._audiences.values():
-            audience.wake()
+        for subscribers in self._subscribers.values():
+            subscribers.wake()
 
     async def _wait_for_change(self, wake: asyncio.Event, due: float) -> bool:
         """False once the server is stopping.
 
-        A watcher also reads the game at each heartbeat, in case a notification was lost.
+        A subscriber also reads the game at each heartbeat, in case a notification was lost.
         """
         if not self._closing:
             with suppress(TimeoutError):
@@ -124,31 +126,31 @@ class Watching:
         return not self._closing
 
     @contextmanager
-    def _registered(self, game_id: str) -> Iterator[tuple[_Audience, asyncio.Event]]:
-        audience = self._audiences.get(game_id) or _Audience()
-        most = min(MAX_STREAMS, self._room)
-        if self._streams >= most or len(audience.wakes) >= MAX_STREAMS_PER_GAME:
+    def _registered(self, game_id: str) -> Iterator[tuple[_Subscribers, asyncio.Event]]:
+        subscribers = self._subscribers.get(game_id) or _Subscribers()
+        limit = min(MAX_STREAMS, self._room)
+        if self._streams >= limit or len(subscribers.wakes) >= MAX_STREAMS_PER_GAME:
             raise ServiceError("busy", "Too many event streams are open.", retry_after=5)
-        if not audience.wakes:
-            self._audiences[game_id] = audience
-            self._store.listen(game_id, audience.wake)
+        if not subscribers.wakes:
+            self._subscribers[game_id] = subscribers
+            self._store.listen(game_id, subscribers.wake)
         wake = asyncio.Event()
-        audience.wakes.add(wake)
+        subscribers.wakes.add(wake)
         self._streams += 1
         try:
-            yield audience, wake
+            yield subscribers, wake
         finally:
             self._streams -= 1
-            audience.wakes.remove(wake)
-            if not audience.wakes:
-                del self._audiences[game_id]
+            subscribers.wakes.remove(wake)
+            if not subscribers.wakes:
+                del self._subscribers[game_id]
                 self._store.stop_listening(game_id)
 
     async def _update(
-        self, audience: _Audience, game_id: str, after: int | None
+        self, subscribers: _Subscribers, game_id: str, after: int | None
     ) -> _Update | ServiceError:
-        """Watchers who stand at the same version share one read and one rendering."""
-        fetches = audience.fetches
+        """Subscribers at the same version share one read and one rendering."""
+        fetches = subscribers.fetches
         if after not in fetches:
             fetches[after] = asyncio.create_task(self._fetch(game_id, after))
             fetches[after].add_done_callback(lambda _: fetches.pop(after))
@@ -156,10 +158,10 @@ class Watching:
 
     async def _fetch(self, game_id: str, after: int | None) -> _Update | ServiceError:
         try:
-            snapshot = (await self._repository.load(game_id)).snapshot
-            version = snapshot.game.version
+            record = await self._repository.load(game_id)
+            version = record.game.version
             start = version if after is None else after
-            event = await self._log.listing(snapshot, start, self._frame(snapshot))
+            event = await self._log.listing(record, start, self._frame(record))
         except ServiceError as error:
-            return error  # Not raised, as every watcher may have gone by now.
-        return _Update(_Position(version, hash(event.head)), snapshot.expires_at, event)
+            return error  # If raised with no subscriber left to await it, asyncio would log it.
+        return _Update(_Position(version, hash(event.head)), record.expires_at, event)

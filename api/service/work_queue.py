@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 from typing import TypeVar
 
 from api.errors import ServiceError
-from api.service.helper_process import HelperProcess
+from api.service.worker_process import WorkerProcess
 
 T = TypeVar("T")
 
@@ -14,17 +14,17 @@ MAX_WAIT_SECONDS = 3
 
 
 class WorkQueue:
-    """Runs jobs in a helper process, one at a time, and refuses one that has waited too long."""
+    """Runs jobs in a worker process, one at a time. A job that waits too long gets a 503."""
 
     def __init__(self) -> None:
         self._lock = asyncio.Lock()
-        self._helper = HelperProcess()
+        self._worker = WorkerProcess()
 
     @asynccontextmanager
-    async def turn(self, *, may_refuse: bool = True) -> AsyncIterator[None]:
-        """Fetch a job's large inputs only inside this, so that waiting costs no memory."""
+    async def slot(self, *, may_time_out: bool = True) -> AsyncIterator[None]:
+        """Waits for the worker. Load large inputs inside this block, so that waiters hold none."""
         try:
-            async with asyncio.timeout(MAX_WAIT_SECONDS if may_refuse else None):
+            async with asyncio.timeout(MAX_WAIT_SECONDS if may_time_out else None):
                 await self._lock.acquire()
         except TimeoutError:
             raise ServiceError(
@@ -36,12 +36,12 @@ class WorkQueue:
             self._lock.release()
 
     async def call(self, job: Callable[..., T], *arguments: object) -> T:
-        """During a `turn`."""
-        return await asyncio.to_thread(self._helper.call, job, *arguments)
+        """Runs a job. The caller must hold the `slot`."""
+        return await asyncio.to_thread(self._worker.call, job, *arguments)
 
-    async def run(self, job: Callable[..., T], *arguments: object, may_refuse: bool = True) -> T:
-        async with self.turn(may_refuse=may_refuse):
+    async def run(self, job: Callable[..., T], *arguments: object, may_time_out: bool = True) -> T:
+        async with self.slot(may_time_out=may_time_out):
             return await self.call(job, *arguments)
 
     def close(self) -> None:
-        self._helper.stop()
+        self._worker.stop()

@@ -2,7 +2,7 @@ import threading
 
 import pytest
 
-from api.service.helper_process import HelperProcess
+from api.service.worker_process import WorkerProcess
 
 
 class Held:
@@ -23,7 +23,7 @@ def hold(monkeypatch):
     """Holds up the heavy jobs whose function has this name."""
 
     def hold_jobs(name):
-        held, work = Held(), HelperProcess.call
+        held, work = Held(), WorkerProcess.call
 
         def slow_work(self, job, *arguments):
             if name in [getattr(each, "__name__", None) for each in (job, *arguments)]:
@@ -31,7 +31,7 @@ def hold(monkeypatch):
                 assert held.may_end.wait(30)
             return work(self, job, *arguments)
 
-        monkeypatch.setattr(HelperProcess, "call", slow_work)
+        monkeypatch.setattr(WorkerProcess, "call", slow_work)
         return held
 
     return hold_jobs

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 import pytest
 
 from api.clock import now_ms
-from api.service import changes, lifetimes
+from api.service import access, repository
 from domain.game import legality
 from tests.support.client import Seat, at_once, invalid, new_key, ok, rejected
 from tests.support.processes import wait_until
@@ -17,7 +17,7 @@ def duel(api, **settings):
 
 @pytest.fixture
 def pass_the_deadline(monkeypatch):
-    return lambda: monkeypatch.setattr(changes, "now_ms", lambda: now_ms() + 200_000)
+    return lambda: monkeypatch.setattr(access, "now_ms", lambda: now_ms() + 200_000)
 
 
 def test_racing_joiners_fill_the_seats_and_play_starts_once(api):
@@ -101,7 +101,7 @@ def test_nor_can_coming_and_going_in_its_lobby_which_forfeits_nothing(api, monke
 
 def test_a_move_after_the_deadline_still_gives_a_whole_ttl(api, monkeypatch):
     host, _ = duel(api)
-    monkeypatch.setattr(lifetimes, "now_ms", lambda: now_ms() + 600_000)
+    monkeypatch.setattr(repository, "now_ms", lambda: now_ms() + 600_000)
     state = host.do("roll")
     deadline, expiry = map(datetime.fromisoformat, (state["turn"]["deadline"], state["expires_at"]))
     assert expiry - deadline > timedelta(days=7, seconds=400)

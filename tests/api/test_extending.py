@@ -32,7 +32,7 @@ def test_an_added_route_gets_its_arguments_and_is_documented(serve, ours):
 
     @router.put("/notes/{id}", responses=problems("not_found"))
     async def put_note(services: AppServices, id: str, note: Note, limit: int = 1) -> Note:
-        game = (await services.games.read(id)).game
+        game = (await services.repository.load(id)).game
         return Note(text=note.text * limit + game.status)
 
     @router.get("/denied", dependencies=[Depends(deny)])

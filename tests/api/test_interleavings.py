@@ -6,7 +6,7 @@ import pytest
 
 from api import create_app
 from api.service import repository, watching
-from api.service.changes import ChangeRequest
+from api.service.games import ChangeRequest
 from domain.game import validate
 from domain.game.setups import new_setup
 from tests.support.client import rejected
@@ -70,7 +70,7 @@ def test_a_watcher_finds_a_move_whose_notification_was_lost(app, serve, monkeypa
 @pytest.mark.anyio
 async def test_a_watcher_who_leaves_does_not_cancel_a_read_shared_with_another(app):
     services, reading, may_read = app.state.services, asyncio.Event(), asyncio.Event()
-    game_id = (await services.creator.create(new_setup("seed"), None, "")).snapshot.id
+    game_id = (await services.creator.create(new_setup("seed"), None, "")).id
 
     async def hold(_):
         reading.set()
@@ -86,18 +86,19 @@ async def test_a_watcher_who_leaves_does_not_cancel_a_read_shared_with_another(a
     await streams[1].aclose()
 
 
-def test_only_the_latest_writes_are_remembered(app, serve, monkeypatch):
-    monkeypatch.setattr(repository, "_REMEMBERED_WRITES", 2)
+def test_only_the_latest_writes_are_cached(serve, monkeypatch):
+    monkeypatch.setattr(repository, "CACHED_GAMES", 2)
+    app = create_app(store_url="memory://")
     api = serve(app)
     games = [api.new_game() for _ in range(3)]
-    assert list(app.state.services.repository._written) == [game.id for game in games[1:]]
+    assert set(app.state.services.repository._cache) == {game.id for game in games[1:]}
     assert games[0].do("roll")["version"] == 1
 
 
 @pytest.mark.anyio
 async def test_a_woken_watcher_does_not_share_a_read_that_began_before_the_change(app):
     services, has_read, may_return = app.state.services, asyncio.Event(), asyncio.Event()
-    game_id = (await services.creator.create(new_setup("seed"), None, "")).snapshot.id
+    game_id = (await services.creator.create(new_setup("seed"), None, "")).id
     watcher, newcomer = (services.watching.follow(game_id, 0) for _ in range(2))
     await anext(watcher)
     load = services.store.load

@@ -5,7 +5,7 @@ import pytest
 from api import create_app
 from api.errors import ServiceError
 from api.service import coach, move_log, work_queue
-from api.service.creation_rate import CreationRate
+from api.service.rate_limit import RateLimit
 from domain.game import legality
 from tests.support.client import Seat, at_once, new_key, ok, rejected
 from tests.support.processes import wait_until
@@ -33,7 +33,7 @@ def test_games_rematches_and_simulations_share_one_rate(serve):
 
 def test_the_rate_is_by_address_and_by_the_minute():
     now = 0
-    rate = CreationRate(1, clock=lambda: now)
+    rate = RateLimit(1, clock=lambda: now)
 
     def wait_for(client):
         try:
@@ -138,7 +138,7 @@ def test_heavy_work_on_a_game_queues_and_holds_up_no_move(serve, monkeypatch, ho
         pass
     game.do("roll", key)
     game.do("finish")
-    monkeypatch.setattr(move_log, "_REPLAYED_IN_PLACE", 100)
+    monkeypatch.setattr(move_log, "_MAX_REPLAYED_INLINE", 100)
     monkeypatch.setattr(work_queue, "MAX_WAIT_SECONDS", 0.05)
     heavy, held = partial(game.send, "POST" if route == "roll" else "GET", route, key), hold(job)
 

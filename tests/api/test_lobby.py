@@ -5,7 +5,7 @@ from unittest.mock import ANY
 import pytest
 
 from api.clock import now_ms
-from api.service import lifetimes
+from api.service import repository
 from tests.support.client import Seat, at_once, invalid, ok, rejected
 from tests.support.processes import wait_until
 
@@ -151,7 +151,7 @@ def test_a_rematch_has_a_seed_that_nobody_has_seen(api, settings):
 def test_each_turn_has_a_deadline_of_its_own_even_if_the_same_seat_plays_again(api, monkeypatch):
     [host] = api.online_game(players=["Host", {"bot": "casual"}])
     first = datetime.fromisoformat(host.read()["turn"]["deadline"])
-    monkeypatch.setattr(lifetimes, "now_ms", lambda: now_ms() + 60_000)
+    monkeypatch.setattr(repository, "now_ms", lambda: now_ms() + 60_000)
     turn = host.play_turn()["turn"]
     assert turn["seat"] == 0
     assert datetime.fromisoformat(turn["deadline"]) >= first + timedelta(seconds=60)

@@ -37,7 +37,7 @@ def long_game(serve, played):
 
         @app.post("/lengthen/{game_id}")
         async def lengthen(game_id: str):
-            _, revision, record = await services.repository.load(game_id)
+            record = await services.repository.load(game_id)
             if not played:
                 played.append(longest_history(record.game))
             [history] = played
@@ -46,7 +46,7 @@ def long_game(serve, played):
             for step, start in enumerate(range(0, MAX_MOVES, 1000)):
                 batch = entries[start : start + 1000]
                 assert await services.store.commit(
-                    Commit(game_id, revision + step, data, batch, record.expires_at, start)
+                    Commit(game_id, record.revision + step, data, batch, record.expires_at, start)
                 )
 
         game = serve(app).new_game(dice_source="manual")

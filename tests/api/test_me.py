@@ -6,7 +6,7 @@ import pytest
 
 from api import create_app
 from api.clock import now_ms
-from api.service import changes
+from api.service import access
 from tests.support.client import ok, rejected
 
 SEATS = range(5)
@@ -88,7 +88,7 @@ def test_all_that_it_lists_succeeds_and_all_else_is_refused(serve, monkeypatch, 
     games = app.state.services.store._games
     saved = deepcopy(games[callers[0].id])
     if overdue:
-        monkeypatch.setattr(changes, "now_ms", lambda: now_ms() + 200_000)
+        monkeypatch.setattr(access, "now_ms", lambda: now_ms() + 200_000)
     for caller in callers:
         me = caller.read("me")
         listed = {

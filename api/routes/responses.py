@@ -1,4 +1,4 @@
-"""Answers about a game, with the headers that go with them."""
+"""Responses about a game, with the headers that go with them."""
 
 from contextlib import suppress
 
@@ -8,14 +8,13 @@ from starlette.types import Send
 
 from api.errors import ServiceError
 from api.http.conditions import etag
+from api.records.codec import GameRecord
 from api.schemas import views
-from api.schemas.rendering import admission_view, game_view
-from api.service.access import Admission
-from api.service.snapshots import Snapshot
+from api.schemas.rendering import game_view, game_with_access_view
 
 
-class LongAnswer(StreamingResponse):
-    """JSON that is read from the store as it is sent. If that fails, the answer breaks off."""
+class StreamedJson(StreamingResponse):
+    """JSON that is read from the store as it is sent. If that fails, the connection closes."""
 
     media_type = "application/json"
 
@@ -24,21 +23,21 @@ class LongAnswer(StreamingResponse):
             await super().stream_response(send)
 
 
-def game_answer(response: Response, snapshot: Snapshot) -> views.Game:
-    add_version(response, snapshot)
-    return game_view(snapshot)
+def game_response(response: Response, record: GameRecord) -> views.Game:
+    add_version(response, record)
+    return game_view(record)
 
 
-def admission_answer(
-    request: Request, response: Response, admission: Admission
+def game_with_access_response(
+    request: Request, response: Response, record: GameRecord, principal: int
 ) -> views.GameWithAccess:
-    add_version(response, admission.snapshot)
-    set_location(request, response, f"/v1/games/{admission.snapshot.id}")
-    return admission_view(admission)
+    add_version(response, record)
+    set_location(request, response, f"/v1/games/{record.id}")
+    return game_with_access_view(record, principal)
 
 
-def add_version(response: Response, snapshot: Snapshot) -> None:
-    tag = etag(snapshot.game.version).encode()
+def add_version(response: Response, record: GameRecord) -> None:
+    tag = etag(record.game.version).encode()
     response.raw_headers += [(b"etag", tag), (b"cache-control", b"no-cache")]
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from api.errors import ServiceError
-from api.service.helper_process import HelperProcess
+from api.service.worker_process import WorkerProcess
 from tests.support.children import children
 from tests.support.client import Client, ok
 from tests.support.processes import Server, wait_until
@@ -26,34 +26,36 @@ print(asyncio.run(client.post("/v1/forecast", json={"ruleset": "yacht"})).status
 
 
 @pytest.fixture
-def helper():
-    process = HelperProcess()
+def worker():
+    process = WorkerProcess()
     yield process
     process.stop()
 
 
-def test_jobs_run_in_one_other_process_that_survives_their_failures(helper):
-    pid = helper.call(os.getpid)
+def test_jobs_run_in_one_other_process_that_survives_their_failures(worker):
+    pid = worker.call(os.getpid)
     with pytest.raises(ZeroDivisionError):
-        helper.call(divmod, 1, 0)
-    helper.call(print, "Not among the results.")
-    assert helper.call(os.getpid) == pid != os.getpid()
+        worker.call(divmod, 1, 0)
+    worker.call(print, "Not among the results.")
+    assert worker.call(os.getpid) == pid != os.getpid()
 
 
-def test_a_helper_that_dies_costs_at_most_the_job_in_hand(helper):
+def test_a_worker_that_dies_costs_at_most_the_job_in_hand(worker):
     with pytest.raises(ServiceError) as refusal:
-        helper.call(os._exit, 1)
+        worker.call(os._exit, 1)
     assert refusal.value.code == "busy"
-    os.kill(helper.call(os.getpid), signal.SIGTERM)
-    helper._process.wait()
-    assert helper.call(abs, -1) == 1
+    os.kill(worker.call(os.getpid), signal.SIGTERM)
+    worker._process.wait()
+    assert worker.call(abs, -1) == 1
 
 
-@pytest.mark.parametrize("change", [("executable", "no-such-python"), ("frozen", True)])
-def test_where_no_helper_can_start_the_work_is_still_done(helper, monkeypatch, caplog, change):
-    monkeypatch.setattr(sys, *change, raising=False)
-    assert [helper.call(os.getpid) for _ in range(2)] == [os.getpid()] * 2
-    assert caplog.text.count("runs in a thread") == 1
+def test_a_worker_that_cannot_start_is_logged_and_tried_again(worker, monkeypatch, caplog):
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "executable", "no-such-python")
+        with pytest.raises(ServiceError, match="busy"):
+            worker.call(os.getpid)
+    assert "did not start" in caplog.text
+    assert worker.call(abs, -1) == 1
 
 
 def test_an_embedding_script_needs_no_guard_and_no_lifespan(tmp_path):
@@ -63,9 +65,9 @@ def test_an_embedding_script_needs_no_guard_and_no_lifespan(tmp_path):
     assert (run.stdout, run.stderr) == ("started\n200\n", "")
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="finds the helpers through /proc")
+@pytest.mark.skipif(sys.platform != "linux", reason="finds the workers through /proc")
 @pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGKILL])
-def test_helpers_end_with_their_server(stop):
+def test_workers_end_with_their_server(stop):
     def state(pid):
         try:
             return Path(f"/proc/{pid}/stat").read_text().split()[2]
@@ -74,8 +76,8 @@ def test_helpers_end_with_their_server(stop):
 
     with Server() as server, Client(server.url) as api:
         ok(api.post("/v1/forecast", json={"ruleset": "yacht"}))
-        helpers = children(server)
-        assert len(helpers) == 2
+        workers = children(server)
+        assert len(workers) == 2
         server.child.send_signal(stop)
-        wait_until(lambda: {state(pid) for pid in helpers} == {"Z"})
+        wait_until(lambda: {state(pid) for pid in workers} == {"Z"})
         assert "Traceback" not in server.log

@@ -1,4 +1,4 @@
-"""Keeping one client from filling the store."""
+"""The rate limit, which keeps one client from filling the store or the work queues."""
 
 import math
 import time
@@ -18,17 +18,17 @@ class _Window:
     used: int = 0
 
 
-class CreationRate:
-    """So many creations in the minute that begins with a client's first."""
+class RateLimit:
+    """A fixed window for each client address, which opens at its first request. 0 is no limit."""
 
     def __init__(self, per_minute: int, clock: Callable[[], float] = time.monotonic) -> None:
         self._per_minute = per_minute
         self._clock = clock
-        self._windows: OrderedDict[str, _Window] = OrderedDict()  # The first ends first.
+        self._windows: OrderedDict[str, _Window] = OrderedDict()  # Oldest first.
 
     @contextmanager
     def charge(self, client: str) -> Iterator[None]:
-        """Count one creation, and give it back if the creation is refused."""
+        """Counts one game, simulation or solve, unless the block raises a `ServiceError`."""
         now = self._clock()
         windows = self._windows
         while windows and next(iter(windows.values())).ends_at <= now:

@@ -1,7 +1,8 @@
 """A second process for heavy work, which in a thread would fight the requests for the GIL.
 
 The standard library's pools start a process by importing the main script again, which breaks a
-program that embeds the service with no `__main__` guard. This one imports only what its jobs need.
+program that embeds the service with no `__main__` guard. This one runs `python -m`, so it needs
+`sys.executable` to be a Python interpreter. Jobs and results cross its pipes as pickles.
 """
 
 import logging
@@ -23,63 +24,49 @@ T = TypeVar("T")
 
 log = logging.getLogger("yahtzee")
 
-_READY = b"ready\n"
-_NICENESS = 10  # A request that wants the core gets it at once.
+_NICENESS = 10  # A lower priority than the server's, so that requests come first.
 
 
-class HelperProcess:
+class WorkerProcess:
     """Starts with its first job, and again if it has died. It ends when its input closes."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._process: subprocess.Popen[bytes] | None = None
         self._stop: Callable[[], object] = lambda: None
-        self._has_warned = False
 
     def call(self, job: Callable[..., T], *arguments: object) -> T:
-        """Blocks. The job, its arguments and its result must be fit to pickle."""
+        """Blocks. The job, its arguments and its result must be picklable."""
+        result: T
         with self._lock:
-            if self._process is None or self._process.poll() is not None:
-                self._start()
-            if self._process is None:
-                return job(*arguments)
-            assert self._process.stdin
-            assert self._process.stdout
             try:
-                _send(self._process.stdin, (job, arguments))
-                failure, result = pickle.load(self._process.stdout)
-            except (OSError, EOFError, ValueError, pickle.UnpicklingError):
+                process = self._running_process()
+                assert process.stdin
+                assert process.stdout
+                _send(process.stdin, (job, arguments))
+                failure, result = pickle.load(process.stdout)
+            except (OSError, EOFError, ValueError, pickle.UnpicklingError) as error:
                 self.stop()
-                log.warning("A helper process ended in the middle of its work.")
+                log.warning("A worker process did not start, or ended during a job: %r", error)
                 raise ServiceError("busy", "The work was interrupted.", retry_after=1) from None
         if failure:
             raise failure
-        answer: T = result
-        return answer
+        return result
 
     def stop(self) -> None:
-        """At once, even in the middle of a job."""
+        """Kills the process, even in the middle of a job."""
         self._stop()
 
-    def _start(self) -> None:
-        self.stop()
-        self._process = None
-        try:
-            process = _spawn()
-            self._stop = weakref.finalize(self, _end, process)
-            if not process.stdout or process.stdout.readline() != _READY:
-                raise OSError("it did not answer")
-            self._process = process
-        except OSError as error:
+    def _running_process(self) -> subprocess.Popen[bytes]:
+        if self._process is None or self._process.poll() is not None:
             self.stop()
-            if not self._has_warned:
-                log.warning("Heavy work runs in a thread, since no helper would start: %s.", error)
-            self._has_warned = True
+            self._process = _spawn()
+            # An embedded app may never be closed, so its worker also ends when it is collected.
+            self._stop = weakref.finalize(self, _end, self._process)
+        return self._process
 
 
 def _spawn() -> subprocess.Popen[bytes]:
-    if getattr(sys, "frozen", False) or not sys.executable:
-        raise OSError("there is no Python to run")
     return subprocess.Popen(
         [sys.executable, "-P", "-m", __name__],  # -P keeps the working folder off the path.
         stdin=subprocess.PIPE,
@@ -104,8 +91,6 @@ def _serve() -> None:
     if hasattr(os, "nice"):
         os.nice(_NICENESS)
     jobs, results, sys.stdout = sys.stdin.buffer, sys.stdout.buffer, sys.stderr
-    results.write(_READY)
-    results.flush()
     while True:
         job, arguments = pickle.load(jobs)
         outcome: tuple[Exception | None, object]
@@ -115,10 +100,10 @@ def _serve() -> None:
             error.add_note("".join(traceback.format_tb(error.__traceback__)))
             outcome = error, None
         _send(results, outcome)
-        del job, arguments, outcome  # A long log or a table should not outlast its job.
+        del job, arguments, outcome  # Frees a long log or a large table while the worker is idle.
 
 
 if __name__ == "__main__":
     with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
         _serve()
-    os._exit(0)  # The server has gone, so a buffer that cannot be flushed is of no interest.
+    os._exit(0)  # The server has gone. A normal exit would fail to flush the pipe, and say so.
