@@ -1,11 +1,14 @@
-"""What every store promises."""
+"""The interface that every store implements, and how a store reports its failures."""
 
+import logging
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol
 
 from api.errors import ServiceError
 
 Listener = Callable[[], None]
+
+log = logging.getLogger("yahtzee.store")
 
 
 class Stored(NamedTuple):
@@ -17,15 +20,15 @@ class Stored(NamedTuple):
 class Commit(NamedTuple):
     game_id: str
     revision: int
-    """The revision that this change was judged against; 0 creates the game."""
+    """The revision that the game must still be at for the commit to succeed. 0 creates the game."""
     record: bytes
-    """The game's state with its idempotency receipts."""
+    """The game's state with its idempotency records."""
     entries: Sequence[bytes]
-    """Appended to the log."""
+    """The moves to append to the game's log."""
     expires_at: int
     """In milliseconds since the epoch, as are all times here."""
     logged: int = 0
-    """How many entries came before these. A log with fewer is damaged."""
+    """How many entries the log should already have. If it has fewer, the game is damaged."""
 
 
 class UnusableStoreError(Exception):
@@ -46,43 +49,64 @@ class Store(Protocol):
     """Any call may raise the `ServiceError` store_unavailable, and any write store_full."""
 
     def start(self) -> None:
-        """Begin any work in the background. The other calls do not depend on it."""
+        """Start any background tasks. The other methods work without them."""
 
     async def load(self, game_id: str) -> Stored | None: ...
 
     async def entries(self, game_id: str, start: int, stop: int) -> list[bytes]:
-        """A slice of the log, empty if the game has gone. It is damaged if the log ends sooner."""
+        """A slice of the log, or [] if the game is gone. Raises `damaged_game` if it is short."""
 
     async def commit(self, commit: Commit) -> bool:
-        """Write all of it and then tell listeners, or write nothing if the revision has moved.
+        """Write atomically, then call the listener. False if the game is at another revision.
 
-        A damaged game is refused with store_unavailable, here and in `entries`.
+        Raises `damaged_game` if the log has lost entries.
         """
 
     async def delete(self, game_id: str, revision: int) -> bool:
-        """False if the game has moved past that revision. True if it is gone, by whoever's hand."""
+        """False if the game is at another revision. True if it is deleted, or was already gone."""
 
     async def game_of_create_key(self, key: str) -> str | None:
-        """The id of the game that an idempotency key created. That game may have gone since."""
+        """The id of the game that an idempotency key created. The game may no longer exist."""
 
     async def save_create_key(
         self, key: str, game_id: str, replacing: str | None, expires_at: int
     ) -> bool:
-        """Tie a key to a game, unless its claimant is now a game other than `replacing`."""
+        """Map the key to the game. False if it already maps to a game other than `replacing`."""
 
     async def save_simulation(self, simulation_id: str, record: bytes, expires_at: int) -> None: ...
 
     async def load_simulation(self, simulation_id: str) -> bytes | None: ...
 
     def listen(self, game_id: str, listener: Listener) -> None:
-        """Call a game's one listener after each commit or deletion, on any server.
+        """Call the listener whenever any server commits to the game or deletes it.
 
-        Calls may be merged or spurious, but a change is always followed by one.
+        A game has one listener. Every change is followed by a call, but one call may cover several
+        changes, or none.
         """
 
     def stop_listening(self, game_id: str) -> None: ...
 
     async def ping(self) -> None:
-        """Raises unless the store is up and is not read-only. A full one passes."""
+        """Raises if the store is down or read-only, but not if it is only full."""
 
     async def close(self) -> None: ...
+
+
+class OutageLog:
+    """Logs an outage when it begins or changes and when it ends, not on every failure."""
+
+    def __init__(self, activity: str) -> None:
+        self._activity = activity
+        self._cause: str | None = None
+
+    def failed(self, error: BaseException) -> None:
+        # Redis may quote the command's arguments in an error. They can hold secrets, so cut them.
+        cause = f"{type(error).__name__}: {str(error).partition('with args')[0] or 'no reply'}"
+        if cause != self._cause:
+            self._cause = cause
+            log.warning("%s the store failed. %s", self._activity, cause)
+
+    def ended(self) -> None:
+        if self._cause:
+            self._cause = None
+            log.info("%s the store works again.", self._activity)

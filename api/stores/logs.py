@@ -14,11 +14,11 @@ ReadPage = Callable[[str, int, int], Awaitable[list[bytes]]]
 async def read_in_pages(
     store: Store, read_page: ReadPage, game_id: str, start: int, stop: int
 ) -> list[bytes]:
-    """`Store.entries`, from reads so small that other requests get their turn between them."""
+    """Implements `Store.entries` with small reads, so that a long log blocks no other request."""
     entries: list[bytes] = []
     for first in range(start, stop, PAGE_ENTRIES):
         if entries:
-            await asyncio.sleep(0)  # The memory store's reads never give way by themselves.
+            await asyncio.sleep(0)  # The memory store never yields to the event loop by itself.
         count = min(PAGE_ENTRIES, stop - first)
         page = await read_page(game_id, first, first + count)
         if len(page) < count:

@@ -1,14 +1,10 @@
 """Opening the store that a URL names."""
 
-import logging
-
-from api.stores.base import Store
+from api.stores.base import Store, log
 from api.stores.memory import MemoryStore
 from api.stores.redis.store import RedisStore
 from api.stores.sqlite import SqliteStore
 from api.stores.urls import kind_of, sqlite_path
-
-log = logging.getLogger("yahtzee.store")
 
 
 def open_store(url: str, max_games_in_memory: int) -> Store:

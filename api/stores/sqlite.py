@@ -13,10 +13,11 @@ from api.stores.logs import read_in_pages
 from api.stores.sqlite_file import Job, SqliteFile
 
 PURGE_SECONDS = 60.0
-# Few, so that no move waits long behind a purge.
-_PURGED_AT_ONCE = 20
+# Expired rows are deleted in small batches, so that no move waits long behind them.
+_PURGE_BATCH = 20
 
-# Moves name their game by its row, which is shorter than its id and keeps new games together.
+# `log.game` is the game's row number, which is shorter than its id and keeps new games together on
+# disk. `claims` maps the idempotency key of a create to the game that it created.
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS games (
     row INTEGER PRIMARY KEY,
@@ -73,12 +74,14 @@ class SqliteStore:
         return await self._change(game_id, partial(_delete, game_id, revision))
 
     async def game_of_create_key(self, key: str) -> str | None:
-        return await self._file.read(partial(_claimant, key))
+        return await self._file.read(partial(_game_of_create_key, key))
 
     async def save_create_key(
         self, key: str, game_id: str, replacing: str | None, expires_at: int
     ) -> bool:
-        return await self._file.write(partial(_claim, key, game_id, replacing, expires_at))
+        return await self._file.write(
+            partial(_save_create_key, key, game_id, replacing, expires_at)
+        )
 
     async def save_simulation(self, simulation_id: str, record: bytes, expires_at: int) -> None:
         await self._file.write(partial(_save_simulation, simulation_id, record, expires_at))
@@ -108,13 +111,14 @@ class SqliteStore:
         try:
             return await self._file.write(job)
         finally:
-            # The job may finish even if this request is cancelled. A read will queue behind it.
+            # The write may still happen if this request is cancelled, so always notify. The
+            # listener's read is queued after the write, and so will see it.
             if listener := self._listeners.get(game_id):
                 listener()
 
     async def _keep_purging(self) -> None:
         while True:
-            with suppress(ServiceError):  # It has been logged, and the next round tries again.
+            with suppress(ServiceError):  # The failure is logged, and the next purge retries.
                 while await self._file.purge(_purge_some):
                     pass
             await asyncio.sleep(PURGE_SECONDS)
@@ -140,13 +144,14 @@ def _commit(commit: Commit, database: Connection) -> bool:
         SELECT row, revision, (SELECT ifnull(max(position) + 1, 0) FROM log WHERE game = row)
         FROM {_LIVE_GAME}
     """
-    row, held, length = database.execute(query, (game_id, now_ms())).fetchone() or (None, 0, 0)
-    if held != revision:
+    row, current, length = database.execute(query, (game_id, now_ms())).fetchone() or (None, 0, 0)
+    if current != revision:
         return False
     if length < logged:
         raise damaged_game()
     if row is None:
-        database.execute("DELETE FROM games WHERE id = ?", (game_id,))  # It may only have expired.
+        # An expired game with this id may not have been purged yet.
+        database.execute("DELETE FROM games WHERE id = ?", (game_id,))
         row = database.execute(
             "INSERT INTO games VALUES (NULL, ?, 1, ?, ?)", (game_id, expires_at, record)
         ).lastrowid
@@ -170,16 +175,16 @@ def _delete(game_id: str, revision: int, database: Connection) -> bool:
     return True
 
 
-def _claimant(key: str, database: Connection) -> str | None:
+def _game_of_create_key(key: str, database: Connection) -> str | None:
     query = "SELECT game_id FROM claims WHERE key = ? AND expires_at > ?"
     found = database.execute(query, (key, now_ms())).fetchone()
     return None if found is None else str(found[0])
 
 
-def _claim(
+def _save_create_key(
     key: str, game_id: str, replacing: str | None, expires_at: int, database: Connection
 ) -> bool:
-    if _claimant(key, database) not in (None, replacing):
+    if _game_of_create_key(key, database) not in (None, replacing):
         return False
     database.execute("REPLACE INTO claims VALUES (?, ?, ?)", (key, game_id, expires_at))
     return True
@@ -199,10 +204,10 @@ def _load_simulation(simulation_id: str, database: Connection) -> bytes | None:
 
 
 def _purge_some(database: Connection) -> bool:
-    """False once nothing expired is left."""
+    """Deletes one batch of expired rows. Returns False if there were none."""
     purged = 0
     for table in ("games", "claims", "simulations"):
-        expired = f"SELECT rowid FROM {table} WHERE expires_at <= ? LIMIT {_PURGED_AT_ONCE}"
+        expired = f"SELECT rowid FROM {table} WHERE expires_at <= ? LIMIT {_PURGE_BATCH}"
         statement = f"DELETE FROM {table} WHERE rowid IN ({expired})"
         purged += database.execute(statement, (now_ms(),)).rowcount
     return purged > 0

@@ -1,4 +1,4 @@
-"""One SQLite file, held by this process alone and used from one thread off the event loop."""
+"""Opens and locks a SQLite file, and runs jobs on it in batches, on one background thread."""
 
 import asyncio
 import sqlite3
@@ -8,14 +8,13 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
-from api.stores.base import UnusableStoreError, store_full, store_unavailable
-from api.stores.outage_log import OutageLog
+from api.stores.base import OutageLog, UnusableStoreError, store_full, store_unavailable
 
 T = TypeVar("T")
 Job = Callable[[sqlite3.Connection], T]
 
 _APPLICATION_ID = int.from_bytes(b"Ytze")
-# Long enough for a server that is being restarted to let go of the file.
+# Long enough for a server that is being restarted to release the file.
 LOCK_WAIT_SECONDS = 2.0
 
 
@@ -34,11 +33,11 @@ class SqliteFile:
         return await self._run(job, self._reads)
 
     async def write(self, job: Job[T]) -> T:
-        """Returns once all of the job is on the disk. If it raises, none of it is."""
+        """Returns once the job's changes are on disk. If it raises, they are rolled back."""
         return await self._run(job, self._writes)
 
     async def purge(self, job: Job[T]) -> T:
-        """A write that can succeed on a full disk, and so does not show that writing works."""
+        """Like `write`, but logged apart: a purge can succeed on a full disk while writes fail."""
         return await self._run(job, self._purges)
 
     async def close(self) -> None:
@@ -54,7 +53,7 @@ class SqliteFile:
         outcome = await done
         if isinstance(outcome, sqlite3.DatabaseError):
             outage.failed(outcome)
-            raise store_full() if _is(outcome, sqlite3.SQLITE_FULL) else store_unavailable()
+            raise store_full() if _has_code(outcome, sqlite3.SQLITE_FULL) else store_unavailable()
         if isinstance(outcome, Exception):
             raise outcome
         outage.ended()
@@ -74,14 +73,14 @@ class SqliteFile:
             self._working = None
 
     def _outcomes(self, jobs: list[Job[Any]]) -> list[Any]:
-        """Each job's result or exception. They share a transaction, and so one sync of the disk."""
+        """Each job's result or exception. One transaction runs them all, with one disk sync."""
         try:
             with self._database:
                 return [job(self._database) for job in jobs]
         except Exception as error:
             if len(jobs) == 1:
                 return [error]
-        # All were rolled back. Run each alone, so that one's failure is not another's.
+        # One job failed and the whole batch was rolled back. Rerun each alone, so only it fails.
         return [self._outcomes([job])[0] for job in jobs]
 
 
@@ -97,7 +96,7 @@ def _open(path: Path, schema: str) -> sqlite3.Connection:
     except OSError as error:
         raise UnusableStoreError(f"{path} cannot be created: {error.strerror}") from None
     except (sqlite3.DatabaseError, ValueError) as error:
-        if _is(error, sqlite3.SQLITE_BUSY):
+        if _has_code(error, sqlite3.SQLITE_BUSY):
             raise UnusableStoreError(
                 f"{path} is in use by another process. SQLite serves one; for more, use Redis"
             ) from None
@@ -106,7 +105,7 @@ def _open(path: Path, schema: str) -> sqlite3.Connection:
 
 
 def _prepare(database: sqlite3.Connection, path: Path, schema: str) -> None:
-    # Watchers hear only of this process's commits, so no other process may use the file.
+    # Listeners are told only of this process's commits, so no other process may use the file.
     database.execute("PRAGMA locking_mode = EXCLUSIVE")
     [owner] = database.execute("PRAGMA application_id").fetchone()
     if owner != _APPLICATION_ID and database.execute("SELECT 1 FROM sqlite_master").fetchall():
@@ -123,5 +122,5 @@ def _prepare(database: sqlite3.Connection, path: Path, schema: str) -> None:
     )
 
 
-def _is(error: Exception, code: int) -> bool:
+def _has_code(error: Exception, code: int) -> bool:
     return getattr(error, "sqlite_errorcode", None) == code

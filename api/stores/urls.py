@@ -1,4 +1,4 @@
-"""What a store's URL means. No error here quotes a URL, since it may hold a password."""
+"""Parses and validates store URLs. No error here quotes a URL, since it may hold a password."""
 
 from pathlib import Path
 from typing import Any, Literal
@@ -22,7 +22,7 @@ _KINDS: dict[str, StoreKind] = {
     "rediss+cluster://": "cluster",
 }
 
-# The library takes other options too, but as Python objects, which a URL cannot give.
+# redis-py takes other options too, but as Python objects, which a URL cannot give.
 _PASSED_ON = ("host", "port", "path", "db", "username", "password", "client_name")
 _TLS_PREFIX = "ssl_"
 # The store needs its replies as RESP2 bytes, and does its own pooling, timeouts and retries.

@@ -6,11 +6,13 @@ from contextlib import ExitStack
 import pytest
 
 from api.service import watching
+from api.stores.redis import subscriber
 from tests.support.client import Client, rejected
 from tests.support.cluster import Cluster
 from tests.support.players import Players
 from tests.support.processes import REDIS_PROGRAM, Server, free_port, wait_until
 from tests.support.programs import require
+from tests.support.proxy import LossyProxy
 
 
 @pytest.fixture(autouse=True)
@@ -22,6 +24,7 @@ def late_heartbeat(monkeypatch):
 
 @pytest.fixture
 def own_cluster():
+    """It takes 2 seconds to form, so tests that leave a cluster healthy use the shared one."""
     with Cluster(replicas=0) as cluster:
         yield cluster
 
@@ -37,12 +40,12 @@ def take_over(replica):
     replica.call("CLUSTER", "FAILOVER", "TAKEOVER")
 
 
-def test_a_game_and_its_watcher_follow_its_slot(own_cluster, serve):
-    game = serve(store_url=own_cluster.url).new_game(ruleset="simple")
-    with game.via(serve(store_url=own_cluster.url)).watch() as events:
+def test_a_game_and_its_watcher_follow_its_slot(cluster, serve):
+    game = serve(store_url=cluster.url).new_game(ruleset="simple")
+    with game.via(serve(store_url=cluster.url)).watch() as events:
         next(events)
         assert game.do("roll") == next(events)["game"]
-        move = own_cluster.begin_move(game.id)
+        move = cluster.begin_move(game.id)
         move.move_one_key()
         assert len(game.moves()) == 1
         assert "damaged" not in game.rejects("pass", 503, "store_unavailable")
@@ -53,12 +56,13 @@ def test_a_game_and_its_watcher_follow_its_slot(own_cluster, serve):
         assert game.do("roll") == next(events)["game"]
 
 
-def test_a_watcher_is_placed_even_by_a_server_that_missed_a_move_of_the_slot(own_cluster, serve):
-    game = serve(store_url=own_cluster.url).new_game()
-    own_cluster.begin_move(game.id).finish()
+def test_a_watcher_is_subscribed_even_by_a_server_that_missed_a_move_of_the_slot(cluster, serve):
+    game = serve(store_url=cluster.url).new_game()
+    cluster.begin_move(game.id).finish()
     with game.watch() as events:
         next(events)
-        wait_until(lambda: own_cluster.holder_of(game.id).call("PUBSUB", "SHARDCHANNELS"))
+        node = cluster.holder_of(game.id)
+        wait_until(lambda: node.call("PUBSUB", "SHARDCHANNELS", f"*{game.id}*"))
         assert game.do("roll") == next(events)["game"]
 
 
@@ -72,7 +76,9 @@ def test_a_slot_moves_to_a_primary_that_had_none(own_cluster, serve):
     assert game.do("pass")["version"] == 2
 
 
-def test_a_hung_primary_holds_up_only_its_own_games_until_it_is_replaced(serve):
+def test_a_hung_primary_holds_up_only_its_own_games_until_it_is_replaced(serve, monkeypatch):
+    monkeypatch.setattr(subscriber, "PING_SECONDS", 0.1)
+    monkeypatch.setattr(subscriber, "SILENCE_SECONDS", 0.5)
     with Cluster() as cluster:
         api = serve(store_url=cluster.url)
         stuck, other = (game_on(node, cluster, api) for node in cluster.primaries[:2])
@@ -88,13 +94,13 @@ def test_a_hung_primary_holds_up_only_its_own_games_until_it_is_replaced(serve):
             assert stuck.do("roll") == next(events)["game"]
 
 
-def test_a_server_starts_without_its_cluster(own_cluster, serve):
-    seed = own_cluster.nodes[0]
-    seed.kill()
-    api = serve(store_url=own_cluster.url)
-    rejected(api.get("/readyz"), 503, "store_unavailable")
-    seed.start()
-    wait_until(lambda: api.get("/readyz").is_success)
+def test_a_server_starts_without_its_cluster(cluster, serve):
+    with LossyProxy(cluster.nodes[0]) as seed:
+        seed.unplug()
+        api = serve(store_url=f"redis+cluster://127.0.0.1:{seed.port}")
+        rejected(api.get("/readyz"), 503, "store_unavailable")
+        seed.plugged_in = True
+        wait_until(lambda: api.get("/readyz").is_success)
 
 
 def test_a_url_of_the_wrong_kind_is_explained_in_the_log(serve, redis, cluster, caplog):
@@ -106,10 +112,13 @@ def test_a_url_of_the_wrong_kind_is_explained_in_the_log(serve, redis, cluster, 
     assert "redis+cluster://" in caplog.text
 
 
-def test_an_evicting_policy_on_any_primary_is_warned_of(own_cluster, serve, caplog):
-    own_cluster.primaries[2].call("CONFIG", "SET", "maxmemory-policy", "allkeys-lfu")
-    serve(store_url=own_cluster.url)
-    wait_until(lambda: "maxmemory-policy allkeys-lfu" in caplog.text)
+def test_an_evicting_policy_on_any_primary_is_warned_of(cluster, serve, caplog):
+    cluster.primaries[2].call("CONFIG", "SET", "maxmemory-policy", "allkeys-lfu")
+    try:
+        serve(store_url=cluster.url)
+        wait_until(lambda: "maxmemory-policy allkeys-lfu" in caplog.text)
+    finally:
+        cluster.primaries[2].call("CONFIG", "SET", "maxmemory-policy", "noeviction")
 
 
 def test_tls(own_cluster, serve, tls_files):
@@ -141,7 +150,7 @@ def test_play_goes_on_across_two_servers_while_slots_move_and_a_primary_dies():
         servers = [stack.enter_context(Server(store_url=cluster.url)) for _ in range(2)]
         clients = [stack.enter_context(Client(server.url)) for server in servers]
         # The victim is also the one node that the servers were told of.
-        victim, heir = cluster.primaries[0], cluster.replicas[0]
+        victim, replica = cluster.primaries[0], cluster.replicas[0]
         watched = [game_on(node, cluster, clients[0]) for node in cluster.primaries]
         streams = [stack.enter_context(game.via(clients[1]).watch(after=0)) for game in watched]
         players = Players(clients)
@@ -159,9 +168,9 @@ def test_play_goes_on_across_two_servers_while_slots_move_and_a_primary_dies():
             for game in watched:
                 cluster.begin_move(game.id).finish()
                 send(game, "roll")
-            kill_once_replicated(victim, heir)
+            kill_once_replicated(victim, replica)
             wait_until(lambda: any("the store failed" in server.log for server in servers))
-            take_over(heir)
+            take_over(replica)
             players.wait_for_moves()
         players.check_every_move_was_kept_once()
         for game, events in zip(watched, streams, strict=True):

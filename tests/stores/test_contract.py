@@ -93,7 +93,7 @@ async def test_the_last_commit_sets_the_expiry_of_record_and_log(store, game):
     assert (await store.load(game), await store.entries(game, 0, 9)) == (None, [])
 
 
-async def test_a_key_has_one_claimant_until_it_is_replaced_or_lapses(store):
+async def test_a_key_maps_to_one_game_until_it_is_replaced_or_expires(store):
     key, first, second = new_id(), new_id(), new_id()
     for game in (first, second):
         await store.commit(Commit(game, 0, b"new", [], soon()))

@@ -1,4 +1,4 @@
-"""Redis when things go wrong, one fault at a time."""
+"""Redis when things go wrong, one failure at a time."""
 
 import signal
 
@@ -7,7 +7,7 @@ from redis import Redis as RedisClient
 from redis.crc import key_slot
 
 from api.service import watching
-from api.stores.redis import eviction, feed, link
+from api.stores.redis import commands, store, subscriber
 from api.stores.redis.nodes import nodes_at
 from tests.support.client import Client, at_once, new_key, ok, rejected
 from tests.support.processes import REDIS_PROGRAM, Redis, Server, free_port, wait_until
@@ -89,7 +89,7 @@ def test_an_outage_is_a_503_and_service_returns_by_itself(serve, own_redis, outa
     with game.watch() as events:
         next(events)
         with monkeypatch.context() as patch:
-            patch.setattr(link, "TIMEOUT_SECONDS", 0.1)
+            patch.setattr(commands, "TIMEOUT_SECONDS", 0.1)
             own_redis.kill() if outage == "killed" else own_redis.child.send_signal(signal.SIGSTOP)
             calls = [lambda: game.post("roll"), lambda: game.send("GET", "events")] * 25
             calls += [lambda: api.get("/readyz"), lambda: api.post(SIMULATE)]
@@ -116,13 +116,14 @@ def test_watchers_catch_up_after_a_lost_subscription(
 ):
     # A heartbeat also finds missed moves. Delay it, so that only the subscriber can find this one.
     monkeypatch.setattr(watching, "HEARTBEAT_SECONDS", 26)
-    monkeypatch.setattr(feed, "PING_SECONDS", 0.1)
-    monkeypatch.setattr(feed, "SILENCE_SECONDS", 0.5)
+    monkeypatch.setattr(subscriber, "PING_SECONDS", 0.1)
+    monkeypatch.setattr(subscriber, "SILENCE_SECONDS", 0.5)
     game = serve(store_url=own_redis.url).new_game()
     with game.via(serve(store_url=proxy.redis_url)).watch() as events:
         next(events)
         wait_until(admin.pubsub_channels)
         assert game.do("roll") == next(events)["game"]
+        monkeypatch.setattr(commands, "TIMEOUT_SECONDS", 0.5)
         admin.client_kill_filter(_type="pubsub") if loss == "cut" else proxy.freeze()
         assert game.do("score", category=1) == next(events)["game"]
     wait_until(lambda: not admin.pubsub_channels())
@@ -168,7 +169,7 @@ def test_a_game_whose_log_was_evicted_is_damaged(serve, own_redis, admin):
 
 def test_an_evicting_policy_is_warned_of_once_redis_is_up(serve, caplog, monkeypatch):
     require(REDIS_PROGRAM)
-    monkeypatch.setattr(eviction, "ASK_AGAIN_SECONDS", 0.5)
+    monkeypatch.setattr(store, "EVICTION_CHECK_RETRY_SECONDS", 0.5)
     with Redis("--maxmemory-policy", "volatile-lru") as redis:
         redis.kill()
         rejected(serve(store_url=redis.url).get("/readyz"), 503, "store_unavailable")
@@ -184,7 +185,7 @@ async def test_a_safe_or_a_secret_policy_is_not_warned_of(options, caplog):
     require(REDIS_PROGRAM)
     with Redis(*options) as redis:
         nodes = nodes_at(redis.url)
-        await eviction.warn_of_eviction(nodes)
+        await store.warn_of_eviction(nodes)
         await nodes.close()
     assert not caplog.records
 
@@ -224,10 +225,12 @@ def test_a_server_starts_without_its_store_and_logs_no_password():
         with (
             Server(store_url=url.format("wrong-secret")) as wrong,
             Server(store_url=url.format("right-secret")) as right,
-            Client(wrong.url) as shut_out,
+            Client(wrong.url) as locked_out,
             Client(right.url) as api,
         ):
-            assert "secret" not in str(rejected(shut_out.get("/readyz"), 503, "store_unavailable"))
+            assert "secret" not in str(
+                rejected(locked_out.get("/readyz"), 503, "store_unavailable")
+            )
             api.new_game().play_turn()
             redis.kill()
             for _ in range(3):

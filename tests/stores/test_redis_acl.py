@@ -48,7 +48,7 @@ def were_run(clients):
 
 
 def were_denied(clients):
-    # The library offers its name to the server, and goes on if that is refused.
+    # redis-py sends its name to the server, and carries on if that is denied.
     return {entry["object"] for client in clients for entry in client.acl_log()} - {
         "client|setinfo"
     }

@@ -52,7 +52,7 @@ def test_games_and_keys_outlive_the_server_in_one_private_file(path):
         assert ok(api.post("/v1/games", headers=key), 201) == created
 
 
-def test_a_second_process_is_refused_in_one_line(serve, path):
+def test_a_second_process_is_rejected_in_one_line(serve, path):
     settings = {"store_url": f"sqlite:///{path}"}
     with serving(**settings):
         pass  # The file must be locked even by a server that had no tables to create.
@@ -82,17 +82,17 @@ def test_a_file_that_cannot_be_used_is_named_and_left_alone(tmp_path):
 
 
 @pytest.mark.anyio
-async def test_a_full_disk_refuses_only_the_writes_that_need_room(store):
+async def test_a_full_disk_rejects_only_the_writes_that_need_room(store):
     large = b"x" * 100_000
     await store.commit(Commit("old", 0, large, [b"a"], LATER))
     await run_sql(store, "PRAGMA max_page_count = 1")  # SQLite reports this as a full disk.
-    small, refusal, loaded = await asyncio.gather(
+    small, error, loaded = await asyncio.gather(
         store.commit(Commit("small", 0, b"", [], LATER)),
         store.commit(Commit("new", 0, large, [b"a"], LATER)),
         store.load("old"),
         return_exceptions=True,
     )
-    assert (small, refusal.code, loaded) == (True, "store_full", Stored(1, large))
+    assert (small, error.code, loaded) == (True, "store_full", Stored(1, large))
     assert (await store.load("new"), await store.load("small")) == (None, Stored(1, b""))
     assert await store.delete("old", 1)
     assert await store.commit(Commit("new", 0, large, [b"a"], LATER))

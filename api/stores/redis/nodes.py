@@ -15,36 +15,37 @@ from api.stores.urls import kind_of, redis_options
 
 REDIS_ERRORS = (exceptions.RedisError, exceptions.RedisClusterException, OSError)
 _REDIRECTIONS = (exceptions.AskError, exceptions.MovedError, exceptions.TryAgainError)
-_DISCOVERY_SECONDS = 1.0
-# Reading the slots takes milliseconds of CPU, and in an outage every command asks for it.
-_DISCOVERY_PAUSE_SECONDS = 0.1
-# The link limits connections itself. The library would fail a command instead of queueing it.
+_REFRESH_TIMEOUT_SECONDS = 1.0
+# A refresh takes milliseconds of CPU, and in an outage every command asks for one. So wait first.
+_REFRESH_DELAY_SECONDS = 0.1
+# `CommandSender` limits connections. At its own limit, redis-py fails a command without queueing.
 _NO_LIMIT = 2**16
 
 Command = tuple[str | bytes | int, ...]
 
 
 class Nodes(Protocol):
-    """Any call that awaits may raise one of `REDIS_ERRORS`. None sends a command twice."""
+    """Any async method may raise one of `REDIS_ERRORS`. No method retries a command."""
 
     sharded: bool
+    """Whether to use sharded pub/sub (SPUBLISH and SSUBSCRIBE)."""
 
-    def holder_of(self, key: str) -> str:
+    def node_for(self, key: str) -> str:
         """The name of the node last known to hold the key, or "" if none is known."""
 
     async def execute(self, key: str, command: Command) -> Any: ...
 
-    async def memory_reports(self) -> list[dict[str, Any]]:
-        """What each node answers to INFO memory."""
+    async def eviction_policies(self) -> set[str]:
+        """Each primary's maxmemory-policy, from INFO: managed services often forbid CONFIG."""
 
     def pubsub(self, node: str) -> PubSub:
         """A `PubSub` with its own pool, so that it takes no connection away from commands."""
 
     async def recover(self, node: str, error: Exception) -> None:
-        """Act on a failed command, so that later ones reach the right node. It never waits long."""
+        """After a failed command, reconnect or start a refresh so later ones find their node."""
 
-    async def discover(self, suspect: str) -> None:
-        """Learn which node holds what, asking the suspect last."""
+    async def refresh_slots(self, failed_node: str) -> None:
+        """Reload the map of which node holds each slot, asking `failed_node` last."""
 
     async def close(self) -> None: ...
 
@@ -62,7 +63,7 @@ class SingleNode:
         self._pool = ConnectionPool(**options, max_connections=_NO_LIMIT)
         self._client = Redis.from_pool(self._pool)
 
-    def holder_of(self, key: str) -> str:
+    def node_for(self, key: str) -> str:
         return "primary"
 
     async def execute(self, key: str, command: Command) -> Any:
@@ -71,8 +72,8 @@ class SingleNode:
         except _REDIRECTIONS:
             raise exceptions.ClusterError("It is a cluster: use redis+cluster://.") from None
 
-    async def memory_reports(self) -> list[dict[str, Any]]:
-        return [await self._client.info("memory")]
+    async def eviction_policies(self) -> set[str]:
+        return {_eviction_policy(await self._client.info("memory"))}
 
     def pubsub(self, node: str) -> PubSub:
         return PubSub(ConnectionPool(**self._options))
@@ -82,7 +83,7 @@ class SingleNode:
             # A failover has made this server a replica. Reconnect to reach the new primary.
             await self._pool.disconnect(inuse_connections=False)
 
-    async def discover(self, suspect: str) -> None:
+    async def refresh_slots(self, failed_node: str) -> None:
         """The URL already names the only node."""
 
     async def close(self) -> None:
@@ -98,15 +99,15 @@ class Cluster:
         arguments = dict(options)
         self._client = RedisCluster(
             ssl=arguments.pop("connection_class", None) is not None,
-            # A repeat by the library would hide that the first try may have worked.
+            # A retry inside redis-py would hide from us that the first attempt may have worked.
             retry=Retry(NoBackoff(), 0),
             require_full_coverage=False,
             max_connections=_NO_LIMIT,
             **arguments,
         )
-        self._discovery: asyncio.Task[None] | None = None
+        self._refresh: asyncio.Task[None] | None = None
 
-    def holder_of(self, key: str) -> str:
+    def node_for(self, key: str) -> str:
         try:
             node = self._client.get_node_from_key(key)
         except exceptions.SlotNotCoveredError:
@@ -120,12 +121,13 @@ class Cluster:
         try:
             return await node.execute_command(*command)
         except _REDIRECTIONS:
-            return await self._follow_slot(node, command)
+            return await self._follow_redirect(node, command)
 
-    async def memory_reports(self) -> list[dict[str, Any]]:
+    async def eviction_policies(self) -> set[str]:
         await self._client.initialize()
         primaries = self._client.get_primaries()
-        return [await self._client.info("memory", target_nodes=node) for node in primaries]
+        reports = [await self._client.info("memory", target_nodes=node) for node in primaries]
+        return {_eviction_policy(report) for report in reports}
 
     def pubsub(self, node: str) -> PubSub:
         host, _, port = node.rpartition(":")
@@ -134,35 +136,39 @@ class Cluster:
 
     async def recover(self, node: str, error: Exception) -> None:
         if not isinstance(error, exceptions.OutOfMemoryError | exceptions.NoPermissionError):
-            self._start_discovery(node)
+            self._start_refresh(node)
 
-    async def discover(self, suspect: str) -> None:
-        await asyncio.shield(self._start_discovery(suspect))
+    async def refresh_slots(self, failed_node: str) -> None:
+        await asyncio.shield(self._start_refresh(failed_node))
 
     async def close(self) -> None:
-        if self._discovery:
-            self._discovery.cancel()
-            await asyncio.wait([self._discovery])
+        if self._refresh:
+            self._refresh.cancel()
+            await asyncio.wait([self._refresh])
         await self._client.aclose()
 
-    async def _follow_slot(self, node: ClusterNode, command: Command) -> Any:
-        """Sends a redirected command, which was not run, through the client's costlier routing."""
+    async def _follow_redirect(self, node: ClusterNode, command: Command) -> Any:
+        """Resends a command through the cluster client, which is slower but follows redirects."""
         try:
             return await self._client.execute_command(*command, target_nodes=node)
         except AttributeError as error:
-            # The library knows only nodes that hold slots, and fails so when sent to any other.
+            # redis-py raises this when redirected to a node that holds no slots yet.
             raise exceptions.ClusterError("A slot is moving to a primary that has none.") from error
 
-    def _start_discovery(self, suspect: str) -> asyncio.Task[None]:
-        if self._discovery is None or self._discovery.done():
-            self._discovery = asyncio.create_task(self._read_slots(suspect))
-        return self._discovery
+    def _start_refresh(self, failed_node: str) -> asyncio.Task[None]:
+        if self._refresh is None or self._refresh.done():
+            self._refresh = asyncio.create_task(self._read_slots(failed_node))
+        return self._refresh
 
-    async def _read_slots(self, suspect: str) -> None:
-        await asyncio.sleep(_DISCOVERY_PAUSE_SECONDS)
-        # A failure needs no report, since the commands that then fail give their own.
+    async def _read_slots(self, failed_node: str) -> None:
+        await asyncio.sleep(_REFRESH_DELAY_SECONDS)
+        # A failure is not logged here, because the commands that fail after it are.
         with suppress(*REDIS_ERRORS):
-            async with asyncio.timeout(_DISCOVERY_SECONDS):
+            async with asyncio.timeout(_REFRESH_TIMEOUT_SECONDS):
                 await self._client.initialize()
                 # The URL's node is asked too, in case every node has a new address.
-                await self._client.nodes_manager.initialize([self._seed], suspect)
+                await self._client.nodes_manager.initialize([self._seed], failed_node)
+
+
+def _eviction_policy(info: dict[str, Any]) -> str:
+    return str(info.get("maxmemory_policy", "noeviction"))

@@ -1,27 +1,31 @@
-"""The store that any number of servers can share: Redis or Valkey, single or as a cluster."""
+"""The Redis store's keys, and the Lua scripts that make its writes atomic."""
 
 import asyncio
 import secrets
 from typing import Any
 
+from redis.exceptions import ResponseError
+
 from api.errors import damaged_game
-from api.stores.base import Commit, Listener, Stored
+from api.stores.base import Commit, Listener, Stored, log
 from api.stores.logs import read_in_pages
-from api.stores.redis.eviction import warn_of_eviction
-from api.stores.redis.link import RedisLink
-from api.stores.redis.nodes import nodes_at
+from api.stores.redis.commands import CommandSender
+from api.stores.redis.nodes import REDIS_ERRORS, Nodes, nodes_at
 from api.stores.redis.subscriber import Subscriber
+
+EVICTION_CHECK_RETRY_SECONDS = 5.0
 
 _NEVER_SET = "yahtzee:ready"
 _DAMAGED = -1
 
-# A write is sent again if its reply is lost, so each script must be safe to run twice.
+# A write is sent again if its reply is lost, so each script must be safe to run twice. A commit
+# stores a random `operation` id, by which its second run sees that the first one succeeded.
 _COMMIT = f"""
 local game, log = KEYS[1], KEYS[2]
 local publish, revision, operation, record, expires_at, logged = unpack(ARGV, 1, 6)
-local held = redis.call('HMGET', game, 'revision', 'operation')
-if held[2] == operation then return 1 end
-if (held[1] or '0') ~= revision then return 0 end
+local current = redis.call('HMGET', game, 'revision', 'operation')
+if current[2] == operation then return 1 end
+if (current[1] or '0') ~= revision then return 0 end
 if redis.call('LLEN', log) < tonumber(logged) then return {_DAMAGED} end
 redis.call('HSET', game, 'revision', revision + 1, 'operation', operation, 'record', record)
 for entry = 7, #ARGV do redis.call('RPUSH', log, ARGV[entry]) end
@@ -32,16 +36,16 @@ return 1
 """
 _DELETE = """
 local publish, revision = unpack(ARGV)
-local held = redis.call('HGET', KEYS[1], 'revision')
-if held and held ~= revision then return 0 end
+local current = redis.call('HGET', KEYS[1], 'revision')
+if current and current ~= revision then return 0 end
 redis.call('DEL', KEYS[1], KEYS[2])
 redis.pcall(publish, KEYS[1], '')
 return 1
 """
-_CLAIM = """
+_SAVE_CREATE_KEY = """
 local game_id, replacing, expires_at = unpack(ARGV)
-local held = redis.call('GET', KEYS[1])
-if held and held ~= replacing and held ~= game_id then return 0 end
+local current = redis.call('GET', KEYS[1])
+if current and current ~= replacing and current ~= game_id then return 0 end
 redis.call('SET', KEYS[1], game_id, 'PXAT', expires_at)
 return 1
 """
@@ -56,7 +60,8 @@ def _log_key(game_id: str) -> str:
     return f"{_game_key(game_id)}:log"
 
 
-def _claim_key(key: str) -> str:
+def _create_key(key: str) -> str:
+    """Holds the id of the game that was created with this idempotency key."""
     return f"yahtzee:claim:{key}"
 
 
@@ -67,14 +72,14 @@ def _simulation_key(simulation_id: str) -> str:
 class RedisStore:
     def __init__(self, url: str) -> None:
         self._nodes = nodes_at(url)
-        self._link = RedisLink(self._nodes)
+        self._commands = CommandSender(self._nodes)
         self._subscriber = Subscriber(self._nodes)
         # A plain PUBLISH goes to every node of a cluster, so more nodes would not share its cost.
         self._publish = "SPUBLISH" if self._nodes.sharded else "PUBLISH"
-        self._checking: asyncio.Task[None] | None = None
+        self._eviction_check: asyncio.Task[None] | None = None
 
     def start(self) -> None:
-        self._checking = asyncio.create_task(warn_of_eviction(self._nodes))
+        self._eviction_check = asyncio.create_task(warn_of_eviction(self._nodes))
 
     async def load(self, game_id: str) -> Stored | None:
         revision, record = await self._read("HMGET", _game_key(game_id), "revision", "record")
@@ -97,19 +102,19 @@ class RedisStore:
         return bool(await self._change(game_id, _DELETE, revision))
 
     async def game_of_create_key(self, key: str) -> str | None:
-        game_id: bytes | None = await self._read("GET", _claim_key(key))
+        game_id: bytes | None = await self._read("GET", _create_key(key))
         return None if game_id is None else game_id.decode()
 
     async def save_create_key(
         self, key: str, game_id: str, replacing: str | None, expires_at: int
     ) -> bool:
-        claim = _claim_key(key)
-        command = ("EVAL", _CLAIM, 1, claim, game_id, replacing or "", expires_at)
-        return bool(await self._link.write(claim, command))
+        redis_key = _create_key(key)
+        command = ("EVAL", _SAVE_CREATE_KEY, 1, redis_key, game_id, replacing or "", expires_at)
+        return bool(await self._commands.write(redis_key, command))
 
     async def save_simulation(self, simulation_id: str, record: bytes, expires_at: int) -> None:
         key = _simulation_key(simulation_id)
-        await self._link.write(key, ("SET", key, record, "PXAT", expires_at))
+        await self._commands.write(key, ("SET", key, record, "PXAT", expires_at))
 
     async def load_simulation(self, simulation_id: str) -> bytes | None:
         record: bytes | None = await self._read("GET", _simulation_key(simulation_id))
@@ -122,13 +127,13 @@ class RedisStore:
         self._subscriber.remove(_game_key(game_id))
 
     async def ping(self) -> None:
-        # This changes nothing. A replica refuses it, and a full primary does not.
-        await self._link.check(_NEVER_SET, ("DEL", _NEVER_SET))
+        # This write changes nothing. A read-only replica rejects it, but a full primary does not.
+        await self._commands.check(_NEVER_SET, ("DEL", _NEVER_SET))
 
     async def close(self) -> None:
-        if self._checking:
-            self._checking.cancel()
-            await asyncio.wait([self._checking])
+        if self._eviction_check:
+            self._eviction_check.cancel()
+            await asyncio.wait([self._eviction_check])
         await self._subscriber.close()
         await self._nodes.close()
 
@@ -137,10 +142,29 @@ class RedisStore:
         return page
 
     async def _read(self, name: str, key: str, *arguments: str | int) -> Any:
-        return await self._link.read(key, (name, key, *arguments))
+        return await self._commands.read(key, (name, key, *arguments))
 
     async def _change(self, game_id: str, script: str, *arguments: str | bytes | int) -> int:
         game = _game_key(game_id)
         command = ("EVAL", script, 2, game, _log_key(game_id), self._publish, *arguments)
-        outcome: int = await self._link.write(game, command)
+        outcome: int = await self._commands.write(game, command)
         return outcome
+
+
+async def warn_of_eviction(nodes: Nodes) -> None:
+    """Waits for Redis to be up, and logs a warning if it is set to evict keys."""
+    while True:
+        try:
+            async with asyncio.timeout(EVICTION_CHECK_RETRY_SECONDS):
+                policies = await nodes.eviction_policies()
+            break
+        except ResponseError:
+            return  # INFO is forbidden or disabled.
+        except REDIS_ERRORS:
+            await asyncio.sleep(EVICTION_CHECK_RETRY_SECONDS)
+    for policy in sorted(policies - {"noeviction"}):
+        log.warning(
+            "Redis has maxmemory-policy %s, so it will damage or drop live games when it is full. "
+            "Set it to noeviction.",
+            policy,
+        )

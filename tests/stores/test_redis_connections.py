@@ -9,7 +9,7 @@ import pytest
 from api.errors import ServiceError
 from api.service import watching
 from api.stores.base import Commit
-from api.stores.redis import link
+from api.stores.redis import commands
 from api.stores.redis.nodes import nodes_at
 from api.stores.redis.store import RedisStore
 from tests.support.client import at_once, new_key, rejected
@@ -32,7 +32,7 @@ def late_heartbeat(monkeypatch):
     monkeypatch.setattr(watching, "HEARTBEAT_SECONDS", 26)
 
 
-def test_options_in_the_url_cannot_break_the_link(serve, own_redis, admin):
+def test_options_in_the_url_cannot_break_the_connection(serve, own_redis, admin):
     options = "protocol=3&decode_responses=true&health_check_interval=1&max_connections=1&retry=3"
     assert hears_a_move(serve(store_url=f"{own_redis.url}/3?{options}"), admin)
 
@@ -46,11 +46,11 @@ def test_writes_follow_a_failover(serve, own_redis, admin):
         assert api.new_game().do("roll")["version"] == 1
 
 
-def test_copies_of_a_creation_use_the_allowance_once(serve, redis):
+def test_copies_of_a_creation_count_once_against_the_rate_limit(serve, redis):
     api, key = serve(store_url=redis.url, create_rate=1), new_key()
     body = {"players": [*[{"bot": "casual"}] * 11, "Ada"]}
-    answers = at_once(*[lambda: api.post("/v1/games", json=body, headers=key)] * 20)
-    assert {answer.status_code for answer in answers} == {201}
+    responses = at_once(*[lambda: api.post("/v1/games", json=body, headers=key)] * 20)
+    assert {response.status_code for response in responses} == {201}
 
 
 def test_an_error_that_quotes_a_command_is_logged_without_its_arguments(serve, caplog):
@@ -65,34 +65,37 @@ def test_an_error_that_quotes_a_command_is_logged_without_its_arguments(serve, c
 
 @pytest.mark.anyio
 async def test_neither_a_long_queue_nor_a_stall_here_is_an_outage(redis, monkeypatch):
-    monkeypatch.setattr(link, "MAX_CONNECTIONS", 1)
+    monkeypatch.setattr(commands, "MAX_CONNECTIONS", 1)
+    monkeypatch.setattr(commands, "TIMEOUT_SECONDS", 0.5)
     store = RedisStore(redis.url)
     await store.ping()
     queue = asyncio.gather(*(store.load("none") for _ in range(50)))
     await asyncio.sleep(0)
-    time.sleep(1.1 * link.TIMEOUT_SECONDS)  # noqa: ASYNC251
+    time.sleep(1.1 * commands.TIMEOUT_SECONDS)  # noqa: ASYNC251
     assert await queue == [None] * 50
     await store.close()
 
 
 @pytest.mark.anyio
-async def test_a_queue_may_take_longer_than_the_time_limit(redis):
+async def test_a_queue_may_take_longer_than_the_time_limit(redis, monkeypatch):
+    monkeypatch.setattr(commands, "MAX_CONNECTIONS", 4)
+    monkeypatch.setattr(commands, "TIMEOUT_SECONDS", 0.5)
     nodes = nodes_at(redis.url)
-    sender = link.RedisLink(nodes)
-    slow_command = ("BLPOP", "none", str(link.TIMEOUT_SECONDS / 10))
-    queue = [sender.read("none", slow_command) for _ in range(12 * link.MAX_CONNECTIONS)]
+    sender = commands.CommandSender(nodes)
+    slow_command = ("BLPOP", "none", str(commands.TIMEOUT_SECONDS / 10))
+    queue = [sender.read("none", slow_command) for _ in range(12 * commands.MAX_CONNECTIONS)]
     assert await asyncio.gather(*queue) == [None] * len(queue)
     await nodes.close()
 
 
 @pytest.mark.anyio
 async def test_a_hung_redis_fails_a_whole_queue_at_once(own_redis, monkeypatch):
-    monkeypatch.setattr(link, "TIMEOUT_SECONDS", 0.2)
+    monkeypatch.setattr(commands, "TIMEOUT_SECONDS", 0.2)
     store = RedisStore(own_redis.url)
     own_redis.child.send_signal(signal.SIGSTOP)
-    queue = [store.ping() for _ in range(50 * link.MAX_CONNECTIONS)]
+    queue = [store.ping() for _ in range(50 * commands.MAX_CONNECTIONS)]
     try:
-        async with asyncio.timeout(25 * link.TIMEOUT_SECONDS):
+        async with asyncio.timeout(25 * commands.TIMEOUT_SECONDS):
             failures = await asyncio.gather(*queue, return_exceptions=True)
     finally:
         own_redis.child.send_signal(signal.SIGCONT)

@@ -7,30 +7,30 @@ from typing import Any, Literal, get_args
 from redis import exceptions
 
 from api.errors import ServiceError
-from api.stores.base import store_full, store_unavailable
-from api.stores.outage_log import OutageLog
+from api.stores.base import OutageLog, store_full, store_unavailable
 from api.stores.redis.nodes import REDIS_ERRORS, Command, Nodes
 
 TIMEOUT_SECONDS = 1.0
 MAX_CONNECTIONS = 32
 
-# Each can fail while the others work, as on a full Redis, so each has its own outages.
+# Each has its own outage log, since one can fail alone: a full Redis rejects only writes.
 _Activity = Literal["Reading from", "Writing to", "Checking"]
 
 
 class _NodeQueue:
-    """The commands for one node. Each node has its own, so a hung one holds up no other."""
+    """The commands for one node. Each node has its own, so a hung node blocks no other."""
 
     def __init__(self) -> None:
-        # The library's BlockingConnectionPool cannot tell a busy Redis from a hung one. With a
-        # timeout it fails a long queue that is moving; without, a hung queue takes long to fail.
+        # redis-py's BlockingConnectionPool cannot tell a busy Redis from a hung one. With a
+        # timeout, it fails a long queue that is still moving. Without one, every queued command
+        # waits its turn to time out.
         self.free_connections = asyncio.Semaphore(MAX_CONNECTIONS)
         self.outages = {activity: OutageLog(activity) for activity in get_args(_Activity)}
-        self.unanswered = 0
-        """How many commands have timed out since the node last answered one."""
+        self.timeouts = 0
+        """How many commands have timed out since the node last replied."""
 
 
-class RedisLink:
+class CommandSender:
     """Each call takes the key that decides which node gets the command."""
 
     def __init__(self, nodes: Nodes) -> None:
@@ -44,7 +44,7 @@ class RedisLink:
         await self._send(key, command, "Checking")
 
     async def write(self, key: str, command: Command) -> Any:
-        """The command may be sent twice, so it must be idempotent. It answers 0 to refuse."""
+        """Retries once, so the command must be idempotent. A reply of 0 means a write conflict."""
         try:
             return await self._send(key, command, "Writing to")
         except ServiceError as error:
@@ -52,37 +52,37 @@ class RedisLink:
                 raise
         if reply := await self._send(key, command, "Writing to"):
             return reply
-        # The retry was refused, but the first try may have worked before another write followed it.
-        # Returning that would make the caller repeat its move, so report an outage instead.
+        # The retry met a conflict. The first attempt may have worked and been followed by another
+        # write. Reporting a conflict would make the caller repeat its move, so report an outage.
         raise store_unavailable()
 
     async def _send(self, key: str, command: Command, activity: _Activity) -> Any:
-        node = self._nodes.holder_of(key)
+        node = self._nodes.node_for(key)
         queue = self._queues[node]
         outage = queue.outages[activity]
-        unanswered = queue.unanswered
+        timeouts_before = queue.timeouts
         async with queue.free_connections:
-            # If a command timed out while this one waited and Redis has answered none since, Redis
-            # is probably hung. Fail now instead of waiting for another timeout.
-            if queue.unanswered > unanswered:
+            # Another command timed out while this one waited, and there has been no reply since.
+            # Redis is probably hung, so fail now instead of waiting for another timeout.
+            if queue.timeouts > timeouts_before:
                 raise store_unavailable()
             try:
-                reply = await self._in_time(key, command)
+                reply = await self._execute_with_timeout(key, command)
             except REDIS_ERRORS as error:
                 outage.failed(error)
                 if isinstance(error, TimeoutError):
-                    queue.unanswered += 1
+                    queue.timeouts += 1
                 await self._nodes.recover(node, error)
-                raise _refusal_for(error) from None
-        queue.unanswered = 0
+                raise _service_error(error) from None
+        queue.timeouts = 0
         outage.ended()
         return reply
 
-    async def _in_time(self, key: str, command: Command) -> Any:
+    async def _execute_with_timeout(self, key: str, command: Command) -> Any:
         loop = asyncio.get_running_loop()
         async with asyncio.timeout(None) as limit:
-            # The last fifth of the time limit starts only when this timer fires. If this process
-            # stalls past the limit, it still has time to read a reply that arrived meanwhile.
+            # The timeout has two stages, so that a stall in this process is not blamed on Redis.
+            # After a stall, the last fifth is still left to read a reply that has already arrived.
             timer = loop.call_later(
                 0.8 * TIMEOUT_SECONDS, lambda: limit.reschedule(loop.time() + 0.2 * TIMEOUT_SECONDS)
             )
@@ -92,7 +92,7 @@ class RedisLink:
                 timer.cancel()
 
 
-def _refusal_for(error: Exception) -> ServiceError:
+def _service_error(error: Exception) -> ServiceError:
     match error:
         case exceptions.OutOfMemoryError():
             return store_full()
