@@ -16,7 +16,12 @@ from domain.rules.scorecard import Scorecard
 
 Json = dict[str, Any]
 
-_STORED_NAMES = {"principal": "party", "principal_base": "party_base"}
+_STORED_NAMES = {
+    "principal": "party",
+    "principal_base": "party_base",
+    "create_idempotency_record": "creation_receipt",
+    "idempotency_records": "receipts",
+}
 
 BY_STORED_NAMES = ConfigDict(alias_generator=lambda name: _STORED_NAMES.get(name, name))
 """The config of a `TypeAdapter` that reads what `stored_fields` wrote."""
