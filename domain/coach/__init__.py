@@ -1,1 +1,1 @@
-"""The exact coach: best moves, odds, game reviews and bots."""
+"""The coach: best moves, odds, forecasts, game reviews and bots. See docs/coach.md."""

@@ -1,26 +1,30 @@
 """Every legal choice in a position, with the total that it leads to and its chance of a goal."""
 
-from collections.abc import Mapping
-from functools import cache
+from functools import lru_cache
+from itertools import islice
 from typing import Annotated, Any, Literal
 
 import numpy as np
 from pydantic import Field, SerializeAsAny
 from typing_extensions import TypeAliasType
 
+from domain.coach import costs
 from domain.coach.box_scores import BoxScores
-from domain.coach.distribution import distribution
-from domain.coach.endgame import Endgame, endgame
+from domain.coach.distribution import distribution, is_cached
+from domain.coach.goal_table import GoalTable, cached_goal_table, goal_table
 from domain.coach.goals import CHANCE_DECIMALS, Goal, GoalName
-from domain.coach.keeps import ROW, Values, keep_values, keeps_of
+from domain.coach.keeps import Values, keeps_of
 from domain.coach.policy import DECIMALS
 from domain.coach.position import Position
-from domain.coach.solver import solution
+from domain.coach.solver import lacks_endgame_table, values_at
+from domain.coach.states import States
+from domain.coach.turn import choice_values
 from domain.coach.values import StateValues
 from domain.frozen import Frozen
 from domain.rules.categories import Category
 from domain.rules.dice import Dice, Faces, Thrown, in_order, thrown_to_keep
-from domain.rules.scorecard import placements
+
+_MOST_ROLLS_IN_CHEAP_ADVICE = 24  # Each takes about a tenth of a millisecond.
 
 
 class RerollChoice(Frozen):
@@ -36,7 +40,7 @@ class RerollChoice(Frozen):
     loss: float
     """The expected points given up against the best choice for points."""
     chance: float | None = None
-    """Of reaching the goal, with best play for it. Null for points, or with over six boxes open."""
+    """Of reaching the goal, with best play for it. Null for points, or before the endgame."""
 
 
 class ScoreChoice(Frozen):
@@ -45,14 +49,16 @@ class ScoreChoice(Frozen):
     action: Literal["score"] = "score"
     category: Category
     """The box to fill."""
+    column: int | None = None
+    """Counts from 1. Null on a card of one column."""
     points: int
-    """What is written in the box, without any bonus."""
+    """What is written in the box, before any multiplier, and without upper or Yahtzee bonuses."""
     expected_total: float
     """The mean final total after this choice, with best play for points from then on."""
     loss: float
     """The expected points given up against the best choice for points."""
     chance: float | None = None
-    """Of reaching the goal, with best play for it. Null for points, or with over six boxes open."""
+    """Of reaching the goal, with best play for it. Null for points, or before the endgame."""
 
 
 Choice = TypeAliasType(
@@ -72,7 +78,8 @@ class Advice(Frozen):
     chance: float | None = None
     """Of reaching the target, or of winning. Null for points."""
     exact: bool = True
-    """False if `chance` rests on a sample, because some card has over six boxes open."""
+    """False if the totals are estimates, as on a large card before its endgame, or if `chance`
+    rests on a sample. The endgame is the last six boxes, or three with saved rolls."""
 
 
 def advise(position: Position, values: StateValues | None = None) -> Advice:
@@ -80,85 +87,111 @@ def advise(position: Position, values: StateValues | None = None) -> Advice:
 
     Among equals, scores come first, in the card's order, and then the rerolls that keep most.
     """
-    return _advice(position, values or solution(position.rules))
+    return _advice(position, values_at(position, values))
 
 
-def advise_for(position: Position, goal: Goal | None) -> Advice:
-    """Heavy work, unless `goal` is None, which stands for points."""
-    if goal is None:
-        return advise(position)
-    rules, card, _, _ = position
-    payoff = goal.payoff(rules)
-    if position.is_endgame:
-        table = endgame(rules, card, payoff)
-        advice = _advice(position, solution(rules), table)
-        chance = advice.choices[0].chance if advice.choices else table.chance(card)
+def advise_for(position: Position, goal: Goal | None, *, must_score: bool = False) -> Advice:
+    """Heavy work, unless `goal` is None, which stands for points.
+
+    With `must_score` the only choices are boxes, and they get no first-roll bonus.
+    """
+    payoff = goal.payoff(position.rules) if goal else None
+    table = goal_table(position, payoff) if payoff and position.is_endgame else None
+    advice = _advice(position, values_at(position), table, must_score=must_score)
+    if goal is None or payoff is None:
+        return advice
+    if table:
+        chance = advice.choices[0].chance if advice.choices else table.chance(position)
     else:
-        advice, chance = advise(position), payoff.expected(distribution(position))
+        chance = payoff.expected(distribution(position))
     assert chance is not None
     exact = payoff.exact and position.is_endgame
     return advice.replace(goal=goal.name, chance=round(chance, CHANCE_DECIMALS), exact=exact)
 
 
-def _advice(position: Position, values: StateValues, table: Endgame | None = None) -> Advice:
-    rules, card, dice, _ = position
+def is_cheap(position: Position) -> bool:
+    """Whether `advise`, given the solution, takes no more than a few milliseconds here and now."""
+    return position.rolls_left <= _MOST_ROLLS_IN_CHEAP_ADVICE and not lacks_endgame_table(position)
+
+
+def advice_cost(position: Position, goal: Goal | None) -> float:
+    """Roughly what `advise_for` costs this process, given the solution, in solves of `official`."""
+    cost = costs.points_endgame_cost(position) if lacks_endgame_table(position) else 0.0
+    if goal is None:
+        return cost
+    opponents = [Position.between_turns(position.rules, card) for card in goal.opponents]
+    to_forecast = [each for each in opponents if not is_cached(each)]
+    if not position.is_endgame:
+        to_forecast += [] if is_cached(position) else [position]
+    elif to_forecast or not cached_goal_table(position, goal.payoff(position.rules)):
+        cost += costs.goal_table_cost(position)
+    return cost + sum(map(costs.forecast_cost, to_forecast))
+
+
+def _advice(
+    position: Position,
+    values: StateValues,
+    table: GoalTable | None = None,
+    *,
+    must_score: bool = False,
+) -> Advice:
+    rules, card, dice, rolls_left = position
     if dice is None:
-        return Advice(expected_total=round(values.expected_total(card), DECIMALS), choices=[])
-    box_scores = values.box_scores
-    state = np.array(box_scores.state(card))[:, None]
-    legal = placements(rules, card.filled, dice)
-    choices = _choices(position, dice, legal)
-    totals = _worth(position, dice, legal, box_scores, values.score_values(state) + state[3])
-    totals = totals.round(DECIMALS)
+        total = round(values.expected_total(position), DECIMALS)
+        return Advice(expected_total=total, choices=[], exact=values.exact)
+    box_scores, state = values.box_scores, values.box_scores.state(position)
+    first_roll = rules.is_first_roll(rolls_left) and not must_score
+    legal = card.placements(rules, dice, first_roll=first_roll)
+    rows = [box_scores.row_of(card, dice, cell, points) for cell, points in legal.items()]
+    keeps = keeps_of(in_order(dice))[1:] if rolls_left and not must_score else ()
+    # Choices start as plain fields, since validating them all at once is the fastest way.
+    choices: list[dict[str, Any]] = [
+        {"action": "score", "category": category, "column": column, "points": points}
+        for (category, column), points in legal.items()
+    ]
+    choices += [
+        {"action": "reroll", "keep_faces": keep, "reroll": thrown}
+        for keep, thrown in zip(keeps, _thrown_for_each_keep(dice), strict=False)
+    ]
+
+    def worth(score_values: Values) -> Values:
+        of_keeps = _keep_values(box_scores, state, score_values, keeps, rolls_left)
+        return np.concatenate([score_values[-1].take(rows), of_keeps])
+
+    totals = worth(values.score_values(state, rolls_left) + state.total).round(DECIMALS)
     best = totals.max()
     figures = {"expected_total": totals, "loss": (best - totals).round(DECIMALS)}
     ranking = [-totals]
     if table:
-        chances = _worth(
-            position, dice, legal, box_scores, table.score_values(box_scores.states(card))
-        )
-        figures["chance"] = chances.round(CHANCE_DECIMALS)
+        figures["chance"] = worth(table.score_values(state, rolls_left)).round(CHANCE_DECIMALS)
         ranking.append(-figures["chance"])
     for name, column in figures.items():
         for choice, figure in zip(choices, column.tolist(), strict=True):
             choice[name] = figure
     ranked = [choices[place] for place in np.lexsort(ranking).tolist()]
-    return Advice.model_validate({"expected_total": float(best), "choices": ranked})
+    fields = {"expected_total": float(best), "choices": ranked, "exact": values.exact}
+    return Advice.model_validate(fields)
 
 
-def _choices(position: Position, dice: Dice, legal: Mapping[Category, int]) -> list[dict[str, Any]]:
-    """As plain fields, since validating them all at once is faster than a model at a time."""
-    choices: list[dict[str, Any]] = [
-        {"action": "score", "category": box, "points": points} for box, points in legal.items()
-    ]
-    if position.rolls_left:
-        roll = in_order(dice)
-        ranks = tuple([roll.index(face) + 1 for face in dice])
-        choices += [
-            {"action": "reroll", "keep_faces": keep, "reroll": thrown}
-            for keep, thrown in zip(keeps_of(roll)[1:], _thrown_for_each_keep(ranks), strict=True)
-        ]
-    return choices
-
-
-def _worth(
-    position: Position,
-    dice: Dice,
-    legal: Mapping[Category, int],
+def _keep_values(
     box_scores: BoxScores,
-    after_score: Values,
+    state: States,
+    score_values: Values,
+    keeps: tuple[Faces, ...],
+    rolls_left: int,
 ) -> Values:
-    """What each of `_choices` is worth, given what each box score is."""
-    _, card, _, rolls_left = position
-    worth = after_score.take([box_scores.row_of(card, dice, *score) for score in legal.items()])
-    if not rolls_left:
-        return worth
-    after_roll = box_scores.roll_values(np.array([box_scores.bits(card.filled)]), after_score)
-    keeps = [ROW[keep] for keep in keeps_of(in_order(dice))[1:]]
-    return np.concatenate([worth, keep_values(after_roll[:, 0], rolls_left).take(keeps)])
+    if not keeps:
+        return np.empty(0)
+    values = next(islice(choice_values(box_scores, state, score_values), rolls_left, None))
+    return values.take(list(map(box_scores.keeps.row.__getitem__, keeps)))
 
 
-@cache
-def _thrown_for_each_keep(ranks: Dice) -> list[Thrown]:
-    """Only how the dice compare matters here, which leaves 541 cases of 7,776."""
+def _thrown_for_each_keep(dice: Dice) -> list[Thrown]:
+    """Only how the dice compare matters: 5 2 5 6 2 is treated as 3 1 3 5 1, which caches better."""
+    roll = in_order(dice)
+    return _thrown_by_ranks(tuple([roll.index(face) + 1 for face in dice]))
+
+
+@lru_cache(1024)  # Five dice can compare in 541 ways.
+def _thrown_by_ranks(ranks: Dice) -> list[Thrown]:
     return [thrown_to_keep(ranks, keep) for keep in keeps_of(in_order(ranks))[1:]]

@@ -23,7 +23,7 @@ def bot_goal(game: Game) -> Goal | None:
 
 
 def bot_move(game: Game, solved: Solution | None = None) -> Move:
-    """The next move of the bot on turn. It is heavy work with a goal, or if it has to solve."""
+    """The next move of the bot on turn. It is heavy work with a goal, or unless `is_cheap`."""
     bot, position = game.bot_on_turn, position_of(game)
     assert bot is not None
     if position.dice is None:
@@ -53,4 +53,4 @@ def advised_move(game: Game, advice: Advice) -> Move:
     best = advice.choices[0]
     if best.action == "reroll":
         return validate.reroll(game, reroll=best.reroll)
-    return validate.score(game, best.category)
+    return validate.score(game, best.category, column=best.column)

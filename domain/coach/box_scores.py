@@ -1,191 +1,272 @@
-"""Every way a turn can end, read off the engine into arrays. No scoring is stated here.
+"""Every way that a turn can end, as arrays. The points come from the engine's own scoring.
 
-An array of `states` has a row for each field of `State`, and a column for each state.
+A box score is a box with the points written in it, such as 12 in Fours. Each has a row in the
+arrays, for each column of the card in turn. A column's last row stands for an illegal choice.
 """
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import lru_cache, reduce
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from domain.coach.keeps import ROLLS, ROW, Indices, Values
-from domain.rules.categories import UPPER_BOX, UPPER_FACE, Category
-from domain.rules.dice import DICE_COUNT, Dice
-from domain.rules.possible_cards import FIVE_ALIKE
-from domain.rules.ruleset import Ruleset
-from domain.rules.scorecard import Scorecard, is_extra_yahtzee, placements
+from domain.coach.keeps import Indices, Keeps, Values, keeps_for
+from domain.coach.position import Position
+from domain.coach.states import States
+from domain.coach.upper_section import upper_section
+from domain.rules.categories import CATEGORIES, UPPER_BOX, UPPER_FACE, Category
+from domain.rules.dice import FACES, Dice
+from domain.rules.ruleset import Cell, Ruleset
+from domain.rules.scorecard import YAHTZEE_CELL, Scorecard
 
-_FIVE_ALIKE_ROWS = np.array([ROW[roll] for roll in FIVE_ALIKE])
-_SHIFTS = np.array([[0], [15], [16], [23]])  # Fifteen boxes, one bit, and a subtotal up to 105.
-# Any split of the card gives the same answers. Within these parts most rolls score alike.
-_PARTS_OF_CARD = (slice(0, 3), slice(3, 6), slice(6, None))
-
-
-class State(NamedTuple):
-    """A card between turns. Its total makes no difference to the points still to come."""
-
-    filled: int
-    """One bit for each box."""
-    yahtzee_earns: int
-    """1 if an extra Yahtzee would earn its bonus, else 0."""
-    upper_subtotal: int
-    """Counted no further than the threshold of the bonus."""
-    total: int
-    """Without the upper bonus, which counts as paid at the end."""
+_NO_CELL = 1 << 62
 
 
 class BoxScore(NamedTuple):
     category: Category
     points: int
-    extra_yahtzee: bool
+    is_extra_yahtzee: bool
 
 
-class Distinct(NamedTuple):
-    """A table without its repeated columns, so that work on each is done once."""
+class Effects(NamedTuple):
+    """What box scores do to a state, apart from its total. The last axis has an entry for each."""
 
-    columns: Indices
-    places: Indices
-    """For each of the original columns, its place in `columns`."""
+    cell: Indices
+    """The index in `BoxScores.cells`."""
+    bit: Indices
+    must_be_filled: Indices
+    """The bits of the cells that a forced order puts first."""
+    makes_yahtzee: Indices
+    upper_points: Indices
+    """A row for each column of the card."""
+
+
+class _Alternatives(NamedTuple):
+    """For each of some rolls, the rows to choose from. Rolls with equal lists share the work."""
+
+    lists: Indices
+    """The distinct lists, side by side."""
+    list_of_roll: Indices
 
     @classmethod
-    def among(cls, table: Indices) -> "Distinct":
-        columns, places = np.unique(table, axis=1, return_inverse=True)
-        return cls(columns, places.ravel())
+    def of(cls, rows_by_roll: Indices) -> "_Alternatives":
+        numbers: dict[tuple[int, ...], int] = {}
+        lists = rows_by_roll.reshape(-1, rows_by_roll.shape[-1]).tolist()
+        of_roll = [numbers.setdefault(tuple(rows), len(numbers)) for rows in lists]
+        return cls(np.array(list(numbers)).T.copy(), np.reshape(of_roll, rows_by_roll.shape[:-1]))
+
+    def best(self, row_values: Values) -> Values:
+        best: Values = np.maximum.reduce(row_values.take(self.lists, axis=0))
+        return best.take(self.list_of_roll, axis=0)
 
 
 class BoxScores:
-    """Each box score has a row in the arrays. A last row stands for a box that is not legal."""
-
     def __init__(self, rules: Ruleset) -> None:
         if not rules.has_coach:
             raise ValueError("The coach needs rules under which every turn fills a box.")
         self.rules = rules
-        self.bit = {box: 1 << place for place, box in enumerate(rules.categories)}
-        self.upper_bits = self.bits(UPPER_FACE)
-        self.has_extra_yahtzees = bool(rules.joker or rules.yahtzee_bonus)
-        self.row: dict[BoxScore, int] = {}
+        self.upper = upper_section(rules)
+        # In this order, the upper boxes have each column's lowest bits.
+        self.cells = sorted(rules.cells, key=lambda c: (c.column, CATEGORIES.index(c.category)))
+        self.bit = {cell: 1 << place for place, cell in enumerate(self.cells)}
+        self.full_card = self.bits(self.cells)
+        self.column_shifts = len(rules.boxes) * np.arange(len(rules.columns))
+        self.tracks_yahtzee = rewards_second_yahtzee(rules)
+        self._has_extra_yahtzees = self.tracks_yahtzee or bool(rules.joker)
+        self._yahtzee_bit = self.bits([YAHTZEE_CELL])
+        self._lower_bits = self.bits(c for c in self.cells if c.category not in UPPER_FACE)
+        rolls = self.keeps.rolls
+        self._own_bits = np.array([self.bits([Cell(UPPER_BOX[roll[0]])]) for roll in rolls])
+        self._alike = np.array([self.keeps.row[(face,) * rules.dice_count] for face in FACES])
 
-        ordinary = np.array([self._number((), roll) for roll in ROLLS])
-        ordinary_count = len(self.row)
-        self._legal = np.stack([ordinary] * 4)
-        """By `_situation`, roll and box: the row of its score."""
-        if self.has_extra_yahtzees:
-            for roll in FIVE_ALIKE:
-                for situation, filled in enumerate(_situations(rules, roll), start=1):
-                    self._legal[situation, ROW[roll]] = self._number(filled, roll)
-        self._own_bits = np.array([self.bit.get(UPPER_BOX[roll[0]], 0) for roll in ROLLS])
-        upper_open = (
-            ~np.arange(self.upper_bits + 1)[:, None] & [self.bits([box]) for box in UPPER_FACE] > 0
-        )
-        self._upper_points_to_come = upper_open @ [
-            DICE_COUNT * face for face in UPPER_FACE.values()
+        self._row: dict[BoxScore, int] = {}
+        self._legal = self._read_scores()
+        """Rows in the first column, by: is it a first roll, `_situation`, roll, and box."""
+        self._rows_in_column = len(self._row) + 1
+        self._legal %= self._rows_in_column
+        self._ordinary = [
+            [_Alternatives.of(legal[0][:, part]) for part in self._parts()] for legal in self._legal
         ]
-        self._lower_bits = self.bits(rules.categories) - self.upper_bits
+        self._extra = [_Alternatives.of(legal[:, self._alike]) for legal in self._legal]
 
-        effects = [self.state(Scorecard(filled={box: points})) for box, points, _ in self.row]
-        self.effects = np.array([*effects, State(self.bits(rules.categories), 0, 0, 0)]).T
-        """For each row, the state of a card that holds nothing else."""
-        self.distinct_effects = Distinct.among(self.effects[:3])
-        self.extra_rows = slice(ordinary_count, len(self.row))
-        self.of_rolls = [Distinct.among(p) for part in _PARTS_OF_CARD if len(p := ordinary.T[part])]
-        """For each part of the card and each roll, its rows when no joker applies."""
-
-    def bits(self, boxes: Iterable[Category]) -> int:
-        return sum([self.bit.get(box, 0) for box in boxes])
-
-    def state(self, card: Scorecard) -> State:
-        return State(
-            self.bits(card.filled),
-            int(card.extra_yahtzee_bonus(self.rules, FIVE_ALIKE[0]) > 0),
-            min(card.upper_subtotal, self.rules.upper_bonus_threshold),
-            sum(card.filled.values()) + card.yahtzee_bonus,
+        self.points = np.outer(rules.columns, [*(score.points for score in self._row), 0]).ravel()
+        """For each row, multiplied."""
+        self._is_extra = np.tile(
+            [*(score.is_extra_yahtzee for score in self._row), False], len(rules.columns)
         )
+        self.extra_rows = np.flatnonzero(self._is_extra)
+        self.yahtzee_bonus = rules.yahtzee_bonus * rules.columns[0]
+        self.effects, self.effect_of_row = self._distinct_effects()
 
-    def states(self, *cards: Scorecard) -> Indices:
-        return self._merged(np.array([self.state(card) for card in cards]).T)
+    @property
+    def keeps(self) -> Keeps:
+        return keeps_for(self.rules.dice_count)
 
-    def after(self, states: Indices, rows: Indices) -> Indices:
-        """Each state once its row has been scored."""
-        filled, earns, subtotal, total = states
-        box, starts_earning, upper_points, points = self.effects.take(rows, axis=1)
-        subtotal = np.minimum(subtotal + upper_points, self.rules.upper_bonus_threshold)
-        total = total + points + (rows >= self.extra_rows.start) * earns * self.rules.yahtzee_bonus
-        return self._merged(np.array([filled | box, earns | starts_earning, subtotal, total]))
+    def bits(self, cells: Iterable[Cell]) -> int:
+        return sum([self.bit.get(cell, 0) for cell in cells])
 
-    def _merged(self, states: Indices) -> Indices:
-        """A subtotal from which the bonus cannot be won counts as 0, which leaves fewer states."""
-        filled, _, subtotal, _ = states
-        within_reach = self._upper_points_to_come.take(filled & self.upper_bits)
-        subtotal *= subtotal + within_reach >= self.rules.upper_bonus_threshold
-        return states
+    def upper_bits(self, filled: Indices, column: int) -> Indices:
+        """The filled upper boxes of a column, which counts from 0."""
+        bits: Indices = (filled >> self.column_shifts[column]) & self.upper.all_bits
+        return bits
 
-    def row_of(self, card: Scorecard, dice: Dice, category: Category, points: int) -> int:
-        extra = self.has_extra_yahtzees and is_extra_yahtzee(card.filled, dice)
-        return self.row[BoxScore(category, points, extra)]
+    def state(self, position: Position) -> States:
+        """The position's card, as it stood at the start of the turn."""
+        rules, card = self.rules, position.card
+        total, subtotals = card.yahtzee_bonus * rules.columns[0], []
+        for column in rules.layout:
+            total += column.multiplier * sum(filter(None, map(card.filled.get, column.cells)))
+            subtotals.append(min(card.upper_subtotal(column), rules.upper_bonus_threshold))
+        has_yahtzee = self.tracks_yahtzee and card.has_yahtzee
+        numbers = [self.bits(card.filled), has_yahtzee, position.saved_rolls, total, *subtotals]
+        array = np.array(numbers)[:, None]
+        state = States(array[0], array[1], array[4:], array[2], array[3])
+        return self._forgetting_lost_bonuses(state)
 
-    def open_rows(self, filled: Indices) -> NDArray[np.bool_]:
-        """For each row and card, whether the row's box is open and the score can occur."""
-        is_open: NDArray[np.bool_] = self.effects[0, :, None] & filled == 0
-        is_open[self.extra_rows] &= filled & self.bit.get(Category.YAHTZEE, 0) > 0
-        is_open[-1] = False
+    def after(self, states: States, rows: Indices, rolls_left: Indices | int = 0) -> States:
+        """Each state once its row has been scored, with so many rolls left unused."""
+        effects, effect = self.effects, self.effect_of_row.take(rows)
+        filled = states.filled | effects.bit.take(effect)
+        subtotals = states.subtotals + effects.upper_points.take(effect, axis=1)
+        bonus = self._is_extra.take(rows) * states.has_yahtzee * self.yahtzee_bonus
+        after = States(
+            filled,
+            states.has_yahtzee | effects.makes_yahtzee.take(effect),
+            np.minimum(subtotals, self.upper.threshold),
+            rolls_left * (self.rules.saved_rolls & (filled != self.full_card)),
+            states.total + self.points.take(rows) + bonus,
+        )
+        return self._forgetting_lost_bonuses(after)
+
+    def row_of(self, card: Scorecard, dice: Dice, cell: Cell, points: int) -> int:
+        is_extra = self._has_extra_yahtzees and card.is_extra_yahtzee(dice)
+        return self._first_row(cell) + self._row[BoxScore(cell.category, points, is_extra)]
+
+    def open_effects(self, filled: Indices) -> NDArray[np.bool_]:
+        """By effect and state: whether the card allows the effect's cell to be filled next."""
+        bit, required = self.effects.bit[:, None], self.effects.must_be_filled[:, None]
+        is_open: NDArray[np.bool_] = filled & (bit | required) == required
         return is_open
 
-    def legal_rows(self, filled: Indices, rolls: Indices) -> Indices:
-        """For each card with its roll, a row for each box. Filled boxes are not left out."""
-        return self._legal[self._situation(filled, rolls), rolls]
+    def open_rows(self, filled: Indices) -> NDArray[np.bool_]:
+        """By row and state: whether some roll could end the turn with that box score."""
+        is_open = self.open_effects(filled).take(self.effect_of_row, axis=0)
+        is_open[self.extra_rows] &= filled & self._yahtzee_bit > 0
+        return is_open
 
-    def roll_values(self, filled: Indices, after: Values) -> Values:
-        """What each roll is worth in its best box, given what each row is worth to each state."""
-        best_by_part = [
-            np.maximum.reduce(after.take(rows, axis=0)).take(places, axis=0)
-            for rows, places in self.of_rolls
-        ]
-        values: Values = reduce(lambda best, part: np.maximum(best, part, out=best), best_by_part)
-        if self.has_extra_yahtzees and (filled & self.bit[Category.YAHTZEE]).any():
-            by_situation = after.take(self._legal[:, _FIVE_ALIKE_ROWS], axis=0).max(axis=2)
-            situation = self._situation(filled, _FIVE_ALIKE_ROWS[:, None])
-            values[_FIVE_ALIKE_ROWS] = np.take_along_axis(by_situation, situation[None], axis=0)[0]
+    def rows_for(
+        self, states: States, rolls: Indices, rolls_left: Indices, cells: Iterable[Cell]
+    ) -> Indices:
+        """For each state with its roll, the row that it scores in each cell, even a filled one."""
+        is_first_roll = np.equal(rolls_left, self.rules.rolls_per_turn - 1).astype(np.intp)
+        boxes, offsets = np.array(
+            [(self.rules.categories.index(c.category), self._first_row(c)) for c in cells]
+        ).T
+        rows: Indices = self._legal[is_first_roll, self._situation(states, rolls), rolls]
+        return np.asarray(rows[:, boxes] + offsets)
+
+    def roll_values(self, states: States, row_values: Values, *, first_roll: bool) -> Values:
+        """By roll and state: the value of the roll's best box, given the value of each row."""
+        if len(self.rules.columns) > 1:
+            row_values = row_values.reshape(-1, self._rows_in_column, states.size).max(axis=0)
+        by_part = [part.best(row_values) for part in self._ordinary[first_roll]]
+        values: Values = reduce(lambda best, part: np.maximum(best, part, out=best), by_part)
+        if self._has_extra_yahtzees and (states.filled & self._yahtzee_bit).any():
+            by_situation = self._extra[first_roll].best(row_values)
+            situation = self._situation(states, self._alike[:, None])
+            values[self._alike] = np.take_along_axis(by_situation, situation[None], axis=0)[0]
         return values
 
-    def _situation(self, filled: Indices, rolls: Indices) -> Indices:
-        """0 with the Yahtzee box open, and then 1 to 3 as `_situations` lists them."""
-        extra = filled & self.bit.get(Category.YAHTZEE, 0) > 0
-        own_filled = filled & self._own_bits[rolls] > 0
+    def _forgetting_lost_bonuses(self, states: States) -> States:
+        """Once a bonus is out of reach its subtotal counts as 0, which leaves fewer states."""
+        for column, subtotal in enumerate(states.subtotals):
+            most = subtotal + self.upper.most_to_come.take(self.upper_bits(states.filled, column))
+            subtotal *= most >= self.upper.threshold
+        return states
+
+    def _first_row(self, cell: Cell) -> int:
+        return ((cell.column or 1) - 1) * self._rows_in_column
+
+    def _situation(self, states: States, rolls: Indices) -> Indices:
+        """0 while the Yahtzee box is open, and then 1 to 6, as `_situations` lists them."""
+        filled = states.filled
+        own_box_filled = filled & self._own_bits[rolls] > 0
         lower_filled = filled & self._lower_bits == self._lower_bits
-        situation: Indices = extra * (1 + own_filled * (1 + lower_filled))
+        number = 1 + own_box_filled * (1 + lower_filled) + 3 * states.has_yahtzee
+        situation: Indices = number * (filled & self._yahtzee_bit > 0)
         return situation
 
-    def _number(self, filled: Iterable[Category], roll: Dice) -> list[int]:
-        """The row of the roll's score in each box. A score that is new gets the next row."""
-        filled = set(filled)
-        extra, legal = is_extra_yahtzee(filled, roll), placements(self.rules, filled, roll)
-        return [
-            self.row.setdefault(BoxScore(box, legal[box], extra), len(self.row))
-            if box in legal
-            else -1
-            for box in self.rules.categories
-        ]
+    def _read_scores(self) -> Indices:
+        """Asks the engine about one column in any order. A new box score gets the next row."""
+        rules = self.rules
+        # A forced order leaves one open box to choose, so the joker has nothing to force.
+        joker = "free" if rules.joker and rules.order == "down" else rules.joker
+        rules = replace(rules, columns=(1,), order="any", joker=joker)
+
+        def rows(card: Scorecard, roll: Dice, first_roll: bool) -> list[int]:
+            legal = card.placements(rules, roll, first_roll=first_roll)
+            is_extra = card.is_extra_yahtzee(roll)
+            return [
+                self._row.setdefault(BoxScore(cell.category, legal[cell], is_extra), len(self._row))
+                if cell in legal
+                else -1
+                for cell in rules.cells
+            ]
+
+        tables = []
+        for first_roll in (False, True) if rules.first_roll_bonuses else (False,):
+            table = np.array([[rows(Scorecard(), r, first_roll) for r in self.keeps.rolls]] * 7)
+            for row in self._alike if self._has_extra_yahtzees else ():
+                roll = self.keeps.rolls[row]
+                table[1:, row] = [rows(card, roll, first_roll) for card in _situations(rules, roll)]
+            tables.append(table)
+        return np.array([tables[0], tables[-1]])
+
+    def _parts(self) -> list[list[int]]:
+        """Splits the boxes so that, within a part, many rolls score alike. It only saves time."""
+        parts: dict[object, list[int]] = {}
+        for place, box in enumerate(self.rules.boxes):
+            face = UPPER_FACE.get(box.category)
+            kind = face <= 3 if face else (box.needs_pattern and box.pays == "matched_dice",)
+            parts.setdefault(kind, []).append(place)
+        return list(parts.values())
+
+    def _distinct_effects(self) -> tuple[Effects, Indices]:
+        """Many rows have the same effect: all those of Chance, for one."""
+        rules, numbers, effect_of_row = self.rules, dict[tuple[int, ...], int](), []
+        for column in rules.layout:
+            cells = dict(zip(rules.categories, column.cells, strict=True))
+            for category, points, _ in self._row:
+                cell = cells[category]
+                above = column.cells[: column.cells.index(cell)] if rules.order == "down" else ()
+                makes_yahtzee = self.tracks_yahtzee and cell == YAHTZEE_CELL and points > 0
+                counted = min(points, self.upper.threshold)
+                upper_points = [counted * (cell in each.upper_cells) for each in rules.layout]
+                place = self.cells.index(cell)
+                effect = (place, 1 << place, self.bits(above), makes_yahtzee, *upper_points)
+                effect_of_row.append(numbers.setdefault(effect, len(numbers)))
+            illegal = (0, 0, _NO_CELL, 0, *[0] * len(rules.columns))
+            effect_of_row.append(numbers.setdefault(illegal, len(numbers)))
+        table = np.array(list(numbers)).T.copy()
+        return Effects(table[0], table[1], table[2], table[3], table[4:]), np.array(effect_of_row)
 
 
-def packed(states: Indices) -> Indices:
-    """One number for each state, which is quicker to sort and to look up."""
-    keys: Indices = np.bitwise_or.reduce(states << _SHIFTS[: len(states)])
-    return keys
+def rewards_second_yahtzee(rules: Ruleset) -> bool:
+    return bool(rules.yahtzee_bonus) or any(box.needs_yahtzee for box in rules.boxes)
 
 
-def unpacked(keys: Indices) -> Indices:
-    states: Indices = keys >> _SHIFTS
-    states[:-1] &= (1 << np.diff(_SHIFTS, axis=0)) - 1
-    return states
+def _situations(rules: Ruleset, roll: Dice) -> list[Scorecard]:
+    """A card for each way that the rules can treat an extra Yahtzee.
 
-
-def _situations(rules: Ruleset, roll: Dice) -> list[set[Category]]:
-    """The emptiest card for each way that a joker rule can treat an extra Yahtzee."""
-    own_box = UPPER_BOX[roll[0]]
-    lower = rules.box.keys() - UPPER_FACE.keys()
-    return [{Category.YAHTZEE}, {Category.YAHTZEE, own_box}, {*lower, own_box}]
+    Filled are the Yahtzee box; then also the roll's upper box; then also every lower box. The
+    Yahtzee box is scratched on the first three cards, and holds points on the last three.
+    """
+    own_box = Cell(UPPER_BOX[roll[0]])
+    lower = [cell for cell in rules.cells if cell.category not in UPPER_FACE]
+    filled = [[YAHTZEE_CELL], [YAHTZEE_CELL, own_box], [*lower, own_box]]
+    return [Scorecard(dict.fromkeys(cells, points)) for points in (0, 1) for cells in filled]
 
 
 @lru_cache(64)

@@ -1,25 +1,27 @@
 """The chance of each final total when playing for points: exact in the endgame, else sampled."""
 
+from collections.abc import Iterator
+from threading import Lock
 from typing import NamedTuple
 
 import numpy as np
+from cachetools import LRUCache
 
-from domain.coach.bounded_cache import BoundedCache
-from domain.coach.box_scores import packed, unpacked
-from domain.coach.keeps import KEEPS, ROW, Indices, Values, chances_after_throw
-from domain.coach.policy import TurnPolicy, batches
+from domain.coach.box_scores import box_scores
+from domain.coach.costs import sampled_games
+from domain.coach.keeps import Indices, Values
+from domain.coach.policy import TurnPolicy
 from domain.coach.position import Position
 from domain.coach.self_play import self_play
-from domain.coach.solver import solution
-from domain.rules.dice import in_order
+from domain.coach.solver import values_at
+from domain.coach.states import Batch, Groups, States, batches, sort_keys
+from domain.coach.values import StateValues
+from domain.rules.dice import Faces, in_order
 
-# By the Dvoretzky-Kiefer-Wolfowitz inequality, fewer than one such sample in 7,000 is off by 0.02
-# in the chance of reaching any total.
-SAMPLED_GAMES = 12_000
-
-_STATES_AT_ONCE = 24  # Each has a choice for all 252 rolls, so few fit the CPU's cache.
+_STATES_AT_ONCE = 24  # Each has a choice for every roll, so few fit the CPU's cache.
+_OUTCOMES_AT_ONCE = 200_000  # About 15 MB.
 _CACHE_BYTES = 16 * 2**20
-_BYTES_A_KEY = 2048
+_BYTES_OF_A_KEY = 2048
 
 
 class Distribution(NamedTuple):
@@ -33,69 +35,135 @@ class Distribution(NamedTuple):
         return cls(np.array([total]), np.ones(1), exact=True)
 
 
-_gains: BoundedCache[object, Distribution] = BoundedCache(_CACHE_BYTES)
+class _Outcomes(NamedTuple):
+    """States that play can lead to, each with its chance."""
+
+    states: States
+    chances: Values
+
+    @classmethod
+    def merged(cls, parts: list["_Outcomes"]) -> "_Outcomes":
+        """Adds up the chances of equal states."""
+        states = States.joined([part.states for part in parts])
+        groups = Groups.by(states.keys(states.total, states.saved_rolls))
+        chances = _sums(groups.of_item, np.concatenate([part.chances for part in parts]))
+        return cls(states.take(groups.first), chances)
+
+
+class _Endings(NamedTuple):
+    """Ways for turns to end. Each array has an entry for each way."""
+
+    turn: Indices
+    row: Indices
+    """The box score."""
+    saved_rolls: Indices
+    chance: Values
+
+
+_points_to_come: LRUCache[object, Distribution] = LRUCache(
+    _CACHE_BYTES, lambda found: 2 * found.totals.nbytes + _BYTES_OF_A_KEY
+)
+_cache_lock = Lock()
 
 
 def distribution(position: Position) -> Distribution:
     """The same each time. Cards that differ only in their totals share the work."""
-    rules, card, dice, rolls_left = position
-    *state, total = solution(rules).box_scores.states(card)[:, 0].tolist()
-    key = (rules.essentials, rules.categories, *state, in_order(dice or ()), rolls_left)
-    if (gains := _gains.get(key)) is None:
+    key, total = _key_and_total(position)
+    with _cache_lock:
+        to_come = _points_to_come.get(key)
+    if to_come is None:
         found = _exact(position) if position.is_endgame else _sampled(position)
-        gains = found._replace(totals=found.totals - total)
-        _gains.put(key, gains, 2 * gains.totals.nbytes + _BYTES_A_KEY)
-    return gains._replace(totals=gains.totals + total)
+        to_come = found._replace(totals=found.totals - total)
+        with _cache_lock:
+            _points_to_come[key] = to_come
+    return to_come._replace(totals=to_come.totals + total)
+
+
+def is_cached(position: Position) -> bool:
+    return _key_and_total(position)[0] in _points_to_come
+
+
+def _key_and_total(position: Position) -> tuple[object, int]:
+    rules, _, dice, rolls_left = position
+    *state, total = np.vstack(box_scores(rules.essentials).state(position)).ravel().tolist()
+    return (rules.essentials, rules.categories, *state, in_order(dice or ()), rolls_left), total
 
 
 def _sampled(position: Position) -> Distribution:
-    totals, counts = np.unique(self_play(position, SAMPLED_GAMES, "forecast"), return_counts=True)
-    return Distribution(totals, counts / SAMPLED_GAMES, exact=False)
+    games = sampled_games(position)
+    totals, counts = np.unique(self_play(position, games, "forecast"), return_counts=True)
+    return Distribution(totals, counts / games, exact=False)
 
 
 def _exact(position: Position) -> Distribution:
-    rules, card, dice, _ = position
-    solved = solution(rules)
-    states = solved.box_scores.states(card)
-    chances: Values = np.ones(1)
-    held = ROW[in_order(dice or ())]
-    throws = position.throws_left
-    for _ in range(len(rules.boxes) - len(card.filled)):
-        reached, weights = [], []
-        for distinct, members, columns in batches(states, _STATES_AT_ONCE):
-            endings = _endings(TurnPolicy(rules, solved, distinct), held, throws)[:, columns]
-            rows, places = endings.nonzero()
-            reached.append(packed(solved.box_scores.after(states[:, members[places]], rows)))
-            weights.append(endings[rows, places] * chances[members[places]])
-        keys, chances = _summed(np.concatenate(reached), np.concatenate(weights))
-        states = unpacked(keys)
-        held, throws = ROW[()], rules.rolls_per_turn
-    return Distribution(*_summed(solved.final_totals(states), chances), exact=True)
+    values = values_at(position)
+    outcomes = _Outcomes(values.box_scores.state(position), np.ones(1))
+    kept, throws = in_order(position.dice or ()), np.array([position.throws_left])
+    for _ in range(position.open_cells):
+        parts, waiting = [], 0
+        for part in _after_turn(position, values, outcomes, kept, throws):
+            parts.append(part)
+            if (waiting := waiting + part.states.size) > _OUTCOMES_AT_ONCE:
+                parts, waiting = [_Outcomes.merged(parts)], 0
+        outcomes = _Outcomes.merged(parts)
+        kept, throws = (), position.rules.rolls_per_turn + outcomes.states.saved_rolls
+    totals, of_state = np.unique(values.final_totals(outcomes.states), return_inverse=True)
+    return Distribution(totals, _sums(of_state, outcomes.chances), exact=True)
 
 
-def _endings(policy: TurnPolicy, held: int, throws: int) -> Values:
-    """For each of the policy's states, the chance that its turn ends with each box score."""
-    score_rows, width = policy.after_score.shape
-    chances: Values = np.zeros((len(KEEPS), width))
-    chances[held] = 1
-    for rolls_left in reversed(range(throws)):
-        of_rolls = chances_after_throw(chances)
-        rolls, columns = of_rolls.nonzero()
-        chosen = (
-            policy.keeps(columns, rolls, rolls_left)
-            if rolls_left
-            else policy.scores(columns, rolls)
-        )
-        height = len(KEEPS) if rolls_left else score_rows
-        chances = _added_up(chosen * width + columns, of_rolls[rolls, columns], height * width)
-        chances = chances.reshape(height, width)
-    return chances
+def _after_turn(
+    position: Position, values: StateValues, before: _Outcomes, kept: Faces, throws: Indices
+) -> Iterator[_Outcomes]:
+    """Where a turn leads from each state, a part at a time. A state may come up more than once."""
+    states, chances = before
+    for batch in batches(states, states.keys(), _STATES_AT_ONCE):
+        lengths = throws[batch.members]
+        policy = TurnPolicy(position.rules, values, batch.states, int(lengths.max()))
+        # States that differ only in their totals have the same turn.
+        turns = Groups.by(sort_keys(batch.group, lengths))
+        endings = _endings(policy, batch.group[turns.first], kept, lengths[turns.first])
+        for ending, state in _pairs(batch, turns, endings.turn):
+            after = values.box_scores.after(
+                states.take(state), endings.row[ending], endings.saved_rolls[ending]
+            )
+            yield _Outcomes(after, endings.chance[ending] * chances[state])
 
 
-def _summed(keys: Indices, weights: Values) -> tuple[Indices, Values]:
-    distinct, places = np.unique(keys, return_inverse=True)
-    return distinct, _added_up(places, weights, len(distinct))
+def _pairs(batch: Batch, turns: Groups, turn: Indices) -> Iterator[tuple[Indices, Indices]]:
+    """Pairs each ending with each state that has its turn. Yields their indices, in parts."""
+    counts = np.diff(turns.bounds)[turn]
+    for endings in np.array_split(np.arange(len(turn)), counts.sum() // _OUTCOMES_AT_ONCE + 1):
+        sizes = counts[endings]
+        ending = endings.repeat(sizes)
+        within_turn = np.arange(len(ending)) - (sizes.cumsum() - sizes).repeat(sizes)
+        yield ending, batch.members[turns.order[turns.bounds[turn[ending]] + within_turn]]
 
 
-def _added_up(places: Indices, weights: Values, length: int) -> Values:
-    return np.bincount(places, weights, length).astype(np.float64, copy=False)
+def _endings(policy: TurnPolicy, state: Indices, kept: Faces, throws: Indices) -> _Endings:
+    """Follows turns that start from these states of the policy, with so many throws each."""
+    box_scores, keeps, size = policy.box_scores, policy.box_scores.keeps, len(state)
+    has_next_turn = np.bitwise_count(box_scores.full_card - policy.states.filled[0]) > 1
+    saves = box_scores.rules.saved_rolls and has_next_turn
+    ends_alike = not (box_scores.rules.saved_rolls or box_scores.rules.first_roll_bonuses)
+    held: Values = np.zeros((len(keeps.all), size))
+    ended = np.zeros((throws.max() if saves else 1, len(box_scores.points) * size))
+    for rolls_left in reversed(range(throws.max())):
+        held[keeps.row[kept], throws == rolls_left + 1] = 1
+        of_rolls = keeps.chances_after_throw(held)
+        roll, turn = of_rolls.nonzero()
+        # Turns that differ only in their length share each choice.
+        same = Groups.by(roll * policy.states.size + state[turn])
+        keep = policy.keeps(state[turn[same.first]], roll[same.first], rolls_left)[same.of_item]
+        held = _sums(keep * size + turn, of_rolls[roll, turn], held.size).reshape(-1, size)
+        if ends_alike and rolls_left:
+            continue  # A roll that is kept whole can wait for the last throw to be scored.
+        roll, turn = held[: len(keeps.rolls)].nonzero()
+        row = policy.scores(state[turn], roll, np.full_like(roll, rolls_left))
+        ended[rolls_left * saves] += _sums(row * size + turn, held[roll, turn], ended.shape[1])
+        held[: len(keeps.rolls)] = 0
+    saved_rolls, index = ended.nonzero()
+    return _Endings(index % size, index // size, saved_rolls, ended[saved_rolls, index])
+
+
+def _sums(groups: Indices, chances: Values, length: int = 0) -> Values:
+    return np.bincount(groups, chances, length).astype(np.float64, copy=False)

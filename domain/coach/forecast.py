@@ -3,7 +3,7 @@
 from domain.coach.advice import advise
 from domain.coach.distribution import Distribution, distribution
 from domain.coach.goals import CHANCE_DECIMALS, beating
-from domain.coach.position import Position, position_of
+from domain.coach.position import Position, position_of_seat
 from domain.errors import InputError
 from domain.frozen import Frozen
 from domain.game.state import Game
@@ -21,9 +21,9 @@ class Forecast(Frozen):
     """The final total when playing for points."""
 
     expected_total: float
-    """As in advice. It never rests on a sample."""
+    """As in advice. It never rests on a sample of games."""
     exact: bool
-    """False if `totals` are from a sample, because over six boxes are open."""
+    """False if `totals` are sampled: with over six boxes open (three with saved rolls)."""
     totals: list[TotalChance]
     """In ascending order."""
 
@@ -42,7 +42,7 @@ class GameForecast(Frozen):
     """How a game is likely to end, if all play for points."""
 
     exact: bool
-    """False if the chances rest on a sample, because some card has over six boxes open."""
+    """False if any card's final total is sampled, as in a position's forecast."""
     players: list[PlayerForecast]
     """One for each seat, in order."""
 
@@ -89,12 +89,8 @@ def game_forecast(game: Game) -> GameForecast:
 def _still_playing(game: Game) -> dict[int, Position]:
     if game.status == "finished":
         return {}
-    positions = {
-        seat: Position.between_turns(game.rules, player.card)
-        for seat, player in enumerate(game.players)
-        if not player.has_left
-    }
-    return positions | ({game.turn.seat: position_of(game)} if game.turn else {})
+    seats = [seat for seat, player in enumerate(game.players) if not player.has_left]
+    return {seat: position_of_seat(game, seat) for seat in seats}
 
 
 def _settled(game: Game) -> dict[int, Distribution]:

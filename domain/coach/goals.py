@@ -19,7 +19,7 @@ CHANCE_DECIMALS = 6
 
 
 class Payoff(NamedTuple):
-    """The chance of success with each total from `low`. Beyond either end it stays the same."""
+    """The chance of success with each total from `low` up. Beyond either end it stays the same."""
 
     low: int
     chances: Values
@@ -62,7 +62,8 @@ def beating(others: Sequence[Distribution]) -> Payoff:
     ties = np.zeros((len(others) + 1, high - low + 1))
     ties[0] = 1
     for other in others:
-        chances = np.bincount(other.totals + 1, other.probabilities, high + 2)  # From -1.
+        # `low` can be -1, so index 0 stands for that total.
+        chances = np.bincount(other.totals + 1, other.probabilities, high + 2)
         equal, lower = chances[low + 1 :], (chances.cumsum() - chances)[low + 1 :]
         ties = ties * lower + np.roll(ties, 1, axis=0) * equal
     shares = (ties / np.arange(1, len(ties) + 1)[:, None]).sum(axis=0)
@@ -82,8 +83,12 @@ def goal_in(game: Game, name: GoalName | None, target: int | None = None) -> Goa
     """For the seat on turn; None is for points. Takes arguments that `check_goal_form` accepts."""
     if name != "win":
         return None if target is None else Goal(target)
-    seat = game.current_turn.seat
-    others = [p.card for other, p in enumerate(game.players) if other != seat and not p.has_left]
-    if not others:
+    if not (others := opponents_in(game)):
         raise RuleError("not_available", "There is no other player to beat. Give a target instead.")
     return Goal(opponents=others)
+
+
+def opponents_in(game: Game) -> list[Scorecard]:
+    """The cards that the seat on turn has to beat."""
+    seat = game.current_turn.seat
+    return [p.card for other, p in enumerate(game.players) if other != seat and not p.has_left]

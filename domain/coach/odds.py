@@ -5,17 +5,17 @@ from functools import cache, lru_cache
 
 import numpy as np
 
-from domain.coach.keeps import ROLLS, ROW, keep_values, keeps_of
-from domain.coach.position import checked_rolls_left
+from domain.coach.keeps import Values, keeps_for, keeps_of
+from domain.coach.position import check_turn
 from domain.frozen import Frozen
-from domain.rules.boxes import Box
 from domain.rules.categories import Category
-from domain.rules.dice import DICE_COUNT, SIDES, Dice, Faces, in_order
-from domain.rules.house_rules import MAX_ROLLS_PER_TURN
+from domain.rules.dice import SIDES, Dice, Faces, in_order
+from domain.rules.patterns import Pattern
+from domain.rules.possible_cards import most_saved_rolls
 from domain.rules.ruleset import Ruleset
 
-# Chances are counted out of every way that the longest turn can fall, so each is a whole number.
-_CERTAIN = SIDES ** (DICE_COUNT * MAX_ROLLS_PER_TURN)
+MAX_ROLLS_LEFT = 40
+"""All that Maxi Yatzy can have. The fractions then have nearly 200 digits."""
 
 
 class BoxOdds(Frozen):
@@ -28,7 +28,7 @@ class BoxOdds(Frozen):
     fraction: str
     """The exact chance in lowest terms, such as "347897/7558272", "1/1" or "0/1"."""
     keep_faces: Faces | None
-    """The faces to keep for that chance; all five if they qualify. Null without dice or rolls."""
+    """The faces to keep for that chance; all if they qualify. Null without dice or rolls."""
 
 
 class Odds(Frozen):
@@ -39,20 +39,25 @@ class Odds(Frozen):
 
 
 def odds(rules: Ruleset, dice: Dice | None = None, rolls_left: int | None = None) -> Odds:
-    """From these dice with so many rolls left or, given neither, over a whole turn."""
-    throws, held = checked_rolls_left(rules, dice, rolls_left), in_order(dice or ())
-    # Labels and points make no difference, and without them there are few patterns to cache.
-    patterns = [box._replace(label="", pays=None) for box in rules.boxes if box.needs_pattern]
-    return Odds(odds=tuple([_box_odds(pattern, held, throws) for pattern in patterns]))
+    """From these dice with so many rolls left or, given neither, over a turn with none saved."""
+    most = rules.rolls_per_turn - 1 + most_saved_rolls(rules, len(rules.cells) - 1)
+    check_turn(rules, dice, rolls_left, min(most, MAX_ROLLS_LEFT))
+    throws = rules.rolls_per_turn if rolls_left is None else rolls_left
+    held, boxes = in_order(dice or ()), [box for box in rules.boxes if box.needs_pattern]
+    found = [_box_odds(b.category, b.pattern, rules.dice_count, held, throws) for b in boxes]
+    return Odds(odds=tuple(found))
 
 
 @lru_cache(4096)
-def _box_odds(pattern: Box, held: Faces, throws: int) -> BoxOdds:
-    keeps, ways = keeps_of(held) if throws else (held,), _ways(pattern, throws)
-    best = max(keeps, key=lambda keep: ways[ROW[keep]])
-    chance = Fraction(ways[ROW[best]], _CERTAIN)
+def _box_odds(
+    category: Category, pattern: Pattern, dice_count: int, held: Faces, throws: int
+) -> BoxOdds:
+    keeps, row = keeps_of(held) if throws else (held,), keeps_for(dice_count).row
+    ways = _ways(pattern, dice_count, throws)
+    best = max(keeps, key=lambda keep: ways[row[keep]])
+    chance = Fraction(ways[row[best]], SIDES ** (dice_count * throws))
     return BoxOdds(
-        category=pattern.category,
+        category=category,
         probability=float(chance),
         fraction=f"{chance.numerator}/{chance.denominator}",
         keep_faces=best if len(keeps) > 1 else None,
@@ -60,8 +65,16 @@ def _box_odds(pattern: Box, held: Faces, throws: int) -> BoxOdds:
 
 
 @cache
-def _ways(pattern: Box, throws: int) -> list[int]:
-    """Each keep's chance of the pattern."""
-    final = np.array([pattern.qualifies(roll) * _CERTAIN for roll in ROLLS], object)
-    ways: list[int] = (keep_values(final, throws) if throws else final).tolist()
-    return ways
+def _ways(pattern: Pattern, dice_count: int, throws: int) -> Values:
+    """For each keep, how many of the ways that so many throws can fall lead to the pattern."""
+    keeps = keeps_for(dice_count)
+    if not throws:
+        ways = np.zeros(len(keeps.all), object)
+        ways[: len(keeps.rolls)] = [int(pattern.match(roll) is not None) for roll in keeps.rolls]
+        return ways
+    ways = _ways(pattern, dice_count, throws - 1) * SIDES**dice_count
+    keeps.choose_best_keeps(ways)
+    keeps.average_over_throws(ways)
+    # Most of these long integers are equal. Sharing them takes a tenth of the memory.
+    shared: dict[int, int] = {}
+    return np.array([shared.setdefault(count, count) for count in ways.tolist()], object)

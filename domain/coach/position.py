@@ -4,11 +4,13 @@ from typing import NamedTuple
 
 from domain.errors import InputError
 from domain.game.state import Game
-from domain.rules.dice import Dice
+from domain.rules.dice import Dice, check_dice_count
+from domain.rules.possible_cards import most_saved_rolls
 from domain.rules.ruleset import Ruleset
 from domain.rules.scorecard import Scorecard
 
 ENDGAME_BOXES = 6
+ENDGAME_BOXES_WITH_SAVED_ROLLS = 3
 
 
 class Position(NamedTuple):
@@ -16,21 +18,47 @@ class Position(NamedTuple):
     card: Scorecard
     dice: Dice | None
     rolls_left: int
-    """A whole turn's rolls while there are no dice."""
+    """With any saved rolls, so the card's own count is never read. Without dice, a whole turn's."""
 
     @classmethod
     def between_turns(cls, rules: Ruleset, card: Scorecard) -> "Position":
-        return cls(rules, card, None, rules.rolls_per_turn)
+        return cls(rules, card, None, card.rolls_in_turn(rules))
+
+    @classmethod
+    def opening(cls, rules: Ruleset) -> "Position":
+        return cls.between_turns(rules, Scorecard())
 
     @property
     def throws_left(self) -> int:
-        """Dice that are showing count as a throw that keeps all five."""
+        """Dice that are showing count as one more throw, in which all of them are kept."""
         return self.rolls_left + (self.dice is not None)
+
+    @property
+    def saved_rolls(self) -> int:
+        """The fewest that this turn can have started with."""
+        return max(self.throws_left - self.rules.rolls_per_turn, 0)
+
+    @property
+    def open_cells(self) -> int:
+        return len(self.rules.cells) - len(self.card.filled)
 
     @property
     def is_endgame(self) -> bool:
         """Whether so few boxes are open that every way to finish can be followed."""
-        return len(self.rules.boxes) - len(self.card.filled) <= ENDGAME_BOXES
+        return self.open_cells <= endgame_boxes(self.rules)
+
+    def most_saved_with(self, open_cells: int) -> int:
+        """The most rolls that can be saved by the time that so few cells are open."""
+        return self.saved_rolls + most_saved_rolls(self.rules, self.open_cells - open_cells)
+
+    def can_follow(self, earlier: "Position") -> bool:
+        """Goes by the filled cells and the saved rolls, and not by the points."""
+        has_its_cells = earlier.card.filled.keys() <= self.card.filled.keys()
+        return has_its_cells and self.saved_rolls <= earlier.most_saved_with(self.open_cells)
+
+
+def endgame_boxes(rules: Ruleset) -> int:
+    return ENDGAME_BOXES_WITH_SAVED_ROLLS if rules.saved_rolls else ENDGAME_BOXES
 
 
 def position_of(game: Game) -> Position:
@@ -39,32 +67,38 @@ def position_of(game: Game) -> Position:
     return Position(game.rules, game.players[turn.seat].card, turn.dice, turn.rolls_left)
 
 
+def position_of_seat(game: Game, seat: int) -> Position:
+    if game.turn and game.turn.seat == seat:
+        return position_of(game)
+    return Position.between_turns(game.rules, game.players[seat].card)
+
+
 def checked_position(
     rules: Ruleset, card: Scorecard, dice: Dice | None = None, rolls_left: int | None = None
 ) -> Position:
-    """Refuses a turn that cannot occur on this card."""
+    """Rejects a turn that cannot occur on this card."""
     if dice is not None and card.is_full(rules):
         raise InputError(
             "The card is full, so there is no box for these dice.", "dice", code="conflict"
         )
-    return Position(rules, card, dice, checked_rolls_left(rules, dice, rolls_left))
+    most = rules.rolls_per_turn - 1 + most_saved_rolls(rules, len(card.filled))
+    check_turn(rules, dice, rolls_left, most)
+    if rolls_left is None:
+        return Position.between_turns(rules, card)
+    return Position(rules, card, dice, rolls_left)
 
 
-def checked_rolls_left(rules: Ruleset, dice: Dice | None, rolls_left: int | None) -> int:
-    """Dice and the rolls left come together. With neither, the whole turn is left."""
-    if dice is None:
-        if rolls_left is not None:
-            raise InputError(
-                "Give rolls_left only together with dice.", "rolls_left", code="conflict"
-            )
-        return rules.rolls_per_turn
-    if rolls_left is None or not 0 <= rolls_left < rules.rolls_per_turn:
+def check_turn(rules: Ruleset, dice: Dice | None, rolls_left: int | None, most: int) -> None:
+    """Dice and the rolls left come together, or not at all."""
+    check_dice_count(rules.dice_count, dice, "dice")
+    if dice is None and rolls_left is not None:
+        raise InputError("Give rolls_left only together with dice.", "rolls_left", code="conflict")
+    if dice is not None and (rolls_left is None or not 0 <= rolls_left <= most):
         raise InputError(
-            f"With dice, give rolls_left: 0 to {rules.rolls_per_turn - 1}.",
+            f"With dice, give rolls_left: 0 to {most}.",
             "rolls_left",
             code="required" if rolls_left is None else "out_of_range",
         )
-    return rolls_left
 
 
 def require_coach(rules: Ruleset) -> None:

@@ -1,17 +1,19 @@
 """A finished game, split for each player into what the dice gave and what the choices cost."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
-from domain.coach.advice import Advice, Choice, advise
+from domain.coach.advice import Advice, Choice, advise, advise_for
+from domain.coach.goals import Goal, opponents_in
 from domain.coach.policy import DECIMALS
-from domain.coach.position import Position, position_of
+from domain.coach.position import Position, position_of_seat
 from domain.frozen import Frozen
 from domain.game.history import History
 from domain.game.moves import Move, RerollMove, RollMove, ScoreMove, WriteMove
 from domain.game.reducer import opening
 from domain.game.state import Game, Setup
-from domain.rules.categories import Category
-from domain.rules.dice import Dice, Thrown, in_order, kept_faces
+from domain.rules.dice import Dice, in_order, kept_faces
+from domain.rules.ruleset import Cell
 from domain.rules.scorecard import Scorecard
 
 _TurnMove = RollMove | RerollMove | ScoreMove | WriteMove
@@ -32,6 +34,8 @@ class Decision(Frozen):
     """The best choice; the same as `chosen` if none was better."""
     loss: float
     """The expected points given up."""
+    played_to_win: bool = False
+    """True if the choice gave up points, and was the best for the goal `win` at the time."""
 
 
 class PlayerReview(Frozen):
@@ -56,49 +60,56 @@ class Review(Frozen):
 
     players: list[PlayerReview]
     """One for each seat, in order."""
+    exact: bool = True
+    """False if some figures are estimates, as on a large card. Their errors count as luck."""
+
+
+class _Step(NamedTuple):
+    before: Game
+    move: _TurnMove
 
 
 def review(setup: Setup, moves: Iterable[Move]) -> Review:
     """Takes the whole log of a finished game."""
     history = History(opening(setup))
-    standing: dict[int, tuple[Position, _TurnMove]] = {}
+    steps: dict[int, _Step] = {}
     for move in moves:
         if isinstance(move, _TurnMove):
-            standing[move.number] = _position_of_seat(history.game, move.seat), move
+            steps[move.number] = _Step(history.game, move)
         elif move.action == "undo":
-            standing.pop(move.undone, None)
+            steps.pop(move.undone, None)
         history.add(move)
-    game = history.game
-    return Review(
-        players=[
-            _review_seat(game, seat, [step for step in standing.values() if step[1].seat == seat])
-            for seat in range(len(game.players))
-        ]
-    )
+    game, players, exact = history.game, [], True
+    for seat in range(len(game.players)):
+        card = setup.players[seat].card if seat < len(setup.players) else Scorecard()
+        at_start = advise(Position.between_turns(game.rules, card))
+        own_steps = [step for step in steps.values() if step.move.seat == seat]
+        players.append(_review_seat(game, seat, at_start, own_steps))
+        exact &= at_start.exact
+    return Review(players=players, exact=exact)
 
 
-def _review_seat(game: Game, seat: int, steps: list[tuple[Position, _TurnMove]]) -> PlayerReview:
-    rules, starters = game.rules, game.setup.players
-    first_card = starters[seat].card if seat < len(starters) else Scorecard()
-    advice = advise(Position.between_turns(rules, first_card))
+def _review_seat(game: Game, seat: int, advice: Advice, steps: list[_Step]) -> PlayerReview:
+    """Follows the expected total from move to move. Any change that no choice made is luck."""
     par = expected = advice.expected_total
     luck = 0.0
     decisions = []
-    for position, move in steps:
-        dice = position.dice
-        if move.action == "reroll" and dice and move.thrown:
-            decisions.append(_decision(move, dice, advice, _as_reroll(advice, dice, move.thrown)))
+    for step in steps:
+        move, position = step.move, position_of_seat(step.before, seat)
+        if move.action == "reroll" and move.thrown:
+            decisions.append(_decision(step, move, position, advice))
             expected = decisions[-1].chosen.expected_total
         if by_luck := _after_luck(position, move):
-            dice, advice = by_luck.dice, advise(by_luck)
+            position = by_luck
+            advice = advise_for(position, None, must_score=move.action == "score")
             luck += advice.expected_total - expected
             expected = advice.expected_total
-        if move.action == "score" and dice:
-            decisions.append(_decision(move, dice, advice, _as_score(advice, move.category)))
+        if move.action == "score":
+            decisions.append(_decision(step, move, position, advice))
             expected = decisions[-1].chosen.expected_total
     return PlayerReview(
         seat=seat,
-        total=game.players[seat].card.total(rules),
+        total=game.players[seat].card.total(game.rules),
         par=par,
         luck=round(luck, DECIMALS),
         loss=round(sum(decision.loss for decision in decisions), DECIMALS),
@@ -106,41 +117,37 @@ def _review_seat(game: Game, seat: int, steps: list[tuple[Position, _TurnMove]])
     )
 
 
-def _position_of_seat(game: Game, seat: int) -> Position:
-    if game.turn and game.turn.seat == seat:
-        return position_of(game)
-    return Position.between_turns(game.rules, game.players[seat].card)
-
-
 def _after_luck(position: Position, move: _TurnMove) -> Position | None:
     """Where the move puts the player through no known choice: by new dice, or by written points."""
     if move.action == "write":
-        card = position.card.written(move.category, move.points, move.yahtzee_bonus)
-        ends_turn = move.previous is None
-        return (
-            Position.between_turns(position.rules, card)
-            if ends_turn
-            else position._replace(card=card)
-        )
+        cell, saved_rolls = Cell(move.category, move.column), move.saved_rolls or 0
+        card = position.card.written(cell, move.points, move.yahtzee_bonus, saved_rolls)
+        if move.previous is None:
+            return Position.between_turns(position.rules, card)
+        return position._replace(card=card)
     if move.action != "score":
         return position._replace(dice=move.dice, rolls_left=position.rolls_left - 1)
-    if position.dice and in_order(position.dice) == in_order(move.dice):
+    if _is_among_choices(position, move):
         return None
-    # A score that brings its own dice does not say how many rolls they took: take it as all.
-    return position._replace(dice=move.dice, rolls_left=0)
+    # The score brought its own dice, so all that is known of the turn is how it ended.
+    return position._replace(dice=move.dice, rolls_left=move.saved_rolls or 0)
 
 
-def _as_reroll(advice: Advice, dice: Dice, thrown: Thrown) -> Choice:
-    keep = in_order(kept_faces(dice, thrown))
-    choice = next(c for c in advice.choices if c.action == "reroll" and c.keep_faces == keep)
-    return choice.replace(reroll=thrown)
+def _is_among_choices(position: Position, move: ScoreMove) -> bool:
+    rules, card, dice, rolls_left = position
+    if dice is None or in_order(dice) != in_order(move.dice):
+        return False
+    legal = card.placements(rules, dice, first_roll=rules.is_first_roll(rolls_left))
+    points = legal.get(Cell(move.category, move.column))
+    return points == move.points and move.saved_rolls in (None, rolls_left)
 
 
-def _as_score(advice: Advice, category: Category) -> Choice:
-    return next(c for c in advice.choices if c.action == "score" and c.category is category)
-
-
-def _decision(move: _TurnMove, dice: Dice, advice: Advice, chosen: Choice) -> Decision:
+def _decision(
+    step: _Step, move: RerollMove | ScoreMove, position: Position, advice: Advice
+) -> Decision:
+    dice = position.dice
+    assert dice is not None
+    chosen = _choice_made(move, dice, advice)
     return Decision(
         move=move.number,
         round=move.round,
@@ -148,4 +155,27 @@ def _decision(move: _TurnMove, dice: Dice, advice: Advice, chosen: Choice) -> De
         chosen=chosen,
         best=advice.choices[0] if chosen.loss else chosen,
         loss=chosen.loss,
+        played_to_win=bool(chosen.loss) and _is_best_to_win(step.before, move, position),
     )
+
+
+def _choice_made(move: RerollMove | ScoreMove, dice: Dice, advice: Advice) -> Choice:
+    if move.action == "score":
+        scores = (choice for choice in advice.choices if choice.action == "score")
+        return next(c for c in scores if (c.category, c.column) == (move.category, move.column))
+    assert move.thrown is not None
+    keep = in_order(kept_faces(dice, move.thrown))
+    choice = next(c for c in advice.choices if c.action == "reroll" and c.keep_faces == keep)
+    return choice.replace(reroll=move.thrown)
+
+
+def _is_best_to_win(game: Game, move: RerollMove | ScoreMove, position: Position) -> bool:
+    """Before the endgame, the best choice to win is the best for points."""
+    opponents = opponents_in(game)
+    if not (position.is_endgame and opponents and position.dice):
+        return False
+    goal = Goal(opponents=opponents)
+    brought_dice = position != position_of_seat(game, move.seat)
+    advice = advise_for(position, goal, must_score=brought_dice)
+    chosen, best = _choice_made(move, position.dice, advice), advice.choices[0]
+    return (chosen.chance, chosen.loss) == (best.chance, best.loss)

@@ -2,52 +2,32 @@
 
 import numpy as np
 
-from domain.coach.keeps import ROW, Indices, thrown
-from domain.coach.policy import TurnPolicy, batches
+from domain.coach.keeps import Indices
+from domain.coach.policy import DiceStream, play_turn
 from domain.coach.position import Position
-from domain.coach.solver import solution
-from domain.rules.dice import DICE_COUNT, SIDES, in_order
-from domain.rules.seeds import draw
+from domain.coach.solver import values_at
+from domain.coach.values import StateValues
+from domain.rules.dice import in_order
 
-_GAMES_AT_ONCE = 100_000  # More would share more states, but take more than some 30 MB.
-
-
-class DiceStream:
-    """Dice from a seed. NumPy keeps a bit generator's raw stream the same across versions."""
-
-    def __init__(self, seed: str) -> None:
-        self._generator = np.random.SFC64(draw(seed, "self-play"))
-
-    def draw(self, games: int) -> Indices:
-        """Five faces from 0 to 5 for each game, as `thrown` takes them."""
-        number = (self._generator.random_raw(games) % SIDES**DICE_COUNT).astype(np.intp)
-        return np.array(np.unravel_index(number, (SIDES,) * DICE_COUNT))
+# More games would share more work, but need more than about 30 MB. Saved rolls need more dice.
+_GAMES_AT_ONCE = 100_000
+_GAMES_AT_ONCE_WITH_SAVED_ROLLS = 20_000
 
 
 def self_play(position: Position, games: int, seed: str) -> Indices:
     """The final total of each game that is played on from the position."""
-    stream = DiceStream(seed)
-    sizes = [min(_GAMES_AT_ONCE, games - start) for start in range(0, games, _GAMES_AT_ONCE)]
-    return np.concatenate([_play(position, size, stream) for size in sizes])
+    rules = position.rules
+    values, stream = values_at(position), DiceStream(seed, rules.dice_count)
+    at_once = _GAMES_AT_ONCE_WITH_SAVED_ROLLS if rules.saved_rolls else _GAMES_AT_ONCE
+    sizes = [min(at_once, games - start) for start in range(0, games, at_once)]
+    return np.concatenate([_play(position, values, size, stream) for size in sizes])
 
 
-def _play(position: Position, games: int, stream: DiceStream) -> Indices:
-    rules, card, dice, _ = position
-    solved = solution(rules)
-    states = solved.box_scores.states(card).repeat(games, axis=1)
-    held = np.full(games, ROW[in_order(dice or ())])
-    throws = position.throws_left
-    for _ in range(len(rules.boxes) - len(card.filled)):
-        drawn = [stream.draw(games) for _ in range(throws)]
-        rows = np.empty(games, np.intp)
-        for distinct, members, columns in batches(states):
-            # Single precision is twice as fast, and errs only between choices that all but tie.
-            policy = TurnPolicy(rules, solved, distinct, np.float32)
-            keeps = held[members]
-            for rolls_left in reversed(range(throws)):
-                rolls = thrown(keeps, drawn[rolls_left].take(members, axis=1))
-                keeps = policy.keeps(columns, rolls, rolls_left)
-            rows[members] = policy.scores(columns, keeps)
-        states = solved.box_scores.after(states, rows)
-        held, throws = np.full(games, ROW[()]), rules.rolls_per_turn
-    return solved.final_totals(states)
+def _play(position: Position, values: StateValues, games: int, stream: DiceStream) -> Indices:
+    states = values.box_scores.state(position).take(np.zeros(games, np.intp))
+    if position.open_cells:
+        kept = in_order(position.dice or ())
+        states = play_turn(position.rules, values, states, stream, kept, position.throws_left)
+    for _ in range(position.open_cells - 1):
+        states = play_turn(position.rules, values, states, stream)
+    return values.final_totals(states)

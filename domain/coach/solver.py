@@ -1,74 +1,92 @@
-"""Backward induction over the whole solitaire game, from the full card to the empty one."""
+"""Getting the values that the coach plays by, and keeping them."""
 
+from dataclasses import replace
 from threading import Lock
 
-import numpy as np
+from cachetools import LRUCache
 
-from domain.coach.bounded_cache import BoundedCache
-from domain.coach.keeps import BATCH, Indices, Values, turn_values
-from domain.coach.stages import Stage, stages
+from domain.coach import costs
+from domain.coach.endgame_cache import EndgameCache
+from domain.coach.exact import ExactValues
+from domain.coach.position import Position
 from domain.coach.values import StateValues
+from domain.errors import RuleError
+from domain.rules.named_rulesets import RULESETS
 from domain.rules.ruleset import Ruleset
 
+Solution = ExactValues
+"""The values of a whole game. It can be pickled."""
+
 CACHE_BYTES = 128 * 2**20
+_ENDGAME_CACHE_BYTES = 64 * 2**20
 _BYTES_BESIDE_THE_TABLE = 2**18
+_NAMED_WITHOUT_JOKER = {replace(rules.essentials, joker=None) for rules in RULESETS.values()}
 
 
-class Solution(StateValues):
-    """The values under best play to the end of the game."""
-
-    def __init__(self, rules: Ruleset) -> None:
-        super().__init__(rules)
-        shape = (1 << len(rules.boxes), 2 if rules.yahtzee_bonus else 1, len(self.bonus))
-        self.table: Values = np.broadcast_to(self.bonus, shape).copy()
-
-    def to_come(self, filled: Indices, earns: Indices, subtotal: Indices) -> Values:
-        _, earn_states, subtotals = self.table.shape
-        # A flat index saves a fifth of the solve.
-        values: Values = self.table.take((filled * earn_states + earns) * subtotals + subtotal)
-        return values
+def solution_cache(max_bytes: int = CACHE_BYTES) -> LRUCache[Ruleset, Solution]:
+    return LRUCache(max_bytes, lambda solved: solved.nbytes + _BYTES_BESIDE_THE_TABLE)
 
 
-_solutions: BoundedCache[Ruleset, Solution] = BoundedCache(CACHE_BYTES)
-_solving = Lock()
+# House rules can neither evict the solution of a named rule set, nor make it wait.
+_named_solutions: dict[Ruleset, Solution] = {}
+_solutions = solution_cache()
+_solving_named, _solving_other, _cache_lock = Lock(), Lock(), Lock()
+_endgames = EndgameCache[ExactValues](_ENDGAME_CACHE_BYTES)
+
+
+def solve(rules: Ruleset) -> Solution:
+    if not costs.is_solved(rules):
+        raise RuleError("not_available", "This card is too large for the coach to solve.")
+    return ExactValues(Position.opening(rules.essentials))
+
+
+def solve_cost(rules: Ruleset) -> float:
+    """Roughly what `solve` costs, in solves of `official`."""
+    return costs.exact_cost(rules.essentials)
 
 
 def solution(rules: Ruleset) -> Solution:
     """From the cache, or solved now. Callers that arrive during a solve wait for it."""
     if solved := cached_solution(rules):
         return solved
-    with _solving:
+    with _solving_named if _is_named(rules) else _solving_other:
         return cached_solution(rules) or remember(solve(rules))
 
 
 def cached_solution(rules: Ruleset) -> Solution | None:
-    """Never waits."""
-    return _solutions.get(rules.essentials)
+    """Never waits for a solve."""
+    with _cache_lock:
+        return _named_solutions.get(rules.essentials) or _solutions.get(rules.essentials)
 
 
 def remember(solved: Solution) -> Solution:
-    solved.table.flags.writeable = False
-    _solutions.put(solved.rules, solved, solved.table.nbytes + _BYTES_BESIDE_THE_TABLE)
+    with _cache_lock:
+        (_named_solutions if _is_named(solved.rules) else _solutions)[solved.rules] = solved
     return solved
 
 
-def solve(rules: Ruleset) -> Solution:
-    solved = Solution(rules)
-    for stage in stages(solved.box_scores):
-        _solve_stage(solved, stage)
-        _copy_from_stand_ins(solved, stage)
-    return solved
+def values_at(position: Position, values: StateValues | None = None) -> StateValues:
+    """The values to play by from here on: the rules' solution, unless `values` are given.
+
+    In the endgame, an estimate gives way to a small exact table.
+    """
+    if (
+        needs_endgame_table(position)
+        if values is None
+        else position.is_endgame and not values.exact
+    ):
+        return _endgames.find_or_make(position, lambda: ExactValues(position))
+    return values or solution(position.rules)
 
 
-def _solve_stage(solved: Solution, stage: Stage) -> None:
-    for start in range(0, stage.states.shape[1], BATCH):
-        states = stage.states[:, start : start + BATCH]
-        final = solved.box_scores.roll_values(states[0], solved.score_values(states, np.float32))
-        solved.table[tuple(states)] = turn_values(final, solved.rules.rolls_per_turn)
+def needs_endgame_table(position: Position) -> bool:
+    return position.is_endgame and not costs.is_solved(position.rules)
 
 
-def _copy_from_stand_ins(solved: Solution, stage: Stage) -> None:
-    """A subtotal is worth as much as its stand-in, but for a bonus that only one has won."""
-    difference = solved.bonus - solved.bonus[stage.stand_in]
-    for table in solved.table.swapaxes(0, 1):
-        table[stage.filled] = table[stage.filled[:, None], stage.stand_in] + difference
+def lacks_endgame_table(position: Position) -> bool:
+    return needs_endgame_table(position) and not _endgames.find(position)
+
+
+def _is_named(rules: Ruleset) -> bool:
+    """With any joker rule. All of their solutions together take about 30 MB."""
+    return replace(rules.essentials, joker=None) in _NAMED_WITHOUT_JOKER

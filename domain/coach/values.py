@@ -4,45 +4,73 @@ import numpy as np
 
 from domain.coach.box_scores import box_scores
 from domain.coach.keeps import Indices, Values
+from domain.coach.position import Position
+from domain.coach.states import States
 from domain.rules.ruleset import Ruleset
-from domain.rules.scorecard import Scorecard, upper_bonus
+from domain.rules.scorecard import upper_bonus
 
 
 class StateValues:
-    """Looks no further than this turn: all that is to come after it is the upper bonus."""
+    """Values a state as if the game ended there, as the casual bot does. Subclasses look further.
+
+    They differ only in `to_come`, which is the points that a state can still expect, its upper
+    bonuses included. Arrays that go by saved rolls are laid out as `turn.py` describes.
+    """
+
+    exact = True
 
     def __init__(self, rules: Ruleset) -> None:
         self.rules = rules = rules.essentials
         self.box_scores = box_scores(rules)
         subtotals = range(rules.upper_bonus_threshold + 1)
-        self.bonus = np.array([upper_bonus(rules, subtotal) for subtotal in subtotals], np.float32)
-        self._points = self.box_scores.effects[3, :, None].astype(np.float32)
+        bonuses = [upper_bonus(rules, subtotal) for subtotal in subtotals]
+        self.bonuses = np.outer(rules.columns, bonuses).astype(np.float32)
+        """By column and subtotal, multiplied."""
+        self._points = self.box_scores.points[:, None].astype(np.float32)
 
-    def to_come(self, filled: Indices, earns: Indices, subtotal: Indices) -> Values:
-        """The points that each state can still expect, its upper bonus included."""
-        return self.bonus.take(subtotal)
+    def to_come(self, states: States, most_saved: int) -> Values:
+        """By saved rolls, up to `most_saved`, and state. The states' own saved rolls are unused."""
+        return self._bonuses_won(states.subtotals)[None]
 
-    def expected_total(self, card: Scorecard) -> float:
-        """Between turns."""
-        filled, earns, subtotal, total = np.array(self.box_scores.state(card))
-        return int(total) + float(self.to_come(filled, earns, subtotal))
+    def to_come_after_effects(self, states: States, most_saved: int) -> Values:
+        """By saved rolls, effect and state. An effect that is not open may have any value."""
+        effects = self.box_scores.effects
+        subtotals = states.subtotals[:, None] + effects.upper_points[..., None]
+        successors = states._replace(
+            filled=states.filled | effects.bit[:, None],
+            has_yahtzee=states.has_yahtzee | effects.makes_yahtzee[:, None],
+            subtotals=np.minimum(subtotals, self.rules.upper_bonus_threshold, out=subtotals),
+        )
+        return self.to_come(successors, most_saved)
 
-    def final_totals(self, states: Indices) -> Indices:
+    def score_values(
+        self, states: States, rolls_left: int, dtype: type[np.floating] = np.float64
+    ) -> Values:
+        """The points of each box score plus all that follows it, with up to so many rolls left.
+
+        By saved rolls, row and state. A row that is not open has minus infinity.
+        """
+        box_scores = self.box_scores
+        to_come = self.to_come_after_effects(states, rolls_left * self.rules.saved_rolls)
+        np.copyto(to_come, -np.inf, where=~box_scores.open_effects(states.filled))
+        after = to_come.take(box_scores.effect_of_row, axis=1)
+        after += self._points
+        values: Values = after.astype(dtype, copy=False)
+        if box_scores.yahtzee_bonus:
+            bonus = states.has_yahtzee * box_scores.yahtzee_bonus
+            values[:, box_scores.extra_rows] += bonus.astype(dtype)
+        return values
+
+    def expected_total(self, position: Position) -> float:
+        """At the start of the position's turn."""
+        state = self.box_scores.state(position)
+        return int(state.total[0]) + float(self.to_come(state, position.saved_rolls)[-1, 0])
+
+    def final_totals(self, states: States) -> Indices:
         """Of full cards."""
-        totals: Indices = states[3] + self.bonus.take(states[2]).astype(np.intp)
+        totals: Indices = states.total + self._bonuses_won(states.subtotals).astype(np.intp)
         return totals
 
-    def score_values(self, states: Indices, dtype: type[np.floating] = np.float64) -> Values:
-        """The points of each row with all that follows it; minus infinity where it is not legal."""
-        filled, earns, subtotal = states[:3]
-        effects, places = self.box_scores.distinct_effects
-        box, starts_earning, upper_points = effects[:, :, None]
-        subtotal = np.minimum(subtotal + upper_points, self.rules.upper_bonus_threshold)
-        to_come = self.to_come(filled | box, earns | starts_earning, subtotal)
-        to_come[filled & box > 0] = -np.inf
-        after = to_come.take(places, axis=0)
-        after += self._points
-        after[-1] = -np.inf
-        values: Values = after.astype(dtype, copy=False)
-        values[self.box_scores.extra_rows] += earns * self.rules.yahtzee_bonus
-        return values
+    def _bonuses_won(self, subtotals: Indices) -> Values:
+        won: Values = np.add.reduce(list(map(np.take, self.bonuses, subtotals)))
+        return won

@@ -1,0 +1,97 @@
+"""What the coach's work costs, worked out from the rules alone and never from a clock.
+
+Costs are in solves of `official`, which take about one CPU-second each. They are rough, and
+decide which cards are solved, how many games a sample has, and what a server queues first.
+"""
+
+from functools import lru_cache, reduce
+from math import comb
+
+import numpy as np
+
+from domain.coach.box_scores import rewards_second_yahtzee
+from domain.coach.keeps import Indices
+from domain.coach.position import Position
+from domain.coach.upper_section import upper_section
+from domain.rules.categories import UPPER_FACE
+from domain.rules.dice import SIDES
+from domain.rules.possible_cards import most_saved_rolls
+from domain.rules.ruleset import Ruleset
+
+# The most expensive card that must be solved has 15 boxes, five rolls, a joker and both bonuses.
+MAX_EXACT_COST = 5.7
+
+# By the Dvoretzky-Kiefer-Wolfowitz inequality, fewer than one such sample in 7,000 is off by 0.02
+# in the chance of reaching any total.
+MAX_SAMPLED_GAMES = 12_000
+_MAX_SAMPLE_COST = 1.7
+
+# The time for one state is counted in steps. A step is one roll of five dice.
+_STEPS_IN_OFFICIAL = 310_654 * 5.5
+_USUAL_SAVED_ROLLS = 8
+
+
+def is_solved(rules: Ruleset) -> bool:
+    """True if the coach is exact from the first roll, and False if it estimates."""
+    return exact_cost(rules.essentials) <= MAX_EXACT_COST
+
+
+@lru_cache(256)
+def exact_cost(rules: Ruleset) -> float:
+    by_filled = reduce(np.convolve, [_column_states(rules)] * len(rules.columns))[:-1]
+    costs = [turn_cost(rules, most_saved_rolls(rules, turns)) for turns in range(len(by_filled))]
+    # Half of the cards have their Yahtzee box filled, and come once with points and once without.
+    return float((by_filled * costs).sum()) * (1.5 if rewards_second_yahtzee(rules) else 1)
+
+
+def turn_cost(rules: Ruleset, saved_rolls: int) -> float:
+    """Of working out one turn from one state, with up to so many rolls saved."""
+    rolls = rules.rolls_per_turn + saved_rolls
+    scorings = rolls if rules.saved_rolls else 1 + bool(rules.first_roll_bonuses)
+    size = comb(rules.dice_count + SIDES, SIDES) / comb(5 + SIDES, SIDES)
+    columns = len(rules.columns)
+    lookups = columns * (1 + 0.5 * columns + 0.5 * (scorings - 1))
+    return (size * (rolls + scorings) + lookups) / _STEPS_IN_OFFICIAL
+
+
+def sampled_games(position: Position) -> int:
+    return min(int(_MAX_SAMPLE_COST / _game_cost(position)), MAX_SAMPLED_GAMES)
+
+
+def forecast_cost(position: Position) -> float:
+    if position.is_endgame:
+        return goal_table_cost(position) / 2
+    return sampled_games(position) * _game_cost(position)
+
+
+def points_endgame_cost(position: Position) -> float:
+    return _endgame_cost(position, states=4 * 2**position.open_cells)
+
+
+def goal_table_cost(position: Position) -> float:
+    """Each open box multiplies the states by about five, and each column's multiplier adds some."""
+    return _endgame_cost(position, states=5**position.open_cells * 3 * len(position.rules.columns))
+
+
+def _endgame_cost(position: Position, states: int) -> float:
+    # A stage costs as much as 300 states, however few it has.
+    states += 300 * position.open_cells
+    return states * turn_cost(position.rules, position.most_saved_with(open_cells=1))
+
+
+def _game_cost(position: Position) -> float:
+    rules = position.rules
+    saved_rolls = max(position.saved_rolls, _USUAL_SAVED_ROLLS) * rules.saved_rolls
+    return 2 * position.open_cells * turn_cost(rules, saved_rolls)
+
+
+def _column_states(rules: Ruleset) -> Indices:
+    """The states of one column that need solving, by the number of its boxes that are filled."""
+    subtotals: Indices = upper_section(rules).to_solve().sum(axis=1)
+    upper = [category for category in UPPER_FACE if category in rules.box]
+    if rules.order == "down":
+        bits = [1 << upper.index(box) if box in upper else 0 for box in rules.categories]
+        return subtotals.take(np.cumsum([0, *bits]))
+    by_upper_filled = np.bincount(np.bitwise_count(np.arange(len(subtotals)).repeat(subtotals)))
+    lower = len(rules.boxes) - len(upper)
+    return np.convolve(by_upper_filled, [comb(lower, filled) for filled in range(lower + 1)])

@@ -1,0 +1,147 @@
+"""Best play for a goal: backward induction, with the chance of success in place of points.
+
+Here the total matters too, so a table covers only the states that one endgame can still reach.
+Each state is packed into one integer, its key, which is quick to sort and to look up.
+"""
+
+from collections.abc import Hashable, Iterator
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from domain.coach.endgame_cache import EndgameCache
+from domain.coach.goals import Payoff
+from domain.coach.keeps import Indices, Values
+from domain.coach.position import Position
+from domain.coach.states import States
+from domain.coach.turn import turn_values
+from domain.coach.values import StateValues
+
+_CACHE_BYTES = 32 * 2**20
+_ABOVE_ANY_TOTAL = 2**24
+
+
+class _Successors(NamedTuple):
+    rows: Indices
+    """The box scores that are open to any of the states."""
+    is_open: NDArray[np.bool_]
+    """By those rows, and by state."""
+    keys: Indices
+    """Of the state after each one that is open."""
+
+
+class GoalTable:
+    def __init__(self, start: Position, payoff: Payoff) -> None:
+        values = StateValues(start.rules)
+        self._start, self._payoff = start, payoff
+        self._box_scores = box_scores = values.box_scores
+        rules, state = box_scores.rules, box_scores.state(start)
+        open_bits = [bit for bit in box_scores.bit.values() if not state.filled[0] & bit]
+        later = [sum(c) for n in range(len(open_bits) + 1) for c in combinations(open_bits, n)]
+        self._cards = np.sort(state.filled[0] + later)
+        # All totals from the goal's highest on are equally good, and count as one.
+        self._highest_total = min(max(payoff.high, 0), _ABOVE_ANY_TOTAL)
+        subtotals = [rules.upper_bonus_threshold + 1] * len(rules.columns)
+        self._key_shape = (len(self._cards), 2, *subtotals, self._highest_total + 1)
+
+        stages = [self._pack(state)]
+        for _ in open_bits:
+            reached = [_distinct(self._successors(keys).keys) for keys in self._split(stages[-1])]
+            stages.append(_distinct(np.concatenate(reached)))
+        self._keys = np.sort(np.concatenate(stages))
+        self._chances = np.zeros((start.most_saved_with(open_cells=0) + 1, len(self._keys)))
+        full_cards = stages.pop()
+        final_chances = payoff.of(values.final_totals(self._unpack(full_cards)))
+        self._chances[:, self._keys.searchsorted(full_cards)] = final_chances
+        for open_cells, stage in enumerate(reversed(stages), start=1):
+            saved = start.most_saved_with(open_cells)
+            for keys in self._split(stage):
+                scores = self._score_values(keys, saved + rules.rolls_per_turn - 1)
+                chances = turn_values(box_scores, self._unpack(keys), scores, saved)
+                self._chances[: saved + 1, self._keys.searchsorted(keys)] = chances
+
+    @property
+    def nbytes(self) -> int:
+        # The cache's key holds the payoff a second time.
+        return self._keys.nbytes + self._chances.nbytes + 2 * self._payoff.chances.nbytes
+
+    def covers(self, position: Position) -> bool:
+        return position.can_follow(self._start) and self._index(position) is not None
+
+    def chance(self, position: Position) -> float:
+        """At the start of the position's turn."""
+        index = self._index(position)
+        assert index is not None
+        return float(self._chances[position.saved_rolls, index])
+
+    def score_values(self, state: States, rolls_left: int) -> Values:
+        """The chance after each box score, laid out as `StateValues.score_values` is."""
+        return self._score_values(self._pack(state), rolls_left)
+
+    def _index(self, position: Position) -> int | None:
+        [key] = self._pack(self._box_scores.state(position))
+        index = min(int(self._keys.searchsorted(key)), len(self._keys) - 1)
+        return index if self._keys[index] == key else None
+
+    def _score_values(self, keys: Indices, rolls_left: int) -> Values:
+        rows, is_open, successors = self._successors(keys)
+        index = np.zeros(is_open.shape, np.intp)
+        index[is_open] = self._keys.searchsorted(successors)
+        chances = self._chances[: rolls_left + 1].take(index, axis=1)
+        values = np.full((len(chances), len(self._box_scores.points), len(keys)), -np.inf)
+        values[:, rows] = np.where(is_open, chances, -np.inf)
+        return values
+
+    def _successors(self, keys: Indices) -> _Successors:
+        """A box score does the same to states that differ only in total, so each is tried once."""
+        totals = keys % (self._highest_total + 1)
+        without_total, of_state = np.unique(keys - totals, return_inverse=True)
+        states = self._unpack(without_total)
+        is_open = self._box_scores.open_rows(states.filled)
+        rows = np.flatnonzero(is_open.any(axis=1))
+        row, state = is_open[rows].nonzero()
+        after = self._box_scores.after(states.take(state), rows[row])
+        next_keys, points = np.zeros((2, len(rows), states.size), np.intp)
+        next_keys[row, state] = self._pack(after._replace(total=np.zeros_like(after.total)))
+        points[row, state] = after.total
+        successors = next_keys.take(of_state, axis=1)
+        successors += np.minimum(points.take(of_state, axis=1) + totals, self._highest_total)
+        is_open = is_open[rows].take(of_state, axis=1)
+        return _Successors(rows, is_open, successors[is_open])
+
+    def _pack(self, states: States) -> Indices:
+        card, total = self._cards.searchsorted(states.filled), states.total
+        fields = card, states.has_yahtzee, *states.subtotals, np.minimum(total, self._highest_total)
+        return np.ravel_multi_index(fields, self._key_shape)
+
+    def _unpack(self, keys: Indices) -> States:
+        card, has_yahtzee, *subtotals, total = np.unravel_index(keys, self._key_shape)
+        saved_rolls = np.zeros_like(total)
+        return States(self._cards[card], has_yahtzee, np.array(subtotals), saved_rolls, total)
+
+    def _split(self, keys: Indices) -> Iterator[Indices]:
+        size = self._box_scores.keeps.batch_size
+        return (keys[start : start + size] for start in range(0, len(keys), size))
+
+
+_tables = EndgameCache[GoalTable](_CACHE_BYTES)
+
+
+def goal_table(position: Position, payoff: Payoff) -> GoalTable:
+    """A table from an earlier turn if one covers the position, or else a new one."""
+    return _tables.find_or_make(position, lambda: GoalTable(position, payoff), _goal(payoff))
+
+
+def cached_goal_table(position: Position, payoff: Payoff) -> GoalTable | None:
+    return _tables.find(position, _goal(payoff))
+
+
+def _goal(payoff: Payoff) -> Hashable:
+    return payoff.low, payoff.chances.tobytes()
+
+
+def _distinct(keys: Indices) -> Indices:
+    """In ascending order. Asked for counts too, NumPy sorts: five times as fast as its hashing."""
+    return np.unique(keys, return_counts=True)[0]
