@@ -45,7 +45,7 @@ def measure() -> Iterator[Result]:
 
 
 def _positions() -> Iterator[dict[str, object]]:
-    """The first roll of each turn of real games: the dearest question, and never the same twice."""
+    """The first roll of each turn of real games. It has the most choices, and never repeats."""
     for seed in count():
         table = Table(seed=seed)
         scores: dict[str, int] = {}

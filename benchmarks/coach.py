@@ -11,30 +11,31 @@ from random import Random
 from benchmarks.load import cpu_seconds_of
 from benchmarks.report import Result
 from domain.coach.bots import bot_move
+from domain.coach.position import Position
 from domain.coach.solver import solution, solve
 from domain.game.reducer import apply, opening
 from domain.game.setups import new_setup
 from domain.game.state import Player
-from domain.rules.categories import CATEGORIES
 from domain.rules.house_rules import BoxRule, HouseRules, rules_for
 from domain.rules.named_rulesets import OFFICIAL, YATZY
 from domain.rules.ruleset import Ruleset
-from domain.rules.scorecard import Scorecard, upper_bonus
+from domain.rules.scorecard import Scorecard
 
 REPEATS = 3
 GAMES = 3000
 RESAMPLES = 200
-# Every box, every roll, a joker and both bonuses. This threshold leaves the most states to solve.
-DEAREST = rules_for(house_rules=HouseRules(5, 35, 53, 100, tuple(map(BoxRule, CATEGORIES))))
+# Five rolls, a joker and both bonuses. This threshold leaves the most states to solve.
+_FIFTEEN_BOXES = tuple(map(BoxRule, YATZY.categories))
+MOST_EXPENSIVE = rules_for(house_rules=HouseRules(5, 35, 53, 100, _FIFTEEN_BOXES))
 
 
 def measure() -> Iterator[Result]:
     yield from _speed(OFFICIAL, "american+forced-joker", bar=8)
     yield from _speed(YATZY, "yatzy-scandinavian", bar=5)
-    yield from _dearest()
+    yield from _most_expensive()
     yield from _memory("official", OFFICIAL, most_kept=10)
     yield from _memory("yatzy", YATZY, most_kept=20)
-    yield from _memory("the dearest house rules", DEAREST, most_kept=None)
+    yield from _memory("the most expensive solved card", MOST_EXPENSIVE, most_kept=None)
     yield from _mean_total(OFFICIAL, _perfect_cards(OFFICIAL))
     cards = _perfect_cards(rules_for(joker="free"))
     yield from _mean_total(rules_for(joker="free"), cards)
@@ -58,11 +59,13 @@ def _speed(rules: Ruleset, peer_variant: str, bar: int) -> Iterator[Result]:
     )
 
 
-def _dearest() -> Iterator[Result]:
-    seconds = cpu_seconds_of(partial(solve, DEAREST))
+def _most_expensive() -> Iterator[Result]:
+    seconds = cpu_seconds_of(partial(solve, MOST_EXPENSIVE))
     ratio = seconds / cpu_seconds_of(partial(solve, OFFICIAL))
     note = f"{seconds:.1f} CPU-s"
-    yield Result("Solving the dearest house rules, against official", ratio, "times", note=note)
+    yield Result(
+        "Solving the most expensive solved card, against official", ratio, "times", note=note
+    )
 
 
 def _memory(name: str, rules: Ruleset, most_kept: int | None) -> Iterator[Result]:
@@ -77,7 +80,10 @@ def _memory(name: str, rules: Ruleset, most_kept: int | None) -> Iterator[Result
 
 def _mean_total(rules: Ruleset, cards: list[Scorecard]) -> Iterator[Result]:
     totals = [card.total(rules) for card in cards]
-    mean, optimum = statistics.fmean(totals), solution(rules).expected_total(Scorecard())
+    mean, optimum = (
+        statistics.fmean(totals),
+        solution(rules).expected_total(Position.opening(rules)),
+    )
     yield Result(
         f"Perfect bot, {rules.joker} joker, mean off the optimum",
         abs(mean - optimum) / (statistics.stdev(totals) / sqrt(len(totals))),
@@ -90,7 +96,7 @@ def _mean_total(rules: Ruleset, cards: list[Scorecard]) -> Iterator[Result]:
 def _spread(rules: Ruleset, cards: list[Scorecard]) -> Iterator[Result]:
     """The published figures are for the free joker."""
     totals = [card.total(rules) for card in cards]
-    bonuses = [100 * bool(upper_bonus(rules, card.upper_subtotal)) for card in cards]
+    bonuses = [100 * bool(card.columns(rules)[0].upper_bonus) for card in cards]
     yield _against_published("standard deviation", statistics.stdev, totals, 59.61)
     yield _against_published("median", statistics.median, totals, 248)
     yield _against_published("percent with the upper bonus", statistics.fmean, bonuses, 68.12)

@@ -1,47 +1,43 @@
 """The plain solver with the total in its state: final totals, and best play for a goal."""
 
-from collections import Counter
-from functools import cache
+from collections import Counter, defaultdict
+from functools import cache, lru_cache
 from itertools import product
 from math import prod
 
-from tests.domain.coach.plain_solver import Turn, rolls_after, state_of
-from tests.domain.plain_rules import UPPER
+from tests.domain.coach.plain_solver import Turn, is_cell, rolls_after, state_of, turn_from
 
 
-def total_of(card, rules):
-    scores = {box: points for box, points in card["scores"].items() if points is not None}
-    bonus = rules.bonus * (sum(scores.get(box, 0) for box in UPPER) >= rules.threshold)
-    return sum(scores.values()) + bonus + card.get("yahtzee_bonus", 0)
-
-
-def final_totals(card, rules, dice=(), rolls_left=0):
+def final_totals(card, rules, dice=(), rolls_left=0, *, saved=0, yahtzee_bonus=0):
     """The chance of each, when the first of the best choices for points is always taken."""
-    gains = _gains(rules, state_of(card["scores"], rules), dice, rolls_left)
-    return {total_of(card, rules) + gain: chance for gain, chance in gains.items()}
+    throws = rolls_left + 1 if dice else rules.rolls + saved
+    gains = _gains(rules, state_of(card, rules), dice, throws)
+    return {rules.total(card, yahtzee_bonus) + gain: chance for gain, chance in gains.items()}
 
 
 @cache
-def _gains(rules, state, dice=(), rolls_left=0):
-    if not state[0]:
+def _gains(rules, state, dice, throws):
+    if len(state.filled) == len(rules.cells):
         return {0: 1}
-    turn, endings, gains = Turn(rules, *state), Counter(), Counter()
+    turn, endings, gains = turn_from(rules, state), Counter(), defaultdict(float)
     keeps = {dice: 1}
-    for left in range(rolls_left if dice else rules.rolls - 1, -1, -1):
-        rolls = Counter()
+    for left in reversed(range(throws)):
+        rolls = defaultdict(float)
         for keep, chance in keeps.items():
-            rolls.update({roll: chance * p for roll, p in rolls_after(keep)})
+            for roll, p in rolls_after(keep, rules.dice):
+                rolls[roll] += chance * p
         keeps = Counter()
         for roll, chance in rolls.items():
             choices = turn.choices(roll, left)
             best = max(choices, key=lambda choice: round(choices[choice], 4))
-            if isinstance(best, tuple):
-                keeps[best] += chance
+            if is_cell(best):
+                endings[best, *turn.options(roll, left)[best], left * rules.saves] += chance
             else:
-                endings[best, *rules.options(state[0], roll, state[2])[best]] += chance
-    for ending, chance in endings.items():
-        later = _gains(rules, turn.after(*ending[:2]))
-        gains.update({turn.gain(*ending) + gain: chance * p for gain, p in later.items()})
+                keeps[best] += chance
+    for (cell, points, extra, saved), chance in endings.items():
+        now = turn.gain(cell, points, extra)
+        for gain, p in _gains(rules, turn.after(cell, points), (), rules.rolls + saved).items():
+            gains[now + gain] += chance * p
     return gains
 
 
@@ -63,20 +59,18 @@ class GoalTurn(Turn):
     """Its choices are worth their chance of the goal, which is `payoff` of the final total."""
 
     def __init__(self, rules, state, total, payoff):
-        super().__init__(rules, *state)
+        super().__init__(rules, state)
         self.total, self.payoff = total, payoff
 
-    def _score(self, box, points, extra):
-        total = self.total + self.gain(box, points, extra)
-        return _chance(self.rules, self.after(box, points), total, self.payoff)
+    def _score(self, cell, points, extra, saved):
+        after, total = self.after(cell, points), self.total + self.gain(cell, points, extra)
+        if len(after.filled) == len(self.rules.cells):
+            return self.payoff(total)
+        return _goal_turn(self.rules, after, total, self.payoff).start(saved)
 
 
-@cache
-def _chance(rules, state, total, payoff):
-    return (
-        GoalTurn(rules, state, total, payoff).keep((), rules.rolls) if state[0] else payoff(total)
-    )
+_goal_turn = lru_cache(500)(GoalTurn)
 
 
-def goal_turn_on(card, rules, payoff):
-    return GoalTurn(rules, state_of(card["scores"], rules), total_of(card, rules), payoff)
+def goal_turn_on(card, rules, payoff, yahtzee_bonus=0):
+    return GoalTurn(rules, state_of(card, rules), rules.total(card, yahtzee_bonus), payoff)

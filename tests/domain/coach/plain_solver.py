@@ -1,77 +1,123 @@
-"""A slow solver that shares nothing with the project: its own rules, plain recursion, no arrays."""
+"""A slow solver that shares nothing with the project: its own rules, plain recursion, no arrays.
+
+A card is a dict of the points in its filled cells, as in `plain_rules`. A choice is a cell, such as
+`("chance", None)`, or the faces to keep, such as `(6, 6)`.
+"""
 
 from collections import Counter
-from functools import cache
-from itertools import combinations, product
+from functools import cache, lru_cache
+from itertools import combinations, combinations_with_replacement, product
+from typing import NamedTuple
 
 from tests.domain.plain_rules import UPPER, PlainRules
 
+FACES = range(1, 7)
 OFFICIAL = {joker: PlainRules(joker=joker) for joker in ("forced", "free")}
 
 
 @cache
-def rolls_after(keep):
-    throws = list(product(range(1, 7), repeat=5 - len(keep)))
+def rolls_after(keep, dice=5):
+    throws = list(product(FACES, repeat=dice - len(keep)))
     counts = Counter(tuple(sorted(keep + throw)) for throw in throws)
     return [(roll, count / len(throws)) for roll, count in counts.items()]
 
 
 @cache
 def rerolls(roll):
-    return list(dict.fromkeys(k for size in range(4, -1, -1) for k in combinations(roll, size)))
+    sizes = reversed(range(len(roll)))
+    return list(dict.fromkeys(keep for size in sizes for keep in combinations(roll, size)))
+
+
+def is_cell(choice):
+    return bool(choice) and isinstance(choice[0], str)
+
+
+class State(NamedTuple):
+    filled: frozenset
+    subtotals: frozenset
+    """Pairs of a column and its upper subtotal, up to the threshold."""
+    has_yahtzee: bool
+
+
+def state_of(card, rules):
+    subtotals = {
+        column: min(sum(card.get((box, column), 0) for box in UPPER), rules.threshold)
+        for column in rules.multipliers
+    }
+    pairs = frozenset(subtotals.items() if rules.bonus else ())
+    return State(frozenset(card), pairs, bool(card.get(("yahtzee", None))))
 
 
 class Turn:
     """The points still to come from one turn on or, if `alone`, from that turn only."""
 
-    def __init__(self, rules, open_boxes, subtotal, earns, alone=False):
-        self.rules, self.open_boxes, self.alone = rules, open_boxes, alone
-        self.subtotal, self.earns = subtotal, earns
-        self.keep = cache(self._keep)
-        self.best = cache(self._best)
-        self.scores = cache(self._scores)
+    def __init__(self, rules, state, alone=False):
+        self.rules, self.state, self.alone = rules, state, alone
+        self.score = cache(self._score)
+        self.keeps = cache(self._keeps)
+
+    def options(self, roll, rolls_left):
+        first_roll = rolls_left == self.rules.rolls - 1
+        return _options(self.rules, self.state.filled, self.state.has_yahtzee, first_roll)[roll]
 
     def choices(self, roll, rolls_left):
-        """By box or by keep, in the order in which the coach breaks ties."""
+        """In the order in which the coach breaks ties."""
         keeps = rerolls(roll) if rolls_left else ()
-        return self.scores(roll) | {keep: self.keep(keep, rolls_left) for keep in keeps}
+        return self.scores(roll, rolls_left) | {k: self.keeps(rolls_left)[k] for k in keeps}
 
-    def after(self, box, points):
-        """The open boxes, upper subtotal and right to Yahtzee bonuses after this score."""
-        subtotal = min(self.subtotal + points * (box in UPPER), self.rules.threshold)
-        return self.open_boxes - {box}, subtotal, self.earns or (box == "yahtzee" and points > 0)
+    def start(self, saved=0):
+        return self.keeps(self.rules.rolls + saved)[()]
 
-    def gain(self, box, points, extra):
-        won = self.subtotal < self.rules.threshold <= self.after(box, points)[1]
-        return points + extra + self.rules.bonus * won
+    def after(self, cell, points):
+        (box, column), (filled, subtotals, has_yahtzee) = cell, self.state
+        subtotals = frozenset(
+            (each, min(subtotal + points * (each == column and box in UPPER), self.rules.threshold))
+            for each, subtotal in subtotals
+        )
+        has_yahtzee = has_yahtzee or (cell == ("yahtzee", None) and points > 0)
+        return State(filled | {cell}, subtotals, has_yahtzee)
 
-    def _best(self, roll, rolls_left):
-        return max(self.choices(roll, rolls_left).values())
+    def gain(self, cell, points, extra):
+        at_threshold = cell[1], self.rules.threshold
+        wins = at_threshold in self.after(cell, points).subtotals - self.state.subtotals
+        return self.rules.multipliers[cell[1]] * (points + extra + self.rules.bonus * wins)
 
-    def _keep(self, keep, rolls_left):
-        return sum(chance * self.best(roll, rolls_left - 1) for roll, chance in rolls_after(keep))
+    def scores(self, roll, rolls_left):
+        saved, options = rolls_left * self.rules.saves, self.options(roll, rolls_left)
+        return {cell: self.score(cell, *option, saved) for cell, option in options.items()}
 
-    def _scores(self, roll):
-        options = self.rules.options(self.open_boxes, roll, self.earns)
-        return {box: self._score(box, *option) for box, option in options.items()}
+    def _keeps(self, rolls_left):
+        """What each keep is worth, when its throw is one of so many rolls left."""
+        best, dice = {}, self.rules.dice
+        for roll, _ in rolls_after((), dice):
+            best[roll] = max(self.scores(roll, rolls_left - 1).values())
+            if rolls_left > 1:
+                best[roll] = max(best[roll], *map(self.keeps(rolls_left - 1).get, rerolls(roll)))
+        keeps = (k for size in range(dice) for k in combinations_with_replacement(FACES, size))
+        return {k: sum([p * best[roll] for roll, p in rolls_after(k, dice)]) for k in keeps}
 
-    def _score(self, box, points, extra):
-        later = 0 if self.alone else to_come(self.rules, *self.after(box, points))
-        return self.gain(box, points, extra) + later
-
-
-@cache
-def to_come(rules, open_boxes, subtotal, earns):
-    return Turn(rules, open_boxes, subtotal, earns).keep((), rules.rolls) if open_boxes else 0
-
-
-def state_of(scores, rules):
-    open_boxes = frozenset(box for box in rules.boxes if scores.get(box) is None)
-    subtotal = min(sum(scores.get(box) or 0 for box in UPPER), rules.threshold)
-    return open_boxes, subtotal, bool(scores.get("yahtzee"))
+    def _score(self, cell, points, extra, saved):
+        after = self.after(cell, points)
+        is_last = self.alone or len(after.filled) == len(self.rules.cells)
+        later = 0 if is_last else turn_from(self.rules, after).start(saved)
+        return self.gain(cell, points, extra) + later
 
 
-def turn_on(scores, rules, alone=False):
+turn_from = lru_cache(500)(Turn)
+
+
+@lru_cache(64)
+def _options(rules, filled, has_yahtzee, first_roll):
+    card = dict.fromkeys(filled, has_yahtzee)
+    return {roll: rules.options(card, roll, first_roll) for roll, _ in rolls_after((), rules.dice)}
+
+
+def card_of(scores):
+    """Takes a request's `scores`."""
+    return {(box, None): points for box, points in scores.items() if points is not None}
+
+
+def turn_on(card, rules, alone=False):
     """`rules` may also be the joker rule of an official game."""
     rules = OFFICIAL.get(rules, rules)
-    return Turn(rules, *state_of(scores, rules), alone)
+    return turn_from(rules, state_of(card, rules), alone)

@@ -41,8 +41,30 @@ def random_move(game, rng):
     thrown = tuple(rng.random() < 0.5 for _ in turn.dice)
     if turn.rolls_left and any(thrown) and rng.random() < 0.7:
         return validate.reroll(game, reroll=thrown)
-    options = game.players[turn.seat].card.options(game.rules, turn.dice)
-    return validate.score(game, rng.choice(options).category)
+    option = rng.choice(game.options)
+    return validate.score(game, option.category, column=option.column)
+
+
+def random_dice(rng, count):
+    """All alike far more often than chance would have it, so that jokers come up."""
+    if rng.random() < 0.35:
+        return (rng.randint(1, 6),) * count
+    return tuple(sorted(rng.choices(range(1, 7), k=count)))
+
+
+def name(choice):
+    """As the plain solver names it."""
+    return (choice.category, choice.column) if choice.action == "score" else choice.keep_faces
+
+
+def take(table, choices):
+    """Makes the first of the choices, or rolls if there are none."""
+    if not choices:
+        table.roll()
+    elif (best := choices[0]).action == "reroll":
+        table.reroll(best.reroll)
+    else:
+        table.score(best.category, column=best.column)
 
 
 def play_out(history, rng):

@@ -5,10 +5,9 @@ import pytest
 from pydantic_core import to_json
 
 from domain.coach.advice import Advice, advise
-from domain.coach.keeps import ROLLS
-from domain.rules.dice import FACES, thrown_to_keep
-from tests.domain.coach.plain_solver import turn_on
-from tests.domain.coach.tables import FULL_CARD, card, position
+from domain.rules.dice import FACES, all_rolls, thrown_to_keep
+from tests.domain.coach.plain_solver import card_of, turn_on
+from tests.domain.coach.tables import FULL_CARD, card, name, position
 
 LATE_CARDS = {
     "bonus in the balance": card("twos", "sixes", "chance"),
@@ -21,22 +20,16 @@ LATE_CARDS = {
     "yahtzee box open": card("yahtzee", "sixes", "large_straight"),
     "last box": card("yahtzee"),
 }
-SOME_ROLLS = [*ROLLS[::7], *((face,) * 5 for face in FACES)]
-
-
-def name(choice):
-    return choice.category if choice.action == "score" else choice.keep_faces
+SOME_ROLLS = [*all_rolls(5)[::7], *((face,) * 5 for face in FACES)]
 
 
 @pytest.mark.parametrize("joker", ["forced", "free"])
 @pytest.mark.parametrize("scores", LATE_CARDS.values(), ids=LATE_CARDS)
 def test_every_choice_agrees_with_the_plain_solver(scores, joker):
-    plain = turn_on(scores, joker)
+    plain = turn_on(card_of(scores), joker)
     between_turns = position(scores, joker=joker)
     total = between_turns.card.total(between_turns.rules)
-    assert advise(between_turns).expected_total == pytest.approx(
-        total + plain.keep((), 3), abs=2e-4
-    )
+    assert advise(between_turns).expected_total == pytest.approx(total + plain.start(), abs=2e-4)
     for roll, rolls_left in product(SOME_ROLLS, range(3)):
         choices = advise(position(scores, roll, rolls_left, joker=joker)).choices
         expected = plain.choices(roll, rolls_left)
@@ -65,7 +58,10 @@ def test_choices_come_best_first_with_what_each_gives_up():
 
 def test_among_equals_scoring_comes_first_and_then_keeping_most():
     advice = advise(position(card("small_straight"), (1, 2, 3, 4, 6), 1))
-    assert [name(c) for c in advice.choices if not c.loss] == ["small_straight", (1, 2, 3, 4)]
+    assert [name(c) for c in advice.choices if not c.loss] == [
+        ("small_straight", None),
+        (1, 2, 3, 4),
+    ]
     advice = advise(position(card("yahtzee"), (1, 2, 3, 4, 6), 1))
     assert [name(c) for c in advice.choices if not c.loss] == [(1,), (2,), (3,), (4,), (6,), ()]
 
@@ -97,6 +93,7 @@ def test_the_wire_format():
     assert {
         "action": "score",
         "category": "chance",
+        "column": None,
         "points": 24,
         "expected_total": 260,
         "loss": 2.5,

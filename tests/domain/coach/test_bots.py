@@ -4,7 +4,6 @@ import pytest
 
 from domain.coach import solver
 from domain.coach.bots import bot_move, needs_solution
-from domain.coach.bounded_cache import BoundedCache
 from domain.game.state import Turn
 from domain.rules.dice import in_order, kept_faces
 from tests.domain.coach.plain_solver import turn_on
@@ -46,7 +45,8 @@ def test_the_casual_bot_always_takes_the_most_points_this_turn():
             continue
         dice = game.turn.dice
         values = plain.choices(in_order(dice), game.turn.rolls_left)
-        made = move.category if move.action == "score" else in_order(kept_faces(dice, move.thrown))
+        is_score = move.action == "score"
+        made = (move.category, None) if is_score else in_order(kept_faces(dice, move.thrown))
         assert values[made] == pytest.approx(max(values.values()), abs=1e-4)
 
 
@@ -54,7 +54,7 @@ def test_the_casual_bot_always_takes_the_most_points_this_turn():
 def test_needs_solution_says_whether_a_bot_would_start_the_solve(bot, solves, monkeypatch):
     history = new_game(bot, None)
     solved = solver.solution(history.game.rules)
-    monkeypatch.setattr(solver, "_solutions", BoundedCache(solver.CACHE_BYTES))
+    monkeypatch.setattr(solver, "_named_solutions", {})
     monkeypatch.setattr(solver, "solve", lambda _: solved)
     play_out(history, Random(0))
     assert needs_solution(bot) == bool(solver.cached_solution(history.game.rules)) == solves

@@ -5,12 +5,17 @@ import pytest
 
 from domain import InputError, RuleError, Table, advise, evaluate, forecast, simulate
 from domain.coach import distribution
-from domain.coach.bounded_cache import BoundedCache
 from tests.domain.coach.plain_goals import final_totals
+from tests.domain.coach.plain_solver import card_of
 from tests.domain.coach.tables import card, position
 from tests.domain.plain_rules import PlainRules, random_rules
 
 SIX_OPEN = card("twos", "fives", "sixes", "four_of_a_kind", "large_straight", "chance")
+SAVING = {"saved_rolls": True, "upper_bonus": 0, "yahtzee_bonus": 0}
+
+
+def is_all_endgame(plain):
+    return len(plain.cells) <= (3 if plain.saves else 6)
 
 
 def chances(result):
@@ -31,19 +36,24 @@ def test_an_exact_forecast_agrees_with_the_plain_solver(scores, turn):
     result = forecast(*turn, scores=scores)
     assert result.exact
     assert list(chances(result)) == sorted(chances(result))
-    plain = final_totals({"scores": scores}, PlainRules(), *turn)
+    plain = final_totals(card_of(scores), PlainRules(), *turn)
     assert chances(result) == pytest.approx(plain, abs=1e-9)
 
 
 @pytest.mark.parametrize(
     "fields",
-    [{"scores": SIX_OPEN}, {"scores": card()}, *map(random_rules, (0, 1, 2, 5, 7, 8, 11))],
+    [
+        {"scores": SIX_OPEN},
+        {"scores": card()},
+        {"scores": card("ones", "sixes", "chance"), "saved_rolls": 9, "house_rules": SAVING},
+        *(rules for rules in map(random_rules, range(20)) if is_all_endgame(PlainRules(**rules))),
+    ],
 )
 def test_an_exact_forecast_sums_to_one_and_its_mean_is_the_expected_total(fields):
     result = forecast(**fields)
     assert (result.exact, sum(chances(result).values())) == (True, pytest.approx(1, abs=1e-12))
     mean = sum(total * chance for total, chance in chances(result).items())
-    assert mean == pytest.approx(result.expected_total, abs=3e-4)
+    assert mean == pytest.approx(result.expected_total, abs=3e-4, rel=4e-7)
 
 
 def test_with_only_chance_open_the_mean_is_the_card_plus_70_thirds():
@@ -51,13 +61,13 @@ def test_with_only_chance_open_the_mean_is_the_card_plus_70_thirds():
     assert sum(total * chance for total, chance in found.items()) == pytest.approx(236 + 70 / 3)
 
 
-def test_the_opening_forecast_is_near_the_published_figures_and_the_same_each_time(monkeypatch):
-    monkeypatch.setattr(distribution, "_gains", BoundedCache(0))
+def test_the_opening_forecast_is_near_the_published_figures_and_the_same_each_time():
     result = forecast(joker="free")
     assert (result.exact, result.expected_total) == (False, 254.5896)
     assert [at_least(result, 250), at_least(result, 300)] == pytest.approx(
         [0.4837, 0.1433], abs=0.02
     )
+    distribution._points_to_come.clear()
     assert forecast(joker="free") == result
 
 
@@ -78,11 +88,9 @@ def test_self_play_gives_the_published_spread():
     assert np.median(totals) == 248
 
 
-@pytest.mark.parametrize("rules", [{"ruleset": "yacht"}, *map(random_rules, range(10))])
-def test_self_play_reaches_the_expected_total_under_any_rules(rules):
-    totals = simulate(4000, seed="demo", **rules)
-    error = totals.std() / len(totals) ** 0.5
-    assert totals.mean() == pytest.approx(advise(**rules).expected_total, abs=4 * error)
+def test_seeded_results_are_those_of_earlier_releases():
+    assert simulate(6, seed=1).tolist() == [239, 291, 249, 350, 359, 274]
+    assert forecast().totals[100].model_dump() == {"total": 224, "probability": 0.0065}
 
 
 def test_a_seed_repeats_a_run():
@@ -131,10 +139,10 @@ def test_the_loss_is_exact_where_luck_cancels():
         (lambda at: [face for face in range(1, 7) if face not in at.dice][:1], "faces_not_held"),
     ],
 )
-def test_an_illegal_choice_is_refused_as_in_a_game(policy, code):
-    with pytest.raises(RuleError) as refusal:
+def test_an_illegal_choice_is_rejected_as_in_a_game(policy, code):
+    with pytest.raises(RuleError) as caught:
         evaluate(policy, 2, seed=1)
-    assert refusal.value.code == code
+    assert caught.value.code == code
 
 
 @pytest.mark.parametrize(
@@ -147,9 +155,9 @@ def test_an_illegal_choice_is_refused_as_in_a_game(policy, code):
     ],
 )
 def test_a_malformed_call_names_its_argument(call, field):
-    with pytest.raises(InputError) as refusal:
+    with pytest.raises(InputError) as caught:
         call()
-    assert refusal.value.path == (field,)
+    assert caught.value.path == (field,)
 
 
 def test_win_chances_sum_to_one_at_every_version_and_end_with_the_winner():

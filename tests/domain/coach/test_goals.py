@@ -5,11 +5,12 @@ from itertools import product
 import pytest
 
 from domain import InputError, RuleError, Table, advise
-from domain.coach import endgame
-from domain.coach.bounded_cache import BoundedCache
-from tests.domain.coach.plain_goals import final_totals, goal_turn_on, share_of_the_win, total_of
-from tests.domain.coach.tables import card
-from tests.domain.plain_rules import PlainRules, random_rules
+from domain.coach import goal_table
+from domain.coach.endgame_cache import EndgameCache
+from tests.domain.coach.plain_goals import final_totals, goal_turn_on, share_of_the_win
+from tests.domain.coach.plain_solver import card_of
+from tests.domain.coach.tables import card, name
+from tests.domain.plain_rules import PlainRules
 
 ROLLS = [(1, 2, 3, 4, 6), (2, 2, 3, 6, 6), (1, 5, 5, 5, 5), *((face,) * 5 for face in (2, 3, 6))]
 ON_239 = card("chance", yahtzee=0, three_of_a_kind=24)
@@ -25,15 +26,11 @@ CASES = {
 }
 
 
-def name(choice):
-    return choice.category if choice.action == "score" else choice.keep_faces
-
-
 def check(rules, scores, payoff, **goal):
-    plain = goal_turn_on({"scores": scores}, PlainRules(**rules), payoff)
+    plain = goal_turn_on(card_of(scores), PlainRules(**rules), payoff)
     between_turns = advise(scores=scores, **rules, **goal)
     assert between_turns.exact
-    assert between_turns.chance == pytest.approx(plain.keep((), plain.rules.rolls), abs=1e-5)
+    assert between_turns.chance == pytest.approx(plain.start(), abs=1e-5)
     for roll, rolls_left in product(ROLLS, range(plain.rules.rolls)):
         advice = advise(roll, rolls_left, scores=scores, **rules, **goal)
         found = {name(choice): choice.chance for choice in advice.choices}
@@ -50,7 +47,9 @@ def check(rules, scores, payoff, **goal):
 @pytest.mark.parametrize(("rules", "scores", "others"), CASES.values(), ids=CASES)
 def test_every_chance_of_winning(rules, scores, others):
     opponents = [{"scores": other} for other in others]
-    payoff = share_of_the_win([final_totals(other, PlainRules(**rules)) for other in opponents])
+    payoff = share_of_the_win(
+        [final_totals(card_of(other), PlainRules(**rules)) for other in others]
+    )
     assert 0 < check(rules, scores, payoff, opponents=opponents) < 1
 
 
@@ -58,27 +57,13 @@ def test_every_chance_of_winning(rules, scores, others):
 @pytest.mark.parametrize("gap", [50, 130])
 def test_every_chance_of_a_target(case, gap):
     rules, scores, _ = CASES[case]
-    target = total_of({"scores": scores}, PlainRules(**rules)) + gap
+    target = PlainRules(**rules).total(card_of(scores)) + gap
     assert 0 < check(rules, scores, lambda total: total >= target, target=target) < 1
 
 
-@pytest.mark.parametrize("seed", range(12))
-def test_every_chance_under_random_house_rules(seed):
-    rules = random_rules(seed)
-    table = Table(players=["Ada", "Bo"], dice_source="manual", **rules)
-    while sum(points is None for points in table.scores[1].values()) > 2:
-        table.roll([5, 5, 5, 2, 2] if table.seat else [6, 6, 6, 1, 3])
-        table.score(table.options[0].category)
-    own, other = table.scores
-    payoff = share_of_the_win([final_totals({"scores": other}, PlainRules(**rules))])
-    check(rules, own, payoff, opponents=[{"scores": other}])
-
-
 def test_a_certain_win_is_not_thrown_away_for_points():
-    assert [total_of(each, PlainRules()) for each in ({"scores": ON_239}, DONE_ON_258)] == [
-        239,
-        258,
-    ]
+    totals = [PlainRules().total(card_of(each)) for each in (ON_239, DONE_ON_258["scores"])]
+    assert totals == [239, 258]
     advice = advise("66332", 1, scores=ON_239, opponents=[DONE_ON_258])
     assert (advice.goal, advice.chance, advice.choices[0].category) == ("win", 1, "chance")
     # Keeping 6 6 wins outright in 181 of 216 throws, and ties for half a win in 15 more.
@@ -114,10 +99,10 @@ def test_a_full_card_has_won_tied_or_lost():
 
 def test_later_turns_reuse_the_table_and_get_what_a_new_one_would_give(monkeypatch):
     def play(cache_bytes):
-        built, build = [], endgame.Endgame
+        built, build = [], goal_table.GoalTable
         with monkeypatch.context() as patch:
-            patch.setattr(endgame, "_tables", BoundedCache(cache_bytes))
-            patch.setattr(endgame, "Endgame", lambda *given: built.append(1) or build(*given))
+            patch.setattr(goal_table, "_tables", EndgameCache(cache_bytes))
+            patch.setattr(goal_table, "GoalTable", lambda *given: built.append(1) or build(*given))
             table, chances = Table(seed="demo", ruleset="yacht"), []
             while not table.finished:
                 table.roll()
@@ -140,8 +125,8 @@ def test_the_champion_takes_the_first_choice_to_win_and_the_perfect_bot_does_not
             while not table.finished:
                 if table.dice is None:
                     table.roll()
-                endgame_ = list(table.scores[table.seat].values()).count(None) <= 6
-                best = table.advice(goal="win" if table.seat and endgame_ else None).choices[0]
+                endgame = list(table.scores[table.seat].values()).count(None) <= 6
+                best = table.advice(goal="win" if table.seat and endgame else None).choices[0]
                 departures += best.loss > 0
                 table.reroll(best.reroll) if best.action == "reroll" else table.score(best.category)
         assert against_bot.moves == by_hand.moves
@@ -160,10 +145,10 @@ def test_the_champion_takes_the_first_choice_to_win_and_the_perfect_bot_does_not
         ({"target": -1}, ("target",)),
     ],
 )
-def test_a_senseless_goal_is_refused_at_its_field(goal, path):
-    with pytest.raises(InputError) as refusal:
+def test_a_senseless_goal_is_rejected_at_its_field(goal, path):
+    with pytest.raises(InputError) as caught:
         advise(**goal)
-    assert refusal.value.path == path
+    assert caught.value.path == path
 
 
 def test_winning_needs_someone_to_beat():

@@ -1,29 +1,27 @@
 import numpy as np
 import pytest
 
-from domain.coach.keeps import KEEPS, ROLLS, ROW, keep_values, keeps_of, turn_values
+from domain.coach.keeps import keeps_for, keeps_of
 from tests.domain.coach.plain_solver import rerolls, rolls_after
 
-FINAL = np.random.default_rng(0).random((len(ROLLS), 3))
+pytestmark = pytest.mark.parametrize("dice", [3, 4, 5, 6])
 
 
-def test_a_roll_lists_each_of_its_keeps_once_starting_with_itself():
-    for roll in ROLLS:
+def test_a_roll_lists_each_of_its_keeps_once_starting_with_itself(dice):
+    for roll in keeps_for(dice).rolls:
         first, *rest = keeps_of(roll)
         assert first == roll
         assert sorted(rest) == sorted(rerolls(roll))
 
 
-def test_the_lattice_agrees_with_pairing_every_keep_with_every_roll():
-    of_rolls = dict(zip(ROLLS, FINAL, strict=True))
-    for throws in (1, 2, 3):
-        of_keeps = {k: sum(p * of_rolls[roll] for roll, p in rolls_after(k)) for k in KEEPS}
-        assert keep_values(FINAL, throws) == pytest.approx(np.array([*of_keeps.values()]))
-        assert turn_values(FINAL, throws) == pytest.approx(of_keeps[()])
-        of_rolls = {r: np.max([of_keeps[k] for k in (r, *rerolls(r))], axis=0) for r in ROLLS}
-
-
-def test_one_column_needs_no_second_axis():
-    assert keep_values(FINAL[:, 0], 2)[ROW[6, 6]] == pytest.approx(
-        keep_values(FINAL, 2)[ROW[6, 6], 0]
-    )
+def test_steps_of_one_die_agree_with_pairing_every_keep_with_every_roll(dice):
+    keeps = keeps_for(dice)
+    values = np.random.default_rng(0).random((len(keeps.all), 3))
+    of_rolls = dict(zip(keeps.rolls, values.copy(), strict=False))
+    of_keeps = {k: sum(p * of_rolls[roll] for roll, p in rolls_after(k, dice)) for k in keeps.all}
+    assert keeps.mean_over_rolls(values) == pytest.approx(of_keeps[()])
+    keeps.average_over_throws(values)
+    assert values == pytest.approx(np.array([*of_keeps.values()]))
+    keeps.choose_best_keeps(values)
+    best = [np.max([of_keeps[k] for k in (roll, *rerolls(roll))], axis=0) for roll in keeps.rolls]
+    assert values[: len(best)] == pytest.approx(np.array(best))

@@ -4,12 +4,14 @@ from functools import cache
 import pytest
 
 import domain
-from domain.coach.keeps import ROLLS
 from domain.coach.odds import odds
 from domain.errors import InputError
+from domain.rules.dice import all_rolls
 from domain.rules.house_rules import rules_for
 from tests.domain.coach.plain_solver import OFFICIAL, rerolls, rolls_after
+from tests.domain.plain_rules import PlainRules
 
+ROLLS = all_rolls(5)
 points = OFFICIAL["forced"].points
 PATTERNS = tuple(OFFICIAL["forced"].boxes)[6:-1]
 
@@ -20,8 +22,8 @@ def by_box(*args):
 
 @cache
 def plain_chance(box, roll, rolls_left):
-    if points(box, roll, False) or not rolls_left:
-        return Fraction(points(box, roll, False) > 0)
+    if points(box, roll) or not rolls_left:
+        return Fraction(points(box, roll) > 0)
     return max(plain_chance_keeping(box, keep, rolls_left) for keep in rerolls(roll))
 
 
@@ -84,3 +86,40 @@ def test_odds_follow_the_card_and_stay_exact_over_five_rolls():
     ]
     five = domain.odds(house_rules={"rolls_per_turn": 5, "boxes": boxes}).odds
     assert Fraction(five[0].fraction) == plain_chance_keeping("yahtzee", (), 5)
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        {"ruleset": "maxi_yatzy"},
+        {"house_rules": {"dice_count": 4, "boxes": ["two_pairs", "small_straight", "yahtzee"]}},
+        {"house_rules": {"dice_count": 3, "boxes": ["one_pair", "yahtzee"], "columns": [1, 2]}},
+    ],
+)
+def test_odds_with_other_numbers_of_dice(rules):
+    plain, dice = PlainRules(**rules), (2, 3, 5, 3, 6, 5)
+    roll = tuple(sorted(dice[: plain.dice]))
+    for entry in domain.odds(roll, 1, **rules).odds:
+        chances = [
+            sum(
+                p
+                for after, p in rolls_after(keep, plain.dice)
+                if plain.points(entry.category, after)
+            )
+            for keep in (roll, *rerolls(roll))
+        ]
+        assert entry.probability == pytest.approx(max(chances))
+
+
+def test_saved_rolls_count_up_to_all_that_maxi_yatzy_can_have():
+    def last_die(rolls_left):
+        return Fraction(domain.odds("666661", rolls_left, ruleset="maxi_yatzy").odds[-1].fraction)
+
+    assert [last_die(n) for n in (7, 40)] == [1 - Fraction(5, 6) ** n for n in (7, 40)]
+    with pytest.raises(InputError, match="0 to 40"):
+        last_die(41)
+
+
+def test_the_dice_must_be_as_many_as_the_rules_have():
+    with pytest.raises(InputError, match="Expected 6 dice"):
+        domain.odds("12345", 1, ruleset="maxi_yatzy")

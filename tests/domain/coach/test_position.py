@@ -2,12 +2,13 @@ from random import Random
 
 import pytest
 
-from domain.coach.position import Position, position_of
+from domain.coach.position import Position, checked_position, position_of
 from domain.errors import InputError
 from domain.game import validate
 from domain.rules.categories import CATEGORIES, UPPER_FACE
 from domain.rules.dice import FACES
 from domain.rules.house_rules import rules_for
+from domain.rules.ruleset import Cell
 from domain.rules.scorecard import Scorecard
 from tests.domain.coach.tables import FULL_CARD, card, new_game, position
 
@@ -24,7 +25,7 @@ POSSIBLE = {
 }
 
 
-def refusal(*args, **kwargs):
+def field_at_fault(*args, **kwargs):
     try:
         position(*args, **kwargs)
     except InputError as error:
@@ -44,7 +45,7 @@ def test_a_game_gives_the_position_of_the_seat_on_turn():
 def test_a_box_takes_exactly_the_values_that_can_occur(box, joker):
     for points in range(-1, 52):
         expected = None if points in POSSIBLE[box] else ("scores", box)
-        assert refusal({box: points}, joker=joker) == expected
+        assert field_at_fault({box: points}, joker=joker) == expected
 
 
 @pytest.mark.parametrize(
@@ -60,7 +61,7 @@ def test_a_box_takes_exactly_the_values_that_can_occur(box, joker):
         ({"yahtzee": 50, "ones": 5}, 10**30, "of 100 at most"),
     ],
 )
-def test_a_bonus_that_cannot_occur_is_refused(scores, bonus, reason):
+def test_a_bonus_that_cannot_occur_is_rejected(scores, bonus, reason):
     with pytest.raises(InputError, match=reason) as caught:
         position(scores, yahtzee_bonus=bonus)
     assert caught.value.path == ("yahtzee_bonus",)
@@ -69,21 +70,22 @@ def test_a_bonus_that_cannot_occur_is_refused(scores, bonus, reason):
 @pytest.mark.parametrize("entry", [{"ones": 0}, {"chance": 20}, {"full_house": 0}])
 def test_the_joker_rule_decides_where_a_bonus_could_have_been_earned(entry):
     scores = {"yahtzee": 50, **entry}
-    assert refusal(scores, yahtzee_bonus=100, joker="free") is None
-    assert refusal(scores, yahtzee_bonus=100, joker="forced") == ("yahtzee_bonus",)
+    assert field_at_fault(scores, yahtzee_bonus=100, joker="free") is None
+    assert field_at_fault(scores, yahtzee_bonus=100, joker="forced") == ("yahtzee_bonus",)
 
 
 @pytest.mark.parametrize("joker", ["forced", "free"])
-def test_no_card_from_real_play_is_refused(joker):
+def test_no_card_from_real_play_is_rejected(joker):
     rules, rng, bonuses = rules_for(joker=joker), Random(joker), set()
     for game in range(200):
         played = Scorecard()
         while not played.is_full(rules):
             five_alike = rng.random() < game / 150
             dice = (rng.choice(FACES),) * 5 if five_alike else tuple(rng.choices(FACES, k=5))
-            option = rng.choice(played.options(rules, dice))
-            played = played.fill(rules, dice, option.category, option.points)
-            described = position(played.filled, joker=joker, yahtzee_bonus=played.yahtzee_bonus)
+            option = rng.choice(played.options(rules, dice, first_roll=False))
+            played = played.fill(rules, dice, Cell(option.category), option.points, 0)
+            scores = {cell.category: points for cell, points in played.filled.items()}
+            described = position(scores, joker=joker, yahtzee_bonus=played.yahtzee_bonus)
             assert described.card == played
         bonuses.add(played.yahtzee_bonus)
     assert max(bonuses) == 1200
@@ -97,7 +99,17 @@ def test_no_card_from_real_play_is_refused(joker):
         (card("ones"), DICE, None, "rolls_left"),
         (card("ones"), DICE, 3, "rolls_left"),
         (card("ones"), DICE, -1, "rolls_left"),
+        (card("ones"), DICE[1:], 1, "dice"),
     ],
 )
-def test_a_turn_that_cannot_occur_is_refused(scores, dice, rolls_left, field):
-    assert refusal(scores, dice, rolls_left) == (field,)
+def test_a_turn_that_cannot_occur_is_rejected(scores, dice, rolls_left, field):
+    assert field_at_fault(scores, dice, rolls_left) == (field,)
+
+
+def test_the_rolls_left_may_include_all_that_the_filled_boxes_can_have_saved():
+    rules, dice = rules_for("maxi_yatzy"), (*DICE, 6)
+    two_filled = Scorecard(dict.fromkeys(rules.cells[:2], 0))
+    assert checked_position(rules, two_filled, dice, 6).saved_rolls == 4
+    assert checked_position(rules, two_filled._replace(saved_rolls=3)).rolls_left == 6
+    with pytest.raises(InputError, match="0 to 6"):
+        checked_position(rules, two_filled, dice, 7)

@@ -2,15 +2,18 @@ from random import Random
 
 import pytest
 
+from domain import Table
 from domain.coach.advice import advise
 from domain.coach.position import position_of
 from domain.coach.review import review
 from domain.game import validate
 from domain.rules.categories import Category
-from tests.domain.coach.tables import new_game, play_out, position, random_move
+from domain.rules.house_rules import HouseRules
+from tests.domain.coach.tables import card, new_game, play_out, position, random_move
 
 PAR = 254.5877
 OPENING = (6, 1, 6, 1, 6)
+SAVING = HouseRules(saved_rolls=True)
 
 
 def reviewed(history):
@@ -96,7 +99,7 @@ def test_undone_moves_leave_no_trace(seed):
         wavering.add(move.replace(number=wavering.game.version + 1))
         if wavering.game.status == "playing" and rng.random() < 0.3:
             game = wavering.game
-            box = game.players[game.turn.seat].card.options(game.rules, OPENING)[0].category
+            box = game.players[game.turn.seat].card.next_cells(game.rules)[0].category
             if game.turn.rolls_left:
                 wavering.add(validate.score(game, box, OPENING))
             else:
@@ -135,3 +138,47 @@ def test_players_who_join_leave_or_take_a_vacated_seat():
     assert (host.total, newcomer.total) == (balance(host), balance(newcomer))
     assert (absent.total, absent.par, absent.luck, absent.decisions) == (0, PAR, 0, [])
     assert on_leaving == balance(leaver)
+
+
+@pytest.mark.parametrize("rolls", [1, 3])
+def test_a_score_that_brings_its_own_dice_gets_no_first_roll_bonus(rolls):
+    def points_reviewed(rolled, brought):
+        rules = {"boxes": ["full_house"], "rolls_per_turn": rolls}
+        table = Table(ruleset="generala", house_rules=rules, dice_source="manual")
+        if rolled:
+            table.roll(OPENING)
+        table.score("full_house", OPENING if brought else None)
+        [player] = table.review().players
+        assert (player.total, player.loss) == (balance(player), 0)
+        return player.decisions[0].chosen.points
+
+    ways = [(True, False), (True, True), (False, True)]
+    assert [points_reviewed(*way) for way in ways] == [35, 30, 30]
+
+
+def test_written_scores_that_state_their_saved_rolls_are_all_luck():
+    def luck(*saved_rolls):
+        history = new_game(ruleset="yacht", house_rules=SAVING, dice_source="manual")
+        for cell, saved in zip(history.game.rules.cells, saved_rolls, strict=False):
+            history.add(validate.write(history.game, 0, cell, 0, saved_rolls=saved))
+        [player] = reviewed(history)
+        assert player.loss == 0
+        return player.luck
+
+    assert luck(2, 4) > luck(2, None) == luck(0, 2) > luck(0, 0)
+    assert luck(2, 4, *[0] * 8) == luck(*[0] * 10)
+
+
+@pytest.mark.parametrize(
+    ("keep", "played_to_win"), [(None, True), ((3, 3), False), ((6, 6), False)]
+)
+def test_a_choice_that_costs_points_is_played_to_win_if_it_was_best_for_that(keep, played_to_win):
+    on_239 = card("chance", yahtzee=0, three_of_a_kind=24)
+    players = [{"scores": card(yahtzee=0, chance=22)}, {"scores": on_239}]
+    table = Table(players=players, dice_source="manual")
+    table.roll("66332")
+    if keep:
+        table.reroll(keep_faces=keep, dice="66332")
+    table.score("chance")
+    first = table.review().players[1].decisions[0]
+    assert (first.played_to_win, first.loss > 0) == (played_to_win, keep != (6, 6))

@@ -1,3 +1,4 @@
+import pickle
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from threading import Event
@@ -5,16 +6,21 @@ from threading import Event
 import pytest
 
 from domain.coach import solver
-from domain.coach.bounded_cache import BoundedCache
+from domain.coach.costs import MAX_SAMPLED_GAMES, is_solved, sampled_games
+from domain.coach.position import Position
 from domain.coach.solver import cached_solution, solution, solve
 from domain.parsing.house_rules import read_house_rules
 from domain.rules.house_rules import rules_for
 from domain.rules.named_rulesets import OFFICIAL, SIMPLE, YACHT, YATZY
-from domain.rules.scorecard import Scorecard
+from tests.domain.plain_rules import EVERY_BOX, UPPER
+
+
+def house(ruleset="official", **changes):
+    return rules_for(ruleset, None, read_house_rules(changes))
 
 
 def par(solved):
-    return solved.expected_total(Scorecard())
+    return solved.expected_total(Position.opening(solved.rules))
 
 
 @pytest.mark.parametrize(
@@ -24,7 +30,10 @@ def par(solved):
         (rules_for(joker="free"), 254.5896),
         (YATZY, 248.4400),
         (rules_for(joker="none"), 253.9702),
-        (replace(OFFICIAL, joker=None, yahtzee_bonus=0), 245.8708),
+        (rules_for("kniffel"), 245.8708),
+        (rules_for("yacht_dice"), 191.7744),
+        (rules_for("generala"), 149.1706),
+        (house("yatzy", order="down"), 122.5585),
     ],
 )
 def test_the_optimum_is_the_published_one(rules, published):
@@ -44,14 +53,27 @@ def test_rules_in_which_a_turn_may_fill_no_box_are_refused():
         solve(SIMPLE)
 
 
-def test_the_shared_table_cannot_be_changed():
-    with pytest.raises(ValueError, match="read-only"):
-        solution(OFFICIAL).table[0] = 0
+def test_every_card_that_is_promised_to_be_solved_is():
+    fifteen = [*OFFICIAL.categories, "one_pair", "two_pairs"]
+    for threshold in range(1, 106):
+        rules = house(boxes=fifteen, rolls_per_turn=5, upper_bonus_threshold=threshold)
+        assert is_solved(rules)
+        assert sampled_games(Position.opening(rules)) == MAX_SAMPLED_GAMES
+    longest = {"rolls_per_turn": 5, "upper_bonus_threshold": 20}
+    assert is_solved(house("maxi_yatzy", boxes=EVERY_BOX, order="down", **longest))
+    for columns in (1, 2, 3):
+        boxes = UPPER[-6 // columns :]
+        assert is_solved(house("maxi_yatzy", boxes=boxes, columns=[1] * columns, **longest))
+    assert not any(is_solved(rules_for(name)) for name in ("maxi_yatzy", "triple_yahtzee"))
+
+
+def test_a_solution_survives_pickling():
+    assert par(pickle.loads(pickle.dumps(solution(YACHT)))) == par(solution(YACHT))
 
 
 @pytest.fixture
 def empty_cache(monkeypatch):
-    monkeypatch.setattr(solver, "_solutions", BoundedCache(solver.CACHE_BYTES))
+    monkeypatch.setattr(solver, "_named_solutions", {})
 
 
 @pytest.mark.usefixtures("empty_cache")
@@ -99,8 +121,24 @@ def test_equal_rules_share_a_solve_however_they_are_named_spelt_labelled_or_orde
 
 
 def test_the_cache_drops_the_table_used_longest_ago_which_is_then_solved_again(monkeypatch):
-    monkeypatch.setattr(solver, "_solutions", BoundedCache(600_000))  # Room for two.
-    first, second, third = (replace(YACHT, rolls_per_turn=rolls) for rolls in (1, 2, 3))
+    monkeypatch.setattr(solver, "_solutions", solver.solution_cache(800_000))  # Room for two.
+    first, second, third = (replace(YACHT, rolls_per_turn=rolls) for rolls in (1, 2, 4))
     before = [par(solution(rules)) for rules in (first, second, first, third)]
     assert [bool(cached_solution(rules)) for rules in (first, second, third)] == [True, False, True]
     assert par(solution(second)) == before[1]
+
+
+def test_house_rules_never_evict_a_named_rule_set(monkeypatch):
+    monkeypatch.setattr(solver, "_solutions", solver.solution_cache(800_000))
+    named = [YACHT, rules_for("generala", "free")]
+    solved = list(map(solution, named))
+    for pays in range(1, 11):
+        solution(house(boxes=[{"category": "yahtzee", "pays": pays}]))
+    assert list(map(cached_solution, named)) == solved
+
+
+def test_a_forced_order_makes_the_order_of_the_boxes_matter():
+    def par_of(*boxes):
+        return par(solution(house(boxes=boxes, order="down")))
+
+    assert par_of("yahtzee", "double_yahtzee") > par_of("double_yahtzee", "yahtzee") + 0.1
