@@ -13,7 +13,7 @@ def create_app(**settings: Any) -> "FastAPI":
 
     Raises `ValueError` for a bad setting.
     """
-    # These take a second to import, which the command should not spend before it reads its flags.
+    # These take a second to import, which `yahtzee-server --version` should not wait for.
     from api.app import build_app
     from api.settings import load_settings
 

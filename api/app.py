@@ -15,10 +15,7 @@ from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 from api import openapi
 from api.connections import open_files
 from api.http import error_handlers
-from api.http.api_keys import ApiKeys
-from api.http.cors import Cors
-from api.http.gateway import Gateway
-from api.http.proxies import in_both_spellings
+from api.http.middleware import ApiKeys, Cors, ErrorsAndMetrics, with_mapped_addresses
 from api.routes import (
     coach,
     digits,
@@ -80,10 +77,10 @@ def build_app(settings: Settings) -> FastAPI:
     app.add_middleware(ShortCut, app, usual_handlers=dict(app.exception_handlers))
     if settings.api_key:
         app.add_middleware(ApiKeys, settings.api_key)
-    app.add_middleware(Gateway, services.metrics)
+    app.add_middleware(ErrorsAndMetrics, services.metrics)
     app.add_middleware(Cors, settings.cors_origins)
-    if settings.trusted_proxies:
-        app.add_middleware(ProxyHeadersMiddleware, in_both_spellings(settings.trusted_proxies))
+    if trusted := list(with_mapped_addresses(settings.trusted_proxies)):
+        app.add_middleware(ProxyHeadersMiddleware, trusted)
     return app
 
 
@@ -98,7 +95,7 @@ def routed_app() -> FastAPI:
         redoc_url=None,
         redirect_slashes=False,
         lifespan=_lifespan,
-        # OpenTelemetry would export paths, and the id in a path is the key to an ordinary game.
+        # OpenTelemetry would export paths, and whoever sees a game's id can play that game.
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
         exception_handlers=error_handlers.HANDLERS,
     )
@@ -119,18 +116,18 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
 
 
 def _on_stop_signal(action: Callable[[], None]) -> None:
-    """Adds to the server's own handlers, which it takes down again when it stops."""
+    """Runs `action` before uvicorn's own handler. uvicorn restores the handlers when it stops."""
     if threading.current_thread() is not threading.main_thread():
         return
     loop = asyncio.get_running_loop()
 
     def handle(
-        servers_own: Callable[[int, FrameType | None], object], number: int, frame: FrameType | None
+        previous: Callable[[int, FrameType | None], object], number: int, frame: FrameType | None
     ) -> None:
         if not loop.is_closed():
             loop.call_soon_threadsafe(action)
-        servers_own(number, frame)
+        previous(number, frame)
 
     for stop in (signal.SIGINT, signal.SIGTERM):
-        if callable(servers_own := signal.getsignal(stop)):
-            signal.signal(stop, partial(handle, servers_own))
+        if callable(previous := signal.getsignal(stop)):
+            signal.signal(stop, partial(handle, previous))

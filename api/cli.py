@@ -21,8 +21,8 @@ class _Parser(argparse.ArgumentParser):
 
 
 def main() -> None:
-    # These serve during start-up, and again once uvicorn has shut down. Exiting there and then
-    # neither prints a traceback nor waits for heavy work.
+    # These handlers apply before uvicorn starts and after it stops. Exiting at once prints no
+    # traceback, and does not wait for a worker process.
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda *_: os._exit(0))
     parser = _parser()

@@ -15,7 +15,7 @@ class Metrics:
         self._registry = CollectorRegistry()
         durations = Histogram(
             "yahtzee_http_request_duration_seconds",
-            "Time from a request to the start of its answer.",
+            "Time from a request to the start of its response.",
             ("method", "route", "status"),
             buckets=_BUCKETS,
             registry=self._registry,

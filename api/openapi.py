@@ -8,10 +8,10 @@ from pydantic import TypeAdapter
 from pydantic_core import to_jsonable_python
 from starlette.routing import BaseRoute
 
-from api.http import api_keys
-from api.http.json_route import body_model
+from api.http.middleware import API_KEY_HEADER, needs_api_key
 from api.http.problems import Problem
-from api.http.responses import problems
+from api.http.response_docs import problems
+from api.http.routing import body_model
 from api.records.codec import GameRecord
 from api.schemas.json_schema import NAME_KEYWORD
 from api.schemas.rendering import game_view, game_with_access_view
@@ -25,13 +25,22 @@ Json = dict[str, Any]
 
 TITLE = "Yahtzee Server"
 DESCRIPTION = """\
-To play, **create a game**, then **roll**, **reroll** and **score** with its `id`. Every answer
+To play, **create a game**, then **roll**, **reroll** and **score** with its `id`. Every response
 holds the whole game, with the legal `actions` and scoring `options`, so a client needs no rules.
 
+| To | Use | With the body |
+|---|---|---|
+| Play official Yahtzee | [Create a game](#/Games/createGame) | `{"players": ["Ada", "Bo"]}` |
+| Play Simple Yahtzee | [Create a game](#/Games/createGame) | `{"ruleset": "simple"}` |
+| Play the one-roll game | [Create a game](#/Games/createGame) | `{"ruleset": "one_roll"}` |
+| Classify a roll | [Classify five dice](#/Rolls/classifyRoll) | `{"dice": "4 4 1 6 4"}` |
+| Sort digits | [Sort digits](#/Digits/sortDigits) | `{"digits": "31415"}` |
+| Simulate four of a kind | [Run trials](#/Simulations/simulateFourOfAKind) | `{"trials": 1000}` |
+
 - A body is JSON whatever its `Content-Type`. No body means `{}`, and `null` means left out.
-- Every field of an answer is always present, and null where it does not apply.
-- A refusal is `application/problem+json` with a stable `code`, and changes nothing.
-  Only a 503 can leave that in doubt; a retry with the same `Idempotency-Key` settles it.
+- Every field of a response is always present, and null where it does not apply.
+- An error is `application/problem+json` with a stable `code`, and changes nothing. Only after a
+  503 may the change have been made: retry with the same `Idempotency-Key`, and it is made once.
 - In an online game, put your `token` into **Authorize**.
 
 Yahtzee is a trademark of Hasbro, which is not connected with this project.
@@ -41,18 +50,18 @@ TAGS = {
     "Players": "Rename a player, write on their card, or have their turn played.",
     "Online": "Seats and live updates. Create the game with `online: true`.",
     "Coach": "Exact advice, odds and review.",
-    "Rolls": "Five dice outside any game, and the card's layout.",
-    "Digits": "Sorting by counting.",
-    "Simulations": "How long four of a kind takes.",
+    "Rolls": "Roll, classify or score five dice outside any game, and list the rule sets.",
+    "Digits": "Sort digits, or generate random ones and see them sorted step by step.",
+    "Simulations": "Count the throws that four dice need to show four of a kind.",
     "Operations": "For probes and monitoring.",
 }
 _API_KEY = {
     "type": "apiKey",
     "in": "header",
-    "name": api_keys.HEADER,
+    "name": API_KEY_HEADER,
     "description": "For POSTs outside a game, and only if the server has `YAHTZEE_API_KEY` set.",
 }
-# The operations whose answer has the `id` that these paths take.
+# The operations whose response has the `id` that these paths take.
 _ID_SOURCES = {
     "createGame": "/v1/games/{id}",
     "createRematch": "/v1/games/{id}",
@@ -76,17 +85,17 @@ def complete(document: Json, routes: Sequence[BaseRoute]) -> None:
             for method in route.methods or ():
                 operation = document["paths"][route.path_format][method.lower()]
                 _complete_security(
-                    operation, takes_key=api_keys.needs_key(method, route.path_format or "")
+                    operation, takes_key=needs_api_key(method, route.path_format or "")
                 )
                 _complete_operation(operation, route.original_route, document["paths"])
-    # Named on an operation, even an optional token makes Python's generator demand one.
+    # Set here, since openapi-python-client requires any token that an operation lists as optional.
     document["security"] = [{}, {"token": []}, {"api_key": []}]
     document["components"]["securitySchemes"]["api_key"] = _API_KEY
     document |= _tidy(document)
 
 
 def _with_references(node: Any, named: Json) -> Any:
-    """Moves each schema that asks for a name into `named`."""
+    """Moves each schema marked with `NAME_KEYWORD` into `named`, and leaves a `$ref` to it."""
     if isinstance(node, list):
         return [_with_references(item, named) for item in node]
     if not isinstance(node, dict):
@@ -167,7 +176,7 @@ def _links(prefix: str, paths: Json) -> Json:
 
 
 def _game_examples() -> Json:
-    """Real answers, where Swagger UI would invent impossible ones."""
+    """Real responses, where Swagger UI would invent impossible ones."""
     new = opening(new_setup("6b1f0c9d4e7a42358c0de1a9b3f57d20"))
     record = GameRecord(new, None, 1_798_804_800_000, None, None, {}, id="Zk3q0Jm1R8u5Xo2bV7nYcA")
     rolled = record._replace(game=apply(new, validate.roll(new)))

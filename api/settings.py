@@ -39,7 +39,7 @@ class Settings(BaseSettings):
     create_rate: int = Field(1200, ge=0)
     """creations a minute for each client address; 0 is off"""
     cors_origins: Annotated[list[str], NoDecode] = ["*"]
-    """comma-separated origins whose pages may read answers"""
+    """comma-separated origins whose pages may read responses"""
     trusted_proxies: Annotated[list[str], NoDecode] = []
     """comma-separated addresses or networks whose X-Forwarded-For counts"""
     api_key: Annotated[list[SecretStr], NoDecode] = []
@@ -93,11 +93,11 @@ def load_settings(**overrides: Any) -> Settings:
     try:
         return Settings(**overrides)
     except ValidationError as error:
-        faults = (
-            f"{_PREFIX}{str(fault['loc'][0]).upper()}: {fault['msg'].removeprefix('Value error, ')}"
-            for fault in error.errors()
+        messages = (
+            f"{_PREFIX}{str(each['loc'][0]).upper()}: {each['msg'].removeprefix('Value error, ')}"
+            for each in error.errors()
         )
-        raise SettingsError("; ".join(faults)) from None
+        raise SettingsError("; ".join(messages)) from None
 
 
 def warn_of_mistaken_variables(settings: Settings) -> None:

@@ -1,1 +1,1 @@
-"""How requests are read and answers written."""
+"""How requests are read and responses written."""

@@ -1,4 +1,4 @@
-"""Turning whatever goes wrong into a problem answer."""
+"""Turning whatever goes wrong into a problem response."""
 
 import asyncio
 import logging
@@ -11,9 +11,8 @@ from starlette.requests import ClientDisconnect
 from starlette.routing import Match
 
 from api.errors import ServiceError
-from api.http.json_route import body_model
-from api.http.problems import problem_response
-from api.http.validation import invalid_request
+from api.http.problems import invalid_request, problem_response
+from api.http.routing import body_model
 from domain.errors import InputError, RuleError
 
 log = logging.getLogger("yahtzee")
@@ -33,7 +32,7 @@ def response_for(error: BaseException) -> Response:
     )
 
 
-async def _refuse(request: Request, error: Exception) -> Response:
+async def _rejected(request: Request, error: Exception) -> Response:
     return response_for(error)
 
 
@@ -61,7 +60,7 @@ async def _wrong_method(request: Request, error: Exception) -> Response:
 
 
 HANDLERS: dict[int | type[Exception], Any] = {
-    **dict.fromkeys([ServiceError, RuleError, InputError], _refuse),
+    **dict.fromkeys([ServiceError, RuleError, InputError], _rejected),
     RequestValidationError: _invalid,
     404: _no_such_path,
     405: _wrong_method,

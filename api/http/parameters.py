@@ -3,19 +3,62 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from fastapi import Header, Path, Query
 from pydantic import AfterValidator, BeforeValidator, WithJsonSchema
 
-from api.http.conditions import TAGS_PATTERN, read_tags
-from api.http.problems import Finding, InvalidRequestError, Place
+from api.errors import ServiceError
+from api.http.problems import InvalidRequestError, InvalidValue, Place
 from domain.errors import InputError
 from domain.parsing.text import quote
 
 _MAX_COUNT = 2**53 - 1
 _MAX_IDS = 100
 _KEY_PATTERN = '^(?:[!#-~][ !#-~]{14,253}[!#-~]|"[ !#-~]{16,255}")$'
+_TAG = r'(?:W/)?"[!#-~\x80-\xff]*"'
+_TAGS_PATTERN = rf"^(?:\*|[ \t,]*(?:{_TAG}(?:[ \t]*,[ \t,]*{_TAG})*[ \t,]*)?)$"
+
+
+def etag(version: int) -> str:
+    return f'"{version}"'
+
+
+def read_tags(lines: list[str]) -> list[str]:
+    """Repeated header lines count as one list."""
+    value = ", ".join(line.strip() for line in lines)
+    if not re.fullmatch(_TAGS_PATTERN, value):
+        raise InputError('Expected an ETag with its quotes, such as "3", a list or *.')
+    return [value] if value == "*" else re.findall(_TAG, value)
+
+
+class Conditions(NamedTuple):
+    """`If-Match` and `If-None-Match`, as in RFC 9110. A game's entity tag is its version."""
+
+    if_match: list[str] | None
+    if_none_match: list[str] | None
+
+    def check_change(self, version: int) -> None:
+        self.require_match(version)
+        if self.client_has(version):
+            raise ServiceError(
+                "version_mismatch", f"If-None-Match rules out the game's version, {version}."
+            )
+
+    def require_match(self, version: int) -> None:
+        """`If-Match` compares strongly."""
+        if self.if_match is None or not {"*", etag(version)}.isdisjoint(self.if_match):
+            return
+        if f"W/{etag(version)}" in self.if_match:
+            detail = f"A weak tag never satisfies If-Match. Send {etag(version)}, without the W/."
+        else:
+            detail = f"The game has changed since you last saw it, and is now at version {version}."
+        raise ServiceError("version_mismatch", detail)
+
+    def client_has(self, version: int) -> bool:
+        """`If-None-Match` compares weakly."""
+        tags = self.if_none_match
+        return tags is not None and not {"*", etag(version), f"W/{etag(version)}"}.isdisjoint(tags)
 
 
 def read_count(text: str) -> int:
@@ -41,21 +84,21 @@ def read_key(text: str) -> str:
 
 
 @contextmanager
-def blaming(place: Place) -> Iterator[None]:
-    """For checks of parameters that go beyond their form. Otherwise the body is blamed."""
+def errors_in(place: Place) -> Iterator[None]:
+    """Reports an `InputError` from the block as being in `place`. The default is the body."""
     try:
         yield
     except InputError as error:
-        raise InvalidRequestError(Finding.of(place, error)) from None
+        raise InvalidRequestError(InvalidValue.of(place, error)) from None
 
 
-# A parameter is left out, never null, and Python's client generator fails on a nullable header.
+# Not nullable: a parameter is only ever left out, and openapi-python-client fails on a null header.
 _COUNT = WithJsonSchema({"type": "integer", "minimum": 0, "maximum": _MAX_COUNT})
 OptionalCount = Annotated[int | None, BeforeValidator(read_count), _COUNT]
 EntityTags = Annotated[
     list[str] | None,
     AfterValidator(read_tags),
-    WithJsonSchema({"type": "string", "pattern": TAGS_PATTERN}),
+    WithJsonSchema({"type": "string", "pattern": _TAGS_PATTERN}),
 ]
 
 GameId = Annotated[str, Path(description="The game's `id`.")]
@@ -63,7 +106,7 @@ GameIds = Annotated[
     list[str],
     AfterValidator(read_ids),
     WithJsonSchema({"type": "array", "items": {"type": "string"}, "maxItems": _MAX_IDS}),
-    Query(description="The games' ids, parted by commas. The parameter may also be repeated."),
+    Query(description="The games' ids, separated by commas. The parameter may also be repeated."),
 ]
 Seat = Annotated[int, BeforeValidator(read_count), _COUNT, Path(description="The player's `seat`.")]
 After = Annotated[OptionalCount, Query(description="Only the moves after this number.")]
@@ -80,7 +123,7 @@ IfMatch = Annotated[
     EntityTags,
     Header(
         alias="If-Match",
-        description="Refuse with 412 unless the game is at this version: "
+        description="Fail with 412 unless the game is at this version: "
         'an `ETag` with its quotes, such as `"3"`.',
     ),
 ]
@@ -88,11 +131,11 @@ IfNoneMatch = Annotated[
     EntityTags,
     Header(
         alias="If-None-Match",
-        description="Answer 304 if the game is still at this version: "
+        description="Respond with 304 if the game is still at this version: "
         'an `ETag` with its quotes, such as `"3"`.',
     ),
 ]
-# RFC 9110 has both conditions apply to every method, but these two uses are too rare to list.
+# RFC 9110 applies both conditions to every method. These two rare uses are left out of OpenAPI.
 UnlistedIfMatch = Annotated[EntityTags, Header(alias="If-Match", include_in_schema=False)]
 UnlistedIfNoneMatch = Annotated[EntityTags, Header(alias="If-None-Match", include_in_schema=False)]
 KeyHeader = Annotated[
@@ -102,7 +145,7 @@ KeyHeader = Annotated[
     Header(
         alias="Idempotency-Key",
         description="A new UUID for each request, and the same one for its retries, "
-        "which get the first answer.",
+        "which get the first response.",
     ),
 ]
 UnlistedKey = Annotated[

@@ -1,13 +1,15 @@
-"""Every refusal as an RFC 9457 problem."""
+"""Every error as an RFC 9457 problem, including FastAPI's validation errors."""
 
-from collections.abc import Mapping, Sequence
-from typing import Literal, NamedTuple, get_args
+from collections.abc import Collection, Mapping, Sequence
+from typing import Literal, NamedTuple, cast, get_args
 
 from pydantic import Field
+from pydantic_core import ErrorDetails
 from starlette.responses import Response
 from typing_extensions import TypeAliasType
 
 from api.errors import ServiceCode, ServiceError
+from api.schemas.requests import MAX_FAULTS
 from domain.errors import InputCode, InputError, RuleCode, RuleError
 from domain.frozen import Frozen
 from domain.parsing.text import quote
@@ -16,6 +18,7 @@ MEDIA_TYPE = "application/problem+json"
 
 ProblemCode = TypeAliasType("ProblemCode", Literal[RuleCode, ServiceCode])
 Place = Literal["body", "query", "path", "header"]
+_REPORTING_ORDER: tuple[Place, ...] = ("body", "query", "header", "path")
 
 
 class Kind(NamedTuple):
@@ -77,7 +80,7 @@ class Fault(Frozen):
 
 
 class Problem(Frozen):
-    """A refusal, as in RFC 9457. Branch on `code`, and show `detail`."""
+    """An error, as in RFC 9457. Branch on `code`, and show `detail`."""
 
     type: str
     title: str
@@ -89,14 +92,16 @@ class Problem(Frozen):
     """On 422, what is wrong and where. Otherwise null."""
 
 
-class Finding(NamedTuple):
+class InvalidValue(NamedTuple):
+    """One validation error. A client sees it as a `Fault`."""
+
     place: Place
     path: Sequence[str | int]
     detail: str
     code: InputCode
 
     @classmethod
-    def of(cls, place: Place, error: InputError) -> "Finding":
+    def of(cls, place: Place, error: InputError) -> "InvalidValue":
         return cls(place, error.path, error.detail, error.code)
 
     @property
@@ -115,17 +120,17 @@ class Finding(NamedTuple):
 
 
 class InvalidRequestError(ServiceError):
-    def __init__(self, *findings: Finding) -> None:
-        super().__init__("invalid_request", " ".join(found.sentence for found in findings[:3]))
-        self.faults = [found.fault for found in findings]
+    def __init__(self, *values: InvalidValue) -> None:
+        super().__init__("invalid_request", " ".join(value.sentence for value in values[:3]))
+        self.faults = [value.fault for value in values]
 
 
 def problem_of(error: ServiceError | RuleError | InputError) -> Problem:
     if isinstance(error, InputError):
-        error = InvalidRequestError(Finding.of("body", error))
+        error = InvalidRequestError(InvalidValue.of("body", error))
     faults = error.faults if isinstance(error, InvalidRequestError) else None
     if error.code == "idempotency_key_reused":
-        faults = [Finding("header", ["Idempotency-Key"], error.detail, "duplicate").fault]
+        faults = [InvalidValue("header", ["Idempotency-Key"], error.detail, "duplicate").fault]
     status, title = KINDS[error.code]
     return Problem(
         type=f"urn:yahtzee-server:problem:{error.code}",
@@ -149,3 +154,37 @@ def problem_response(
             "Bearer" if problem.code == "token_required" else "APIKey"
         )
     return response
+
+
+def invalid_request(errors: Sequence[ErrorDetails], fields: Collection[str]) -> InvalidRequestError:
+    """Pydantic's errors in the body, or else its first in a parameter. `fields` are the body's."""
+    values = [_invalid_value(error, fields) for error in errors]
+    in_body = [value for value in values if value.place == "body"][:MAX_FAULTS]
+    first = min(values, key=lambda value: _REPORTING_ORDER.index(value.place))
+    return InvalidRequestError(*(in_body or [first]))
+
+
+def _invalid_value(error: ErrorDetails, fields: Collection[str]) -> InvalidValue:
+    where, *path = error["loc"]
+    place = cast(Place, "header" if where == "cookie" else where)
+    cause = error.get("ctx", {}).get("error")
+    if isinstance(cause, InputError):
+        return InvalidValue.of(place, cause.inside(*path))
+    match error["type"]:
+        case "extra_forbidden":
+            known = f"the fields are {', '.join(fields)}" if fields else "this route takes none"
+            detail = f"There is no field {quote(path[-1])}; {known}."
+            return InvalidValue(place, path, detail, "unknown_field")
+        case "missing" if path:
+            what = "field" if place == "body" else "parameter"
+            return InvalidValue(
+                place, path, f"The {what} {quote(path[-1])} is required.", "required"
+            )
+        case "bool_parsing":
+            detail = f"Expected true or false, not {quote(error['input'])}."
+            return InvalidValue(place, path, detail, "unknown_choice")
+        case "string_type":
+            return InvalidValue(
+                place, path, f"Expected text, not {quote(error['input'])}.", "wrong_type"
+            )
+    return InvalidValue(place, path, f"{error['msg'].removesuffix('.')}.", "bad_format")

@@ -5,9 +5,9 @@ from typing import Annotated
 from fastapi import Query, Request
 from pydantic import BeforeValidator, WithJsonSchema
 
-from api.http.parameters import OptionalCount, blaming, read_count
-from api.http.responses import BODY, Codes, game_read, problems
-from api.http.router import Router
+from api.http.parameters import OptionalCount, errors_in, read_count
+from api.http.response_docs import BODY, Codes, game_read, problems
+from api.http.routing import Router
 from api.routes.dependencies import AppServices, Reader, client_address
 from api.schemas.coach_requests import AdviceRequest, ForecastRequest, OddsRequest
 from api.schemas.json_schema import word
@@ -47,7 +47,7 @@ async def get_advice(services: AppServices, request: Request, body: AdviceReques
 
     By default the best choice has the highest expected final total. With `target` or `opponents`
     and at most six boxes open, it has the best `chance`. A process solves each set of rules when it
-    is first needed, so that first answer takes a second or more.
+    is first needed, so that first response takes a second or more.
     """
     return await services.coach.advise(*described_question(**body.given()), client_address(request))
 
@@ -68,7 +68,7 @@ async def get_game_advice(
 
     For rules with a coach, and with `hints` on. The coach never sees the seed.
     """
-    with blaming("query"):
+    with errors_in("query"):
         check_goal_form(goal, target)
     game = (await reader.read(require_advice)).game
     return await services.coach.advise(
@@ -102,12 +102,12 @@ async def get_game_forecast(
 ) -> GameForecast:
     """Forecast who wins.
 
-    Supposing that all play for points. With `hints` off, only after the end.
+    Assuming that all play for points. With `hints` off, only after the end.
     """
 
     def require(game: Game) -> None:
         require_forecast(game)
-        with blaming("query"):
+        with errors_in("query"):
             check_at(game, at or 0)
 
     record = await reader.read(require)

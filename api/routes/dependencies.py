@@ -7,8 +7,8 @@ from fastapi import Depends, HTTPException, Request, Response, Security
 from fastapi.security import HTTPBearer
 from fastapi.security.utils import get_authorization_scheme_param
 
-from api.http.conditions import Conditions
 from api.http.parameters import (
+    Conditions,
     GameId,
     IfMatch,
     IfNoneMatch,
@@ -24,7 +24,7 @@ from api.service.idempotency import IdempotencyKey
 from api.service.services import Services
 from domain.game.state import Game
 
-# Only says that a route takes a token: whether one is needed depends on the game.
+# Only documents the token. The service checks it, since only online games need one.
 TAKES_TOKEN = Security(
     HTTPBearer(
         scheme_name="token",
@@ -52,7 +52,7 @@ async def get_key(request: Request, key: KeyHeader = None) -> IdempotencyKey | N
 
 
 async def get_token(request: Request) -> str | None:
-    """None too for another scheme, which a proxy in front may use for its own purposes."""
+    """The bearer token. Any other scheme is ignored, since a proxy may use it for its own login."""
     scheme, token = get_authorization_scheme_param(
         ", ".join(request.headers.getlist("authorization"))
     )
@@ -82,12 +82,12 @@ async def get_deletion(
     if_match: IfMatch = None,
     if_none_match: UnlistedIfNoneMatch = None,
 ) -> ChangeRequest:
-    """A key is checked as on any change, but not offered: its receipt would go with the game."""
+    """Like `get_change`, but OpenAPI omits `Idempotency-Key`: a game's keys are deleted with it."""
     return await get_change(request, id, await get_key(request, key), if_match, if_none_match)
 
 
 class GameReader:
-    """Loads only when asked, so that a malformed request is refused before a missing game."""
+    """Loads the game from inside the route, after validation, so that a 422 comes before a 404."""
 
     def __init__(
         self, services: Services, game_id: str, conditions: Conditions, response: Response
@@ -98,7 +98,7 @@ class GameReader:
         self._response = response
 
     async def read(self, require: Callable[[Game], object] = lambda _: None) -> GameRecord:
-        """Answers 304 if the client has this version. `require` may refuse before that."""
+        """Raises a 304 if the client has this version, unless `require` raises an error first."""
         record = await self._repository.load(self._game_id)
         self._conditions.require_match(record.game.version)
         require(record.game)

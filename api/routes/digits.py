@@ -1,7 +1,7 @@
 """Sorting and generating digits."""
 
-from api.http.responses import BODY, problems
-from api.http.router import Router
+from api.http.response_docs import BODY, problems
+from api.http.routing import Router
 from api.schemas import views
 from api.schemas.tool_requests import GenerateDigitsRequest, SortDigitsRequest
 from domain.rules import seeds
@@ -14,7 +14,7 @@ router = Router("/v1/digits", "Digits")
 async def sort_digits(body: SortDigitsRequest) -> views.SortedDigits:
     """Sort digits.
 
-    Text such as `10 2 33` is refused, since it could mean numbers or digits.
+    Text such as `10 2 33` is rejected, since it could mean numbers or digits.
     """
     return views.SortedDigits(sorted_text=digits.sorted_text(body.digits), count=len(body.digits))
 

@@ -8,11 +8,11 @@ from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
 from api.http.parameters import After, GameId, LastEventId
-from api.http.responses import (
-    FINDING,
+from api.http.response_docs import (
+    LOADING,
     problems,
 )
-from api.http.router import Router
+from api.http.routing import Router
 from api.metrics import Metrics
 from api.routes.dependencies import (
     AppServices,
@@ -26,7 +26,7 @@ _RECONNECT_AFTER_A_SECOND = b"retry: 1000\n"
 
 
 class _Stream(Response):
-    """Reads the first message before it answers, so that a refusal is still a problem."""
+    """Reads the first message before sending headers, so that the status can still be an error."""
 
     def __init__(self, messages: AsyncGenerator[bytes | None, None], metrics: Metrics) -> None:
         super().__init__()
@@ -58,7 +58,7 @@ class _Stream(Response):
         200: {
             "content": {"text/event-stream": {"schema": {"$ref": "#/components/schemas/GameEvent"}}}
         },
-        **problems(*FINDING, "invalid_request", "busy"),
+        **problems(*LOADING, "invalid_request", "busy"),
     },
 )
 async def watch_game(
@@ -73,7 +73,7 @@ async def watch_game(
     game is deleted or expires. It also closes if the store loses a move that was sent: the first
     event after reconnecting is then the game as it now is, even if its version is no higher.
 
-    Swagger UI cannot show an endless answer: use `curl -N`.
+    Swagger UI cannot show an endless response: use `curl -N`.
     """
     seen = after if last_event_id is None else last_event_id
     return _Stream(services.watching.follow(id, seen), services.metrics)

@@ -3,13 +3,13 @@
 from fastapi import Request, Response
 
 from api.http.parameters import After, GameId, GameIds
-from api.http.responses import (
+from api.http.response_docs import (
     BODY,
     CHANGING,
     CONDITIONAL,
     CREATING,
     ETAG,
-    FINDING,
+    LOADING,
     LOCATION,
     TOKEN,
     game_change,
@@ -17,7 +17,7 @@ from api.http.responses import (
     game_read,
     problems,
 )
-from api.http.router import Router
+from api.http.routing import Router
 from api.routes.dependencies import (
     TAKES_TOKEN,
     AppServices,
@@ -94,7 +94,7 @@ async def get_games(services: AppServices, response: Response, ids: GameIds) -> 
     "/{id}/me",
     dependencies=[TAKES_TOKEN],
     response_description="What the caller may do.",
-    responses=problems(*FINDING, "token_required"),
+    responses=problems(*LOADING, "token_required"),
 )
 async def get_me(services: AppServices, response: Response, id: GameId, token: Token) -> views.Me:
     """See what you may do.
@@ -175,7 +175,7 @@ async def create_rematch(
     After the end, makes a new game with the same settings, seats and tokens and a fresh seed, and
     sets this game's `next_game_id`. Online, any remaining player may ask, and play starts at once
     unless `lobby` is set. A game has only one rematch, so the first request's `rotate` and `lobby`
-    stand. If that rematch has been deleted, the answer is 404.
+    stand. If that rematch has been deleted, the response is 404.
     """
     record, created = await services.creator.rematch(change, **body.given())
     response.status_code = 201 if created else 200

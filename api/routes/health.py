@@ -4,8 +4,8 @@ from fastapi import Response
 from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
-from api.http.responses import problems
-from api.http.router import Router
+from api.http.response_docs import problems
+from api.http.routing import Router
 from api.routes.dependencies import (
     AppServices,
 )

@@ -3,8 +3,8 @@
 from fastapi import Request, Response
 
 from api.http.parameters import Seat
-from api.http.responses import BODY, CHANGING, Codes, game_change, game_created
-from api.http.router import Router
+from api.http.response_docs import BODY, CHANGING, Codes, game_change, game_created
+from api.http.routing import Router
 from api.routes.dependencies import TAKES_TOKEN, AppServices, Change
 from api.routes.responses import game_response, game_with_access_response
 from api.schemas import views
@@ -21,7 +21,7 @@ _WHILE_WAITING: Codes = (*BODY, "not_available", "game_started", "game_finished"
 @router.post(
     "/join",
     status_code=201,
-    response_description="The game, with the joiner's own token and seat.",
+    response_description="The game, with the new player's own token and seat.",
     responses=game_created(*CHANGING, *_WHILE_WAITING, "bad_invite", "game_full", "rate_limited"),
 )
 async def join_game(

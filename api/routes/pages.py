@@ -8,7 +8,7 @@ from fastapi.openapi.docs import get_swagger_ui_html
 from starlette.responses import FileResponse, Response
 from starlette.staticfiles import StaticFiles
 
-from api.http.router import Router
+from api.http.routing import Router
 from api.routes.responses import public_path
 
 router = Router("", "Pages", include_in_schema=False)

@@ -4,9 +4,9 @@ from typing import Annotated
 
 from fastapi import Path, Response
 
-from api.http.parameters import Seat, blaming
-from api.http.responses import BODY, game_change
-from api.http.router import Router
+from api.http.parameters import Seat, errors_in
+from api.http.response_docs import BODY, game_change
+from api.http.routing import Router
 from api.routes.dependencies import TAKES_TOKEN, AppServices, Change
 from api.routes.responses import game_response
 from api.schemas import views
@@ -63,7 +63,7 @@ async def write_score(
     Undo takes either back, and a review counts it as luck. Writing what a box already holds makes
     no move.
     """
-    with blaming("path"):
+    with errors_in("path"):
         box = await services.games.category_named(change.game_id, category.strip())
     return game_response(response, await services.games.write(change, seat, box, **body.given()))
 

@@ -7,7 +7,7 @@ from fastapi.responses import StreamingResponse
 from starlette.types import Send
 
 from api.errors import ServiceError
-from api.http.conditions import etag
+from api.http.parameters import etag
 from api.records.codec import GameRecord
 from api.schemas import views
 from api.schemas.rendering import game_view, game_with_access_view

@@ -1,7 +1,7 @@
 """Five dice outside any game."""
 
-from api.http.responses import BODY, problems
-from api.http.router import Router
+from api.http.response_docs import BODY, problems
+from api.http.routing import Router
 from api.schemas.tool_requests import ClassifyRollRequest, CreateRollRequest, ScoreRollRequest
 from domain.errors import pointing_to
 from domain.parsing.categories import category_on_card

@@ -4,8 +4,8 @@ from typing import Annotated
 
 from fastapi import Query
 
-from api.http.responses import game_read, problems
-from api.http.router import Router
+from api.http.response_docs import game_read, problems
+from api.http.routing import Router
 from api.routes.dependencies import Reader
 from api.schemas.ruleset_views import CategoryInfo, CategoryList, RulesetInfo, RulesetList
 from domain.rules.categories import CATEGORIES
@@ -13,7 +13,7 @@ from domain.rules.named_rulesets import OFFICIAL, ONE_ROLL, RULESETS, SIMPLE, YA
 
 router = Router("/v1", "Rolls")
 
-# A generated client fails on a word that it does not know, so these lists grow only on request.
+# A generated client fails on an enum value that it does not know, so new ones need `all=true`.
 All = Annotated[bool, Query(description="List every one. Later releases may add to this list.")]
 
 

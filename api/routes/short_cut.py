@@ -1,7 +1,8 @@
-"""Roll, reroll and score without FastAPI's router and solver, which add half again to a move.
+"""A fast path for roll, reroll and score, which skips FastAPI's router and dependency injection.
 
-It calls the same endpoints with the same arguments. Whenever that could make a difference, the
-request goes on to the ordinary route.
+It nearly doubles the rate of moves. It calls the same endpoints with the same arguments. A request
+takes the ordinary route if it has a query or unusual headers, or if the app has been given another
+dependency, an override or an exception handler.
 """
 
 import inspect
@@ -13,9 +14,8 @@ from fastapi.routing import iter_route_contexts
 from pydantic_core import to_json
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from api.http.conditions import read_tags
-from api.http.json_route import parse_json, read_body, validated
-from api.http.parameters import read_key
+from api.http.parameters import read_key, read_tags
+from api.http.routing import parse_json, read_body, validated
 from api.routes import turns
 from api.routes.dependencies import TAKES_TOKEN, get_change, get_key, get_services
 
@@ -31,7 +31,7 @@ class _Move(NamedTuple):
 
 
 class ShortCut:
-    """A middleware, so it is made when the app starts, with all that has been added by then."""
+    """Starlette builds a middleware at start-up, so this one sees all that was added to the app."""
 
     def __init__(self, app: ASGIApp, api: FastAPI, usual_handlers: object) -> None:
         self._app = app

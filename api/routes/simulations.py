@@ -4,14 +4,14 @@ from typing import Annotated
 
 from fastapi import HTTPException, Path, Request, Response
 
-from api.http.responses import (
+from api.http.response_docs import (
     BODY,
     CREATING,
-    FINDING,
+    LOADING,
     LOCATION,
     problems,
 )
-from api.http.router import Router
+from api.http.routing import Router
 from api.routes.dependencies import (
     AppServices,
     client_address,
@@ -53,7 +53,7 @@ async def simulate_four_of_a_kind(
     return simulation
 
 
-@router.get("/{id}", response_description="The result.", responses=problems(*FINDING))
+@router.get("/{id}", response_description="The result.", responses=problems(*LOADING))
 async def get_simulation(
     services: AppServices, id: Annotated[str, Path(description="The simulation's `id`.")]
 ) -> Simulation:
@@ -62,5 +62,5 @@ async def get_simulation(
     A result is kept as long as an idle game. The memory store keeps only the latest 1,000.
     """
     if id == _FOUR_OF_A_KIND:
-        raise HTTPException(405)  # As in OpenAPI, a fixed path hides a template.
+        raise HTTPException(405)  # That path belongs to the POST above, and is not an id.
     return await services.simulations.read(id)

@@ -2,8 +2,8 @@
 
 from fastapi import Response
 
-from api.http.responses import BODY, Codes, game_change
-from api.http.router import Router
+from api.http.response_docs import BODY, Codes, game_change
+from api.http.routing import Router
 from api.routes.dependencies import TAKES_TOKEN, AppServices, Change
 from api.routes.responses import game_response
 from api.schemas import views
@@ -29,7 +29,7 @@ async def roll_dice(
 ) -> views.Game:
     """Roll the dice.
 
-    The first roll of a turn. The answer's `turn.options` lists what each legal box would score.
+    The first roll of a turn. The response's `turn.options` lists what each legal box would score.
     """
     record = await services.games.play(change, "roll", validate.roll, **body.given())
     return game_response(response, record)

@@ -6,7 +6,7 @@ from api.service.worker_process import WorkerProcess
 
 
 class Held:
-    """Entering waits until the job has its queue to itself. Leaving lets it go on."""
+    """A paused job. `with held:` waits until the job has started, and resumes it at the end."""
 
     def __init__(self):
         self.begun, self.may_end = threading.Event(), threading.Event()
@@ -20,7 +20,7 @@ class Held:
 
 @pytest.fixture
 def hold(monkeypatch):
-    """Holds up the heavy jobs whose function has this name."""
+    """Pauses the heavy jobs whose function has this name."""
 
     def hold_jobs(name):
         held, work = Held(), WorkerProcess.call

@@ -6,13 +6,13 @@ import pytest
 
 from tests.support.client import ok, rejected
 
-ROLES = ("stranger", "watcher", "departed", "waiting", "on_turn", "host")
+ROLES = ("stranger", "spectator", "departed", "waiting", "on_turn", "host")
 NO_TOKEN = (401, "token_required")
 NO_RIGHT = (403, "not_allowed")
 NOT_NOW = (403, "not_your_turn")
 OUTSIDERS = (NO_TOKEN, NO_TOKEN, NO_RIGHT)
 # The stage of the game, the request, and its outcome for each role. Seats: host 0, on_turn 1,
-# waiting 2, departed 3. A stranger holds another game's token, and a watcher none.
+# waiting 2, departed 3. A stranger holds another game's token, and a spectator none.
 TABLE = [
     ("lobby", "POST join", (201,) * 6),
     ("lobby", "POST start", (*OUTSIDERS, NO_RIGHT, NO_RIGHT, 200)),
@@ -120,7 +120,7 @@ def test_an_ordinary_game_ignores_a_token(api):
     assert api.new_game().holding("left over").do("roll")["version"] == 1
 
 
-def test_refusals_come_in_the_promised_order(api):
+def test_errors_come_in_the_promised_order(api):
     host, guest = api.online_game("Guest", start=False)
     stale = {"If-Match": '"99"'}
     rejected(api.post("/v1/games/missing/score"), 422, "invalid_request")

@@ -39,7 +39,10 @@ def test_no_body_is_an_empty_object(memory_api, content):
         b'{"seed": "\\ud800"}',
         b'{"seed": "\xed\xa0\x80"}',
         b'{"seed": "caf\xe9"}',
+        b'{"\\udc00": 1}',
+        '{"seed": "\ud800"}'.encode("utf-16", "surrogatepass"),
         b"{} {}",
+        pytest.param(b"[" * 300 + b"]" * 300, id="nested"),
         pytest.param(b"[" * 960 + b"]" * 960, id="deep"),
         pytest.param(b"[" * 500_000, id="deeper"),
         pytest.param(b'{"seed": ' + b"9" * 100_000 + b"}", id="endless number"),
@@ -61,11 +64,11 @@ def test_a_body_must_be_an_object(memory_api, content):
 )
 def test_an_extreme_number_is_only_a_wrong_one(memory_api, path, field, number):
     response = memory_api.post(path, content=b'{"%b": %b}' % (field.encode(), number))
-    faults = rejected(response, 422, "invalid_request")["errors"]
-    assert f"/{field}" in [fault["pointer"] for fault in faults]
+    errors = rejected(response, 422, "invalid_request")["errors"]
+    assert f"/{field}" in [error["pointer"] for error in errors]
 
 
-def test_each_fault_is_pointed_to(memory_api):
+def test_each_validation_error_is_pointed_to(memory_api):
     response = memory_api.post("/v1/rolls/score", json={"dice": [1, 2, 7, 4, 5], "a/b~": None})
     assert rejected(response, 422, "invalid_request")["errors"] == [
         {
@@ -101,7 +104,7 @@ def test_a_route_with_no_fields_still_checks_its_body(memory_api):
     [{"dice": "x" * 900_000}, {"x" * 900_000: 1}, {str(key): 1 for key in range(50_000)}],
     ids=["value", "key", "keys"],
 )
-def test_a_refusal_stays_small(memory_api, body):
+def test_an_error_stays_small(memory_api, body):
     response = memory_api.post(CLASSIFY, json=body)
     assert (response.status_code, len(response.content) < 3000) == (422, True)
 
@@ -127,24 +130,26 @@ def test_a_body_cut_short_changes_nothing_and_is_no_failure(memory_api, caplog):
 
 
 @pytest.mark.parametrize(
-    ("content", "meant"),
+    ("content", "cause"),
     [
-        (b"dice=44164", '{"dice": "44164"}'),
-        (
-            b"players[]=Ada+L&players[]=B%C3%B6&online=true",
-            '{"players": ["Ada L", "B\\u00f6"], "online": true}',
-        ),
-        (b"digits=" + b"1" * 300, "must be JSON."),
-        (b'--x\r\nContent-Disposition: form-data; name="dice"', "multipart form"),
+        ("{“dice”: 44164}".encode(), 'has "“dice”: 44164}" at line 1, column 2 (Expecting prop'),
+        (b'{\n  "dice": 44164 // mine\n}', r'has "// mine\n}" at line 2, column 17'),
+        (b"roll.json", 'has "roll.json" at line 1, column 1'),
+        ("roll.json".encode("utf-16"), 'has "roll.json" at line 1, column 1'),
+        (b"dice=44164", 'has "dice=44164" at line 1, column 1'),
+        (b"dice=" + b"1" * 300, 'has "dice=11111111111111111111111... at line 1'),
+        (b'{"dice": 44164', "ends at line 1, column 15"),
+        (b'{"dice": "441', r'has "\"441" at line 1, column 10 (Unterminated string).'),
+        (b'{"dice": NaN}', "has NaN"),
+        (b'{"dice": "caf\xe9 au lait"}', 'is not UTF-8 or UTF-16 text at "\ufffd au lait'),
     ],
-    ids=["one field", "a list", "too long to show", "multipart"],
 )
-def test_a_form_is_named_with_the_json_that_was_meant(memory_api, content, meant):
+def test_the_error_says_that_json_is_needed_and_quotes_the_text(memory_api, content, cause):
     detail = rejected(memory_api.post(CLASSIFY, content=content), 400, "malformed_json")["detail"]
-    assert ("form" in detail, meant in detail) == (True, True)
+    assert detail.startswith(f"The body must be JSON, but {cause}")
 
 
-def test_a_bodys_field_in_the_query_is_refused_and_any_other_parameter_ignored(memory_api):
+def test_a_bodys_field_in_the_query_is_rejected_and_any_other_parameter_ignored(memory_api):
     assert "JSON body" in invalid(memory_api.post("/v1/games?ruleset=simple"), "/ruleset", "query")
     game = memory_api.new_game()
     invalid(game.post("roll?dice=12345"), "/dice", "query")
@@ -178,7 +183,7 @@ def test_a_bodys_field_in_the_query_is_refused_and_any_other_parameter_ignored(m
         ("advice", {"scores": {"twos": 3}}, "impossible"),
     ],
 )
-def test_each_fault_has_a_code_to_translate(memory_api, route, body, code):
+def test_each_validation_error_has_a_code_to_translate(memory_api, route, body, code):
     response = memory_api.post(f"/v1/{route}", json=body, headers={"If-Match": "unquoted"})
     assert rejected(response, 422, "invalid_request")["errors"][0]["code"] == code
 
@@ -195,9 +200,3 @@ def test_a_parameter_has_the_code_that_a_field_would(memory_api, query, code):
 def test_a_character_that_cannot_be_seen_is_named(memory_api):
     response = memory_api.post(CLASSIFY, json={"dice": "4 4 1 6 4\u200b"})
     assert invalid(response, "/dice").startswith(r'"\u200b" at position 10')
-
-
-def test_the_json_offered_for_a_form_works(memory_api):
-    detail = memory_api.post("/v1/games", content="players=Ada").json()["detail"]
-    meant = detail.partition("such as ")[2].removesuffix(".")
-    assert ok(memory_api.post("/v1/games", content=meant), 201)["players"][0]["name"] == "Ada"

@@ -72,6 +72,7 @@ def test_odds(memory_api):
     }
 
 
+@pytest.mark.every_store
 def test_a_game_played_on_advice_is_reviewed_as_faultless(api):
     game = api.new_game(players=[{"bot": "perfect"}, "Ada", {"bot": "casual"}], seed="demo")
     assert game.created["turn"]["seat"] == 1
@@ -124,7 +125,7 @@ def small_card(pays):
     return {"house_rules": {"boxes": ["ones", {"category": "yahtzee", "pays": pays}]}}
 
 
-def test_requests_share_one_solve_while_other_routes_answer(serve, solves, hold):
+def test_requests_share_one_solve_while_other_routes_respond(serve, solves, hold):
     api, held = serve(), hold("solve")
 
     def play_meanwhile():
@@ -133,8 +134,8 @@ def test_requests_share_one_solve_while_other_routes_answer(serve, solves, hold)
             ok(api.post("/v1/simulations/four-of-a-kind", json={"trials": 1000}), 201)
 
     ask = partial(api.post, "/v1/advice", json=small_card(50))
-    *answers, _ = at_once(*[ask] * 40, play_meanwhile)
-    assert {answer.status_code for answer in answers} == {200}
+    *responses, _ = at_once(*[ask] * 40, play_meanwhile)
+    assert {response.status_code for response in responses} == {200}
     assert len(solves) == 1
 
 

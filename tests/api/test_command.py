@@ -192,7 +192,7 @@ def test_workers_stop_when_their_parent_is_killed(redis, tmp_path, monkeypatch):
                 os.killpg(server.child.pid, signal.SIGKILL)
 
 
-def test_work_that_outlasts_the_grace_period_gets_an_answer_and_no_traceback():
+def test_work_that_outlasts_the_grace_period_gets_a_response_and_no_traceback():
     with Server() as server, Client(server.url) as api:
         unfinished = socket.create_connection(("127.0.0.1", server.port))
         unfinished.sendall(b"POST /v1/games HTTP/1.1\r\nHost: x\r\nContent-Length: 9\r\n\r\n{")
@@ -236,6 +236,7 @@ def test_metrics_are_by_route_template_and_summed_over_workers(redis):
         assert samples(api)["yahtzee_event_streams"] == 1
 
 
+@pytest.mark.every_store
 def test_no_secret_is_in_any_read_event_log_line_or_metric(store_url):
     with Server("--access-log", store_url=store_url) as server, Client(server.url) as api:
         host, guest = api.online_game("Guest", start=False)

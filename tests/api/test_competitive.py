@@ -20,19 +20,21 @@ def pass_the_deadline(monkeypatch):
     return lambda: monkeypatch.setattr(access, "now_ms", lambda: now_ms() + 200_000)
 
 
+@pytest.mark.every_store
 def test_racing_joiners_fill_the_seats_and_play_starts_once(api):
     host = api.new_game(online=True, seats=4, players=[{"bot": "casual"}, "Host"])
-    answers = at_once(*[lambda: host.post("join", invite=host.created["invite"], name="N")] * 6)
-    joined = sorted((a.json() for a in answers if a.is_success), key=lambda game: game["version"])
+    responses = at_once(*[lambda: host.post("join", invite=host.created["invite"], name="N")] * 6)
+    joined = sorted((a.json() for a in responses if a.is_success), key=lambda game: game["version"])
     assert [(game["your_seats"], game["status"]) for game in joined] == [
         ([2], "waiting"),
         ([3], "playing"),
     ]
-    assert {answer.json().get("code") for answer in answers} == {None, "game_started"}
+    assert {response.json().get("code") for response in responses} == {None, "game_started"}
     assert [move["action"] for move in host.moves()[:4]] == ["join", "join", "start", "roll"]
     assert Seat(api, joined[1]).read("me")["your_seats"] == [3]
 
 
+@pytest.mark.every_store
 def test_a_retried_last_join_gets_the_same_seat(api):
     host, key = api.new_game(online=True, seats=2), new_key()
     first = ok(host.post("join", key, invite=host.created["invite"], name="Bo"), 201)
@@ -140,6 +142,7 @@ def test_without_a_coach_autoplay_takes_the_best_option_or_passes(memory_api):
     memory_api.new_game(dice_source="manual").rejects("players/0/autoplay", 409, "not_available")
 
 
+@pytest.mark.every_store
 def test_a_game_outlives_its_turns_deadline_by_the_ttl(serve, store_url):
     api = serve(ttl_seconds=2, store_url=store_url)
     host, guest = api.online_game("Guest", turn_seconds=2)

@@ -22,7 +22,7 @@ from tests.support.wire import HEALTH, Wire, get, post
 
 CHUNKED = b"POST /v1/games HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n"
 SORT = "/v1/digits/sort"
-LARGE_ANSWER = get("/swagger-ui/swagger-ui-bundle.js")
+LARGE_RESPONSE = get("/swagger-ui/swagger-ui-bundle.js")
 MEGABYTE = 2**20
 
 
@@ -89,7 +89,7 @@ def open_streams(api):
     ],
     ids=["trailers", "one trailer", "extension", "chunk size", "headers", "URL", "blank lines"],
 )
-def test_anything_endless_is_refused_even_while_it_is_being_sent(connect, start, filler, cause):
+def test_anything_endless_is_rejected_even_while_it_is_being_sent(connect, start, filler, cause):
     with connect(start + filler * (2 * MEGABYTE // len(filler))) as wire:
         problem = wire.answer().json()
         assert (problem["code"], cause in problem["detail"]) == ("malformed_request", True)
@@ -120,7 +120,7 @@ def test_a_large_body_is_not_counted_against_the_next_head(memory_api, connect):
     [b"hello\r\n\r\n", CHUNKED + b"oops\r\n", b"GET /" + b"a" * MEGABYTE],
     ids=["head", "body", "too long"],
 )
-def test_the_requests_before_a_broken_one_get_their_own_answers(memory_api, connect, broken):
+def test_the_requests_before_a_broken_one_get_their_own_responses(memory_api, connect, broken):
     with connect(post(f"{memory_api.new_game().path}/roll") + HEALTH + broken) as wire:
         assert wire.statuses_until_closed() == [200, 200, 400]
 
@@ -135,7 +135,7 @@ def test_a_deletion_with_a_broken_body_deletes_nothing(memory_api, connect, rout
     assert host.read() == before
 
 
-def test_a_deep_pipeline_is_answered_in_full_and_in_order(connect):
+def test_a_deep_pipeline_is_served_in_full_and_in_order(connect):
     lengths = [*range(1, 1000), 200_000, 5]
     with connect() as wire, ThreadPoolExecutor() as sender:
         sender.submit(wire.send, b"".join(sort("7" * length) for length in lengths))
@@ -143,9 +143,9 @@ def test_a_deep_pipeline_is_answered_in_full_and_in_order(connect):
             assert wire.answer().json()["count"] == length
 
 
-@pytest.mark.parametrize("first", ["unread answers", "stream"])
-def test_a_pipeline_that_cannot_be_answered_is_neither_read_nor_parsed(memory_api, connect, first):
-    blocking = get(f"{memory_api.new_game().path}/events") if first == "stream" else LARGE_ANSWER
+@pytest.mark.parametrize("first", ["unread responses", "stream"])
+def test_a_pipeline_that_cannot_be_served_is_neither_read_nor_parsed(memory_api, connect, first):
+    blocking = get(f"{memory_api.new_game().path}/events") if first == "stream" else LARGE_RESPONSE
     with connect() as wire:
         assert bytes_taken(wire, (blocking + sort("1" * 400)) * 500, 64 * MEGABYTE) < 64 * MEGABYTE
         gc.collect()
@@ -174,7 +174,7 @@ def test_a_closed_stream_is_freed_despite_a_request_behind_it(serve):
         (HEALTH + post(SORT, b"{", length=9), [200, 400]),
         (post(SORT, b"{", length=2 * MEGABYTE), [413]),
     ],
-    ids=["nothing", "blank", "head", "body", "trailers", "second head", "second body", "refused"],
+    ids=["nothing", "blank", "head", "body", "trailers", "second head", "second body", "rejected"],
 )
 def test_a_request_that_stops_arriving_is_closed(connect, sent, statuses):
     with connect(sent) as wire:
@@ -200,14 +200,14 @@ def test_a_trickle_earns_no_more_time(connect, start):
         keep_sending(wire, b"1")
 
 
-def test_a_connection_is_usable_after_a_refused_body(connect):
+def test_a_connection_is_usable_after_a_rejected_body(connect):
     with connect(post(SORT, b" " * 2 * MEGABYTE) + HEALTH) as wire:
         assert [wire.answer().status, wire.answer().status] == [413, 200]
 
 
 @pytest.mark.usefixtures("impatient")
 def test_a_client_that_never_reads_is_dropped(connect):
-    with connect(LARGE_ANSWER * 50) as wire, pytest.raises(ConnectionError):
+    with connect(LARGE_RESPONSE * 50) as wire, pytest.raises(ConnectionError):
         keep_sending(wire, HEALTH)
 
 
@@ -227,12 +227,12 @@ async def test_more_to_send_is_no_sign_that_a_client_reads(monkeypatch):
 def test_a_client_that_reads_slowly_is_kept(serve):
     size = 64 * MEGABYTE
 
-    async def one_large_answer(scope, receive, send):
+    async def one_large_response(scope, receive, send):
         if scope["type"] == "http":
             await send({"type": "http.response.start", "status": 200})
             await send({"type": "http.response.body", "body": bytes(size)})
 
-    with Wire(serve(one_large_answer).base_url.port, HEALTH) as wire:
+    with Wire(serve(one_large_response).base_url.port, HEALTH) as wire:
         wire.socket.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, MEGABYTE)
         with wire.socket.makefile("rb") as replies:
             for _ in range(size // MEGABYTE):
@@ -240,12 +240,12 @@ def test_a_client_that_reads_slowly_is_kept(serve):
                 time.sleep(0.04)
 
 
-def test_streams_slow_answers_and_idle_connections_outlast_the_wait(serve, impatient):
-    app, may_answer = create_app(store_url="memory://"), threading.Event()
+def test_streams_slow_responses_and_idle_connections_outlast_the_wait(serve, impatient):
+    app, may_respond = create_app(store_url="memory://"), threading.Event()
 
     async def slow_when_asked(scope, receive, send):
         if scope.get("query_string") == b"slow":
-            await asyncio.to_thread(may_answer.wait, 30)
+            await asyncio.to_thread(may_respond.wait, 30)
         await app(scope, receive, send)
 
     api = serve(slow_when_asked)
@@ -256,7 +256,7 @@ def test_streams_slow_answers_and_idle_connections_outlast_the_wait(serve, impat
         Wire(port, HEALTH) as idle,
     ):
         impatient(port)
-        may_answer.set()
+        may_respond.set()
         slow.send(b'"digits":"1"}')
         idle.send(HEALTH)
         assert [wire.answer().status for wire in (slow, slow, idle, idle)] == [200] * 4

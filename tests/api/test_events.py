@@ -15,6 +15,7 @@ def numbers(event):
     return [move["number"] for move in event["moves"]]
 
 
+@pytest.mark.every_store
 def test_each_event_has_the_whole_game_and_the_moves_since_the_last(api):
     game = api.new_game(players=["Ada", {"bot": "casual"}])
     rolled = game.do("roll")
@@ -34,6 +35,7 @@ def test_each_event_has_the_whole_game_and_the_moves_since_the_last(api):
         ({"Last-Event-ID": "99"}, {}, []),
     ],
 )
+@pytest.mark.every_store
 def test_the_first_event_catches_up(api, headers, query, expected):
     game = api.new_game()
     game.play_turn()
@@ -51,7 +53,8 @@ def test_a_garbled_event_id(api, garbled):
     invalid(game.send("GET", "events", params={"after": garbled}), "/after", "query")
 
 
-def test_a_watcher_who_reconnects_after_every_event_sees_each_move_once(api):
+@pytest.mark.every_store
+def test_a_subscriber_who_reconnects_after_every_event_sees_each_move_once(api):
     game = api.new_game(players=["Ada", {"bot": "casual"}, "Bo"])
     seen, state = [], game.created
     with ThreadPoolExecutor() as pool:
@@ -64,6 +67,7 @@ def test_a_watcher_who_reconnects_after_every_event_sees_each_move_once(api):
     assert (seen, state) == (game.moves(), playing.result())
 
 
+@pytest.mark.every_store
 def test_a_stream_outlasts_the_end_and_closes_with_the_game(api):
     game = api.new_game()
     with game.watch() as events:
@@ -76,6 +80,7 @@ def test_a_stream_outlasts_the_end_and_closes_with_the_game(api):
         assert list(events) == []
 
 
+@pytest.mark.every_store
 def test_a_stream_closes_when_its_game_expires(serve, store_url):
     game = serve(ttl_seconds=3, store_url=store_url).new_game()
     with game.watch() as events:
@@ -121,13 +126,13 @@ def test_streams_are_limited_by_game_and_by_process(serve, monkeypatch):
     api = serve()
     crowded, other = api.new_game(), api.new_game()
     with ExitStack() as streams:
-        watchers = [streams.enter_context(crowded.watch(after=0)) for _ in range(200)]
+        subscribers = [streams.enter_context(crowded.watch(after=0)) for _ in range(200)]
         rejected(crowded.send("GET", "events"), 503, "busy")
         streams.enter_context(other.watch())
         rejected(other.send("GET", "events"), 503, "busy")
         assert "yahtzee_event_streams 201.0" in api.get("/metrics").text
         crowded.do("roll")
-        assert all(numbers(next(events)) + numbers(next(events)) == [1] for events in watchers)
+        assert all(numbers(next(events)) + numbers(next(events)) == [1] for events in subscribers)
     wait_until(lambda: "yahtzee_event_streams 0.0" in api.get("/metrics").text)
     with crowded.watch() as events:
         assert next(events)["game"]["version"] == 1

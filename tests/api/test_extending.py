@@ -5,9 +5,8 @@ from fastapi import Depends, FastAPI, HTTPException, Response
 from pydantic import BaseModel
 
 from api import create_app
-from api.http.json_route import validated
-from api.http.responses import problems
-from api.http.router import Router
+from api.http.response_docs import problems
+from api.http.routing import Router, validated
 from api.routes import short_cut, turns
 from api.routes.dependencies import AppServices, get_change, get_services
 from domain import RuleError
@@ -83,14 +82,14 @@ def test_a_dependency_of_an_app_that_includes_ours_reaches_the_moves(serve):
     assert serve(outer).post("/v1/games/any/roll").status_code == 418
 
 
-def test_moves_take_the_short_cut_and_it_changes_no_answer(serve, monkeypatch):
+def test_moves_take_the_short_cut_and_it_changes_no_response(serve, monkeypatch):
     taken = []
 
     def counted(*arguments):
         taken.append(arguments)
         return validated(*arguments)
 
-    def answers(app):
+    def responses(app):
         game, key = serve(app).new_game(seed="demo"), new_key()
         requests = [
             ("roll", key, {}),
@@ -110,5 +109,5 @@ def test_moves_take_the_short_cut_and_it_changes_no_answer(serve, monkeypatch):
     monkeypatch.setattr(short_cut, "validated", counted)
     ordinary = create_app()
     ordinary.dependency_overrides[get_services] = get_services
-    assert list(answers(ordinary)) == list(answers(create_app()))
+    assert list(responses(ordinary)) == list(responses(create_app()))
     assert len(taken) == 7

@@ -66,6 +66,7 @@ def test_a_new_game_shows_every_field(api):
     }
 
 
+@pytest.mark.every_store
 def test_a_whole_game_can_be_verified_against_its_commitment(api):
     game = api.new_game(players=["Ada", "Bo"])
     for _ in range(26):
@@ -99,7 +100,7 @@ def test_a_callers_seed_fixes_the_dice_and_is_never_shown(api, seed):
     assert (end["seeded"], end["commitment"], end["revealed_seed"]) == (True, None, None)
 
 
-def test_a_turn_refuses_each_step_out_of_order(api):
+def test_a_turn_rejects_each_step_out_of_order(api):
     game = api.new_game(seed="demo")
     game.rejects("reroll", 409, "must_roll_first", keep_faces=[])
     game.rejects("score", 409, "must_roll_first", category="chance")
@@ -147,6 +148,7 @@ def test_equal_totals_share_a_rank(api):
     assert end["players"][0]["roll_types"] == {"three_of_a_kind": 1, "large_straight": 1}
 
 
+@pytest.mark.every_store
 def test_a_rematch_keeps_the_settings_and_is_made_once(api):
     game = api.new_game(players=["Ada", "Bo"], joker="FREE", hints="no", seed=1)
     game.play_turn()
@@ -165,6 +167,7 @@ def test_a_rematch_keeps_the_settings_and_is_made_once(api):
     assert "rematch" in game.rejects("rematch", 404, "not_found")
 
 
+@pytest.mark.every_store
 def test_moves_can_be_read_from_any_point(api):
     game = api.new_game()
     game.play_turn()
@@ -175,6 +178,7 @@ def test_moves_can_be_read_from_any_point(api):
         invalid(game.send("GET", f"moves?after={garbled}"), "/after", "query")
 
 
+@pytest.mark.every_store
 def test_a_deleted_game_is_gone(api):
     game = api.new_game()
     response = game.send("DELETE")
@@ -184,6 +188,7 @@ def test_a_deleted_game_is_gone(api):
 
 
 @pytest.mark.parametrize("game_id", ["x", "%00", "%F0%9F%8E%B2", "%ff", "%7Bid%7D", "a" * 5000])
+@pytest.mark.every_store
 def test_any_other_id_is_not_found(api, game_id):
     rejected(api.get(f"/v1/games/{game_id}"), 404, "not_found")
     rejected(api.get(f"/v1/simulations/{game_id}"), 404, "not_found")
@@ -204,10 +209,11 @@ def test_any_other_id_is_not_found(api, game_id):
         ({"hints": 1}, "/hints"),
     ],
 )
-def test_a_senseless_game_is_refused(api, body, pointer):
+def test_a_senseless_game_is_rejected(api, body, pointer):
     assert invalid(api.post("/v1/games", json=body), pointer)
 
 
+@pytest.mark.every_store
 def test_twelve_names_stay_text(api):
     names = ['<b>"Ada"</b>', "李小龍", "\\n\\t", "🎲" * 40, *"abcdefgh"]
     assert [player["name"] for player in api.new_game(players=names).read()["players"]] == names

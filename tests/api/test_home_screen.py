@@ -7,6 +7,7 @@ import pytest
 from tests.support.client import Seat, invalid, new_key, ok, rejected
 
 
+@pytest.mark.every_store
 def test_several_games_are_read_in_the_order_asked(api):
     first, second, gone = (api.new_game() for _ in range(3))
     gone.send("DELETE")

@@ -102,8 +102,8 @@ def test_without_a_joker_an_extra_yahtzee_still_earns_its_bonus(memory_api):
 
 def test_a_key_knows_a_box_by_any_of_its_names(api):
     game, key = api.new_game(house_rules=FAMILY, dice_source="manual"), new_key()
-    answers = [game.do("score", key, category=c, dice="66612") for c in (3, "66", "Sixes")]
-    assert answers == answers[:1] * 3
+    responses = [game.do("score", key, category=c, dice="66612") for c in (3, "66", "Sixes")]
+    assert responses == responses[:1] * 3
     game.rejects("score", 422, "idempotency_key_reused", key, category=2, dice="66612")
 
 
@@ -183,7 +183,7 @@ def test_rolls_odds_and_advice_take_the_rules(memory_api):
     ],
 )
 @pytest.mark.parametrize("route", ["games", "rolls", "advice"])
-def test_senseless_rules_are_refused_at_the_field(memory_api, route, body, pointer, cause):
+def test_senseless_rules_are_rejected_at_the_field(memory_api, route, body, pointer, cause):
     assert cause in invalid(memory_api.post(f"/v1/{route}", json=body), f"/house_rules{pointer}")
 
 

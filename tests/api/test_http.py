@@ -44,7 +44,7 @@ def test_a_wrong_method_is_told_all_the_right_ones(memory_api, method, path, all
 
 
 @pytest.mark.parametrize("route", ["", "moves", "events"])
-def test_head_answers_as_get_without_the_body(memory_api, route):
+def test_head_responds_as_get_without_the_body(memory_api, route):
     game = memory_api.new_game()
     response = game.send("HEAD", route)
     assert (response.status_code, response.content) == (200, b"")
@@ -100,7 +100,7 @@ def test_swagger_ui_comes_with_its_licences(memory_api):
         assert words in memory_api.get(f"/swagger-ui/{file}").text
 
 
-def test_a_weak_tag_is_refused_as_weak_and_not_as_stale(memory_api):
+def test_a_weak_tag_is_rejected_as_weak_and_not_as_stale(memory_api):
     game = memory_api.new_game()
 
     def detail(tag):
@@ -144,5 +144,6 @@ def test_the_app_can_be_mounted_under_a_prefix(serve):
     assert api.get("/dice/").status_code == api.get("/dice/web/index.html").status_code == 200
 
 
+@pytest.mark.every_store
 def test_the_probes(api):
     assert ok(api.get("/healthz")) == ok(api.get("/readyz")) == {"status": "ok"}

@@ -58,7 +58,7 @@ def test_a_stream_closes_if_the_store_goes_back_in_time(app, serve):
         assert list(events) == []
 
 
-def test_a_watcher_finds_a_move_whose_notification_was_lost(app, serve, monkeypatch):
+def test_a_subscriber_finds_a_move_whose_notification_was_lost(app, serve, monkeypatch):
     monkeypatch.setattr(watching, "HEARTBEAT_SECONDS", 0.05)
     monkeypatch.setattr(app.state.services.store, "_notify", lambda game_id: None)
     game = serve(app).new_game()
@@ -68,7 +68,7 @@ def test_a_watcher_finds_a_move_whose_notification_was_lost(app, serve, monkeypa
 
 
 @pytest.mark.anyio
-async def test_a_watcher_who_leaves_does_not_cancel_a_read_shared_with_another(app):
+async def test_a_subscriber_who_leaves_does_not_cancel_a_read_shared_with_another(app):
     services, reading, may_read = app.state.services, asyncio.Event(), asyncio.Event()
     game_id = (await services.creator.create(new_setup("seed"), None, "")).id
 
@@ -96,11 +96,11 @@ def test_only_the_latest_writes_are_cached(serve, monkeypatch):
 
 
 @pytest.mark.anyio
-async def test_a_woken_watcher_does_not_share_a_read_that_began_before_the_change(app):
+async def test_a_woken_subscriber_does_not_share_a_read_that_began_before_the_change(app):
     services, has_read, may_return = app.state.services, asyncio.Event(), asyncio.Event()
     game_id = (await services.creator.create(new_setup("seed"), None, "")).id
-    watcher, newcomer = (services.watching.follow(game_id, 0) for _ in range(2))
-    await anext(watcher)
+    subscriber, newcomer = (services.watching.follow(game_id, 0) for _ in range(2))
+    await anext(subscriber)
     load = services.store.load
 
     async def slow_load(game_id):
@@ -115,10 +115,10 @@ async def test_a_woken_watcher_does_not_share_a_read_that_began_before_the_chang
     await has_read.wait()
     await services.games.play(ChangeRequest(game_id, "", None, None, int), "roll", validate.roll)
     async with asyncio.timeout(10):
-        assert (await anext(watcher)).startswith(b"id: 1")
+        assert (await anext(subscriber)).startswith(b"id: 1")
     may_return.set()
     assert [(await stale)[:5], (await anext(newcomer))[:5]] == [b"id: 0", b"id: 1"]
-    for stream in (watcher, newcomer):
+    for stream in (subscriber, newcomer):
         await stream.aclose()
 
 
@@ -129,7 +129,7 @@ def test_a_stream_closes_if_a_move_is_replaced_within_an_online_turn(app, serve)
     lost = host.do("reroll", reroll="y n n n n")
     with host.watch() as events:
         next(events)
-        # Out of the watcher's sight, as when a replica takes over.
+        # Out of the subscriber's sight, as when a replica takes over.
         store._games[host.id].record = earlier
         kept = host.do("reroll", reroll="n y y y y")
         assert (kept["version"], kept["expires_at"]) == (lost["version"], lost["expires_at"])

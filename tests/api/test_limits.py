@@ -39,8 +39,8 @@ def test_the_rate_is_by_address_and_by_the_minute():
         try:
             with rate.charge(client):
                 return 0
-        except ServiceError as refusal:
-            return refusal.retry_after
+        except ServiceError as error:
+            return error.retry_after
 
     assert wait_for("a") == 0
     now = 45
@@ -57,10 +57,10 @@ def test_only_a_trusted_proxy_can_name_the_client(serve, trusted, second_status)
         return api.post("/v1/games", headers={"X-Forwarded-For": forwarded_for}).status_code
 
     assert (create("192.0.2.1"), create("192.0.2.2")) == (201, second_status)
-    assert create("192.0.2.3, 192.0.2.1") == 429  # What the client itself put first is not heard.
+    assert create("192.0.2.3, 192.0.2.1") == 429  # The first entry is the client's own word.
 
 
-def test_a_full_store_refuses_new_games_and_evicts_none(serve):
+def test_a_full_store_rejects_new_games_and_evicts_none(serve):
     api = serve(max_records=2, create_rate=3)
     first, second = api.new_game(), api.new_game()
     rejected(api.post("/v1/games"), 503, "store_full")
@@ -70,6 +70,7 @@ def test_a_full_store_refuses_new_games_and_evicts_none(serve):
     ok(first.post("rematch"), 201)
 
 
+@pytest.mark.every_store
 def test_a_game_lives_on_from_its_last_move(serve, store_url):
     api = serve(ttl_seconds=3, store_url=store_url)
     kept, idle = api.new_game(ruleset="simple"), api.new_game()

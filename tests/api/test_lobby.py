@@ -10,6 +10,7 @@ from tests.support.client import Seat, at_once, invalid, ok, rejected
 from tests.support.processes import wait_until
 
 
+@pytest.mark.every_store
 def test_create_invite_join_start_play_and_play_again(api):
     host = api.new_game(online=True, players=["Ada", {"bot": "casual"}, "Bo"], turn_seconds=30)
     lobby = host.created
@@ -52,12 +53,13 @@ def test_a_wrong_invite(api):
     invalid(host.post("join", name="Eve"), "/invite")
 
 
+@pytest.mark.every_store
 def test_racing_joiners_get_a_seat_each_until_the_game_is_full(api):
     host = api.new_game(online=True)
-    answers = at_once(*[lambda: host.post("join", invite=host.created["invite"], name="N")] * 14)
-    seats = [answer.json()["your_seats"] for answer in answers if answer.status_code == 201]
+    responses = at_once(*[lambda: host.post("join", invite=host.created["invite"], name="N")] * 14)
+    seats = [response.json()["your_seats"] for response in responses if response.status_code == 201]
     assert sorted(seats) == [[seat] for seat in range(1, 12)]
-    assert [answer.json().get("code") for answer in answers].count("game_full") == 3
+    assert [response.json().get("code") for response in responses].count("game_full") == 3
     assert host.read()["actions"] == ["start"]
 
 

@@ -64,6 +64,7 @@ def longest_history(game):
     return history
 
 
+@pytest.mark.every_store
 def test_many_reads_of_it_leave_other_games_playable(long_game, store_url):
     game = long_game(store_url)
     whole = game.send("GET", "moves")
@@ -86,6 +87,7 @@ def test_redis_is_asked_for_a_page_at_a_time(long_game, redis):
         assert admin.info("commandstats")["cmdstat_lrange"]["calls"] >= MAX_MOVES / PAGE_ENTRIES
 
 
+@pytest.mark.every_store
 def test_a_stream_sends_all_of_it_as_one_event(long_game, store_url):
     game = long_game(store_url)
     moves = game.moves()
@@ -133,7 +135,7 @@ def test_ten_stalled_lists_together_hold_less_than_one_copy_of_it(long_game):
     assert most_held < size
 
 
-def test_a_list_in_parts_is_the_same_answer(memory_api, monkeypatch):
+def test_a_list_in_parts_is_the_same_response(memory_api, monkeypatch):
     game = memory_api.new_game()
     game.play_out()
     whole = game.send("GET", "moves?after=3")

@@ -40,6 +40,7 @@ def test_a_score_cannot_bring_a_fourth_roll(game):
     assert game.do("score", category="chance", dice="44321")["players"][0]["total"] == 14
 
 
+@pytest.mark.every_store
 def test_undo_walks_back_through_every_state_and_the_log_keeps_both(game):
     states = [game.read()]
     for route, body in [
@@ -69,6 +70,7 @@ def test_undo_walks_back_through_every_state_and_the_log_keeps_both(game):
     assert set(moves[1]) == {"number", "action", "seat", "round", "dice", "thrown", "at", "auto"}
 
 
+@pytest.mark.every_store
 def test_undo_skips_what_is_already_undone(game):
     game.do("roll", dice="11111")
     game.do("reroll", dice="22222")
@@ -84,6 +86,7 @@ def test_a_rematch_ends_undo(game):
     game.rejects("undo", 409, "nothing_to_undo")
 
 
+@pytest.mark.every_store
 def test_undo_does_not_bring_back_a_player_who_left(api):
     host, guest, _ = api.online_game("Guest", "Third", dice_source="manual")
     host.do("score", category="chance", dice="66654")

@@ -82,7 +82,7 @@ def attempts(caller):
 
 @pytest.mark.parametrize("overdue", [False, True])
 @pytest.mark.parametrize("stage", STAGES)
-def test_all_that_it_lists_succeeds_and_all_else_is_refused(serve, monkeypatch, stage, overdue):
+def test_all_that_it_lists_succeeds_and_all_else_is_rejected(serve, monkeypatch, stage, overdue):
     app = create_app(create_rate=0)
     callers = STAGES[stage](serve(app))
     games = app.state.services.store._games

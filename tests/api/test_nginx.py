@@ -65,7 +65,7 @@ def proxied(nginx):
 
 
 def follow(client, response, link):
-    """As a browser would, from the address of that answer."""
+    """As a browser would, from the address of that response."""
     found = client.get(urljoin(str(response.url), link))
     assert found.status_code == 200, link
     return found

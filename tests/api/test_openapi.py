@@ -53,7 +53,7 @@ def test_every_reference_resolves_and_every_schema_is_used():
     assert used == set(SPEC["components"]["schemas"])
 
 
-def test_every_field_of_an_answer_is_required_and_more_may_come():
+def test_every_field_of_a_response_is_required_and_more_may_come():
     for name, schema in SPEC["components"]["schemas"].items():
         if "properties" in schema and not name.endswith(
             ("Request", "Input", "Scores", "RollTypeCounts")

@@ -67,7 +67,8 @@ def test_a_garbled_header(api, name, value):
     assert game.read()["version"] == 0
 
 
-def test_every_change_gives_its_first_answer_again_however_the_game_has_moved_on(api):
+@pytest.mark.every_store
+def test_every_change_gives_its_first_response_again_however_the_game_has_moved_on(api):
     sent = []
 
     def send(request):
@@ -122,17 +123,19 @@ def test_a_key_serves_one_request_of_one_caller(api):
     assert api.new_game().do("roll", key)["version"] == 1
 
 
+@pytest.mark.every_store
 def test_the_latest_64_keys_and_the_create_key_are_kept(api):
     create_key = new_key()
     created = ok(api.post("/v1/games", json={"ruleset": "simple"}, headers=create_key), 201)
     game = Seat(api, created)
     keys = [new_key() for _ in range(170)]
-    answers = [game.do(("roll", "pass")[n % 2], key) for n, key in enumerate(keys)]
-    assert game.do("roll", keys[-64]) == answers[-64]
+    responses = [game.do(("roll", "pass")[n % 2], key) for n, key in enumerate(keys)]
+    assert game.do("roll", keys[-64]) == responses[-64]
     game.rejects("pass", 409, "must_roll_first", keys[-65])
     assert ok(api.post("/v1/games", json={"ruleset": "simple"}, headers=create_key), 201) == created
 
 
+@pytest.mark.every_store
 def test_a_create_key_lasts_as_long_as_its_game(api):
     key = new_key()
     first = Seat(api, ok(api.post("/v1/games", headers=key), 201))
@@ -143,6 +146,7 @@ def test_a_create_key_lasts_as_long_as_its_game(api):
     assert ok(api.post("/v1/games", json={"seed": 1}, headers=key), 201) == second
 
 
+@pytest.mark.every_store
 def test_a_create_key_lapses(api, monkeypatch):
     monkeypatch.setattr(creation, "CREATE_KEY_MS", -1)
     key = new_key()
@@ -159,15 +163,17 @@ def fifty(two_servers, request):
     return at_once(*(lambda server=server: request(server) for server in two_servers * 25))
 
 
+@pytest.mark.every_store
 def test_fifty_copies_make_one_move(two_servers):
     game = two_servers[0].new_game()
-    answers = fifty(two_servers, lambda server: game.via(server).post("roll"))
-    assert sorted(answer.status_code for answer in answers) == [200] + [409] * 49
+    responses = fifty(two_servers, lambda server: game.via(server).post("roll"))
+    assert sorted(response.status_code for response in responses) == [200] + [409] * 49
     assert len(game.moves()) == 1
 
 
 @pytest.mark.parametrize("route", ["create", "join", "reroll", "score", "rematch"])
-def test_fifty_copies_with_a_key_get_fifty_equal_answers(two_servers, route):
+@pytest.mark.every_store
+def test_fifty_copies_with_a_key_get_fifty_equal_responses(two_servers, route):
     players, key = ["Ada", {"bot": "casual"}], new_key()
     game = two_servers[0].new_game(players=players, online=route == "join")
     for step in {"reroll": ["roll"], "score": ["roll"], "rematch": ["finish"]}.get(route, []):
@@ -183,37 +189,43 @@ def test_fifty_copies_with_a_key_get_fifty_equal_answers(two_servers, route):
             return server.post("/v1/games", json={"players": players[::-1]}, headers=key)
         return game.via(server).post(route, key, **body)
 
-    answers = fifty(two_servers, request)
-    assert answers[0].is_success
-    assert len(set(map(whole, answers))) == 1
+    responses = fifty(two_servers, request)
+    assert responses[0].is_success
+    assert len(set(map(whole, responses))) == 1
     assert [move["action"] for move in game.moves() if move["seat"] != 1].count(route) == (
         route != "create"
     )
 
 
+@pytest.mark.every_store
 def test_racing_rematches_make_one_game(two_servers):
     game = two_servers[0].new_game()
     game.do("finish")
-    answers = fifty(two_servers, lambda server: game.via(server).post("rematch"))
-    assert sorted(answer.status_code for answer in answers) == [200] * 49 + [201]
-    assert {answer.json()["id"] for answer in answers} == {game.read()["next_game_id"]}
+    responses = fifty(two_servers, lambda server: game.via(server).post("rematch"))
+    assert sorted(response.status_code for response in responses) == [200] * 49 + [201]
+    assert {response.json()["id"] for response in responses} == {game.read()["next_game_id"]}
 
 
+@pytest.mark.every_store
 def test_of_two_moves_on_one_version_one_wins(two_servers):
     for _ in range(10):
         game = two_servers[0].new_game(players=["Ada", {"bot": "casual"}])
         game.do("roll")
         left, right = (game.via(server) for server in two_servers)
-        answers = at_once(
+        responses = at_once(
             lambda left=left: left.post("score", {"If-Match": '"1"'}, category=1),
             lambda right=right: right.post("reroll", {"If-Match": '"1"'}, keep_faces=[]),
         )
-        assert sorted(answer.status_code for answer in answers) == [200, 412]
-        assert [answer.json() for answer in answers if answer.is_success] == [game.read()]
+        assert sorted(response.status_code for response in responses) == [200, 412]
+        assert [response.json() for response in responses if response.is_success] == [game.read()]
 
 
+@pytest.mark.every_store
 def test_racing_moves_without_headers_are_applied_in_turn(two_servers):
     game = two_servers[0].new_game()
     game.do("roll")
-    answers = fifty(two_servers, lambda server: game.via(server).post("reroll", keep_faces=[]))
-    assert sorted(answer.json()["version"] for answer in answers if answer.is_success) == [2, 3]
+    responses = fifty(two_servers, lambda server: game.via(server).post("reroll", keep_faces=[]))
+    assert sorted(response.json()["version"] for response in responses if response.is_success) == [
+        2,
+        3,
+    ]

@@ -15,6 +15,7 @@ def totals(state):
     return [player["total"] for player in state["players"]]
 
 
+@pytest.mark.every_store
 def test_points_alone_fill_a_box_and_an_old_one_is_mended_in_one_move(api):
     game = pad(api, house_rules=SHORT)
     ok(game.write(0, "sixes", 12))
@@ -95,7 +96,7 @@ def test_a_name_survives_undo_and_goes_into_the_rematch(api):
     ],
     ids=["rename", "write"],
 )
-def test_each_is_a_move_with_a_receipt_a_condition_and_an_event(api, change):
+def test_each_is_a_move_with_an_idempotency_key_a_condition_and_an_event(api, change):
     game, key = pad(api), new_key()
     rejected(change(game, 1, {"If-Match": '"7"'}), 412, "version_mismatch")
     with game.watch() as events:

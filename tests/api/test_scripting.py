@@ -22,7 +22,7 @@ def test_throws_are_used_in_order_by_everyone_and_then_the_seed_throws(api):
     assert game.do("reroll", keep_faces=[])["turn"] == plain.do("reroll", keep_faces=[])["turn"]
 
 
-def test_no_answer_shows_the_throws_to_come(memory_api):
+def test_no_response_shows_the_throws_to_come(memory_api):
     games = [memory_api.new_game(throws=["12346", later]) for later in ("11111", "65432")]
     states = [game.do("roll") | dict.fromkeys(["id", "created_at", "expires_at"]) for game in games]
     assert states[0] == states[1]

@@ -71,7 +71,7 @@ def test_api_keys_are_split_and_never_shown(monkeypatch):
 
 
 @pytest.mark.parametrize("keys", ["hunter2,two words", "hunter2é", ["hunter2", ""]])
-def test_a_key_that_no_header_could_carry_is_refused_unseen(keys):
+def test_a_key_that_no_header_could_carry_is_rejected_unseen(keys):
     with pytest.raises(SettingsError, match=r"^YAHTZEE_API_KEY: .*ASCII") as ours:
         load_settings(api_key=keys)
     with pytest.raises(ValidationError) as pydantics:

@@ -45,20 +45,20 @@ def test_a_seeded_roll_is_the_first_of_that_seeds_game(memory_api):
     ],
 )
 def test_sort(memory_api, digits, sorted_text):
-    answer = ok(memory_api.post("/v1/digits/sort", json={"digits": digits}))
-    assert answer == {"sorted_text": sorted_text, "count": len(sorted_text.split())}
+    response = ok(memory_api.post("/v1/digits/sort", json={"digits": digits}))
+    assert response == {"sorted_text": sorted_text, "count": len(sorted_text.split())}
 
 
 @pytest.mark.parametrize("count", [0, 1, 1000])
 def test_generate(memory_api, count):
     body = {"count": count, "seed": 7}
-    answer = ok(memory_api.post("/v1/digits/generate", json=body))
-    digits = [str(step["digit"]) for step in answer["steps"]]
-    assert [(step["count"], step["sorted_text"]) for step in answer["steps"]] == [
+    response = ok(memory_api.post("/v1/digits/generate", json=body))
+    digits = [str(step["digit"]) for step in response["steps"]]
+    assert [(step["count"], step["sorted_text"]) for step in response["steps"]] == [
         (length, " ".join(sorted(digits[:length]))) for length in range(1, count + 1)
     ]
-    assert answer["sorted_text"] == " ".join(sorted(digits))
-    assert ok(memory_api.post("/v1/digits/generate", json=body)) == answer
+    assert response["sorted_text"] == " ".join(sorted(digits))
+    assert ok(memory_api.post("/v1/digits/generate", json=body)) == response
 
 
 @pytest.mark.parametrize(
@@ -73,6 +73,7 @@ def test_a_count_out_of_range(memory_api, path, field, value):
 
 
 @pytest.mark.parametrize("body", [{}, {"trials": 2}, {"trials": 5000}])
+@pytest.mark.every_store
 def test_a_simulation_can_be_read_again_and_repeated(api, body):
     response = api.post(SIMULATE, json=body)
     result = ok(response, 201)

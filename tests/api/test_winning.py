@@ -95,7 +95,7 @@ def test_a_whole_game_against_champions(api):
         ("forecast?at=x", "/at"),
     ],
 )
-def test_a_senseless_question_is_refused_at_its_parameter(memory_api, route, pointer):
+def test_a_senseless_question_is_rejected_at_its_parameter(memory_api, route, pointer):
     invalid(memory_api.new_game(players=["A", "B"]).send("GET", route), pointer, "query")
 
 

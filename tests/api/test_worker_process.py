@@ -41,9 +41,9 @@ def test_jobs_run_in_one_other_process_that_survives_their_failures(worker):
 
 
 def test_a_worker_that_dies_costs_at_most_the_job_in_hand(worker):
-    with pytest.raises(ServiceError) as refusal:
+    with pytest.raises(ServiceError) as error:
         worker.call(os._exit, 1)
-    assert refusal.value.code == "busy"
+    assert error.value.code == "busy"
     os.kill(worker.call(os.getpid), signal.SIGTERM)
     worker._process.wait()
     assert worker.call(abs, -1) == 1

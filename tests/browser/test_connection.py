@@ -38,7 +38,7 @@ def test_a_dropped_connection_is_made_again_and_no_move_is_missed_or_doubled(
     expect(tab.page.get_by_text("Connection lost")).to_be_hidden()
 
 
-def test_a_refused_stream_is_tried_again_until_the_game_is_gone(tab, server):
+def test_a_rejected_stream_is_tried_again_until_the_game_is_gone(tab, server):
     tab.tolerate(503, 404)
     game = server.new_game()
     tab.page.route("**/events?*", lambda route: route.fulfill(status=503, json=BUSY))
@@ -95,9 +95,9 @@ def test_a_long_wait_is_reported_and_not_sat_out_and_the_notice_goes_when_the_ga
     tab, server
 ):
     tab.tolerate(503)
-    refusal = {"status": 503, "json": BUSY, "headers": {"Retry-After": "60"}}
+    busy = {"status": 503, "json": BUSY, "headers": {"Retry-After": "60"}}
     game = server.new_game()
-    tab.open_game(game).page.route("**/roll", lambda route: route.fulfill(**refusal))
+    tab.open_game(game).page.route("**/roll", lambda route: route.fulfill(**busy))
     tab.press("Roll")
     expect(tab.refusal).to_contain_text(BUSY["detail"])
     assert sum(request.url.endswith("/roll") for request in tab.requests) == 1

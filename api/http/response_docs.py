@@ -1,4 +1,4 @@
-"""What a signature cannot say about a route's answers: its headers and its problem codes."""
+"""For OpenAPI: the headers and problem codes of a route, which its signature cannot show."""
 
 from typing import Any
 
@@ -14,15 +14,15 @@ _RETRY_AFTER = {"Retry-After": {"description": "Seconds to wait.", "schema": {"t
 
 BODY: Codes = ("malformed_json", "body_too_large", "invalid_request")
 CREATING: Codes = ("rate_limited", "store_full", "store_unavailable")
-FINDING: Codes = ("not_found", "store_unavailable")
-CONDITIONAL: Codes = (*FINDING, "invalid_request", "version_mismatch")
+LOADING: Codes = ("not_found", "store_unavailable")
+CONDITIONAL: Codes = (*LOADING, "invalid_request", "version_mismatch")
 RETRYING: Codes = ("idempotency_key_reused", "busy", "store_full")
 TOKEN: Codes = ("token_required", "not_allowed")
 CHANGING: Codes = (*CONDITIONAL, *RETRYING)
 
 
 def problems(*codes: ProblemCode) -> Responses:
-    """The refusals of a route, beside those that any request can get."""
+    """The errors of a route, and those that any request can get."""
     lines: dict[int, list[str]] = {}
     for code, (status, title) in KINDS.items():
         if code in (*codes, "malformed_request", "internal_error"):

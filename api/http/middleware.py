@@ -1,0 +1,144 @@
+"""What a request passes on its way to a route: proxies, CORS, metrics and errors, and API keys."""
+
+import asyncio
+import hmac
+import logging
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from ipaddress import IPv4Network, ip_network
+from time import perf_counter
+
+from pydantic import SecretStr
+from starlette.datastructures import Headers
+from starlette.middleware.cors import CORSMiddleware
+from starlette.responses import Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from api.errors import ServiceError
+from api.http.error_handlers import response_for
+from api.http.problems import problem_response
+from api.metrics import Metrics
+from domain.errors import RuleError
+
+access_log = logging.getLogger("yahtzee.access")
+
+API_KEY_HEADER = "X-API-Key"
+_INSIDE_A_GAME = re.compile("/v1/games/[^/]+/")
+_MAPPED_PREFIX_BITS = 96
+_METHODS = frozenset({"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"})
+_EXPOSED = ["ETag", "Location", "Retry-After", "Date"]
+_FOR_ANY_ORIGIN = [
+    (b"access-control-allow-origin", b"*"),
+    (b"access-control-expose-headers", ", ".join(_EXPOSED).encode()),
+]
+
+
+def with_mapped_addresses(networks: Iterable[str]) -> Iterator[str]:
+    """Each trusted proxy in both forms: a dual-stack socket shows `a.b.c.d` as `::ffff:a.b.c.d`."""
+    for text in networks:
+        yield text
+        network = ip_network(text)
+        if isinstance(network, IPv4Network):
+            yield f"::ffff:{network.network_address}/{network.prefixlen + _MAPPED_PREFIX_BITS}"
+        elif address := network.network_address.ipv4_mapped:
+            yield f"{address}/{network.prefixlen - _MAPPED_PREFIX_BITS}"
+
+
+class Cors(CORSMiddleware):
+    """Starlette's middleware, with two differences that clients can see.
+
+    A rejected preflight is a 403 problem. And if any origin is allowed, a response says so even
+    when its request has no `Origin`, so that a cache can give one copy to everyone.
+    """
+
+    def __init__(self, app: ASGIApp, origins: Sequence[str]) -> None:
+        super().__init__(
+            app,
+            allow_origins=origins,
+            allow_methods=["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"],
+            allow_headers=["*"],
+            expose_headers=_EXPOSED,
+            max_age=7200,
+        )
+
+    def preflight_response(self, request_headers: Headers) -> Response:
+        response = super().preflight_response(request_headers)
+        if response.status_code == 200:
+            return response
+        error = RuleError("not_allowed", f"{bytes(response.body).decode()}.")
+        return problem_response(error, {"Vary": response.headers.get("Vary", "Origin")})
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_for_any_origin(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                message["headers"] = [*message["headers"], *_FOR_ANY_ORIGIN]
+            await send(message)
+
+        if self.allow_all_origins and scope.get("method") != "OPTIONS":
+            await self.app(scope, receive, send_for_any_origin)
+        else:
+            await super().__call__(scope, receive, send)
+
+
+class ErrorsAndMetrics:
+    """Turns any exception into a problem response, and counts and logs each request once."""
+
+    def __init__(self, app: ASGIApp, metrics: Metrics) -> None:
+        self._app = app
+        self._metrics = metrics
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            await self._app(scope, receive, send)
+            return
+        began = perf_counter()
+        has_started = False
+
+        async def send_and_record(message: Message) -> None:
+            nonlocal has_started
+            if not has_started:
+                has_started = True
+                self._record(scope, message["status"], perf_counter() - began)
+            await send(message)
+
+        # A trailing slash is ignored. FastAPI would redirect, which curl does not follow.
+        if scope["path"].endswith("/") and scope["path"] != f"{scope.get('root_path', '')}/":
+            scope["path"] = scope["path"][:-1]
+        try:
+            await self._app(scope, receive, send_and_record)
+        # A stopping server cancels the remaining requests, and would log a traceback for each.
+        except (Exception, asyncio.CancelledError) as error:
+            response = response_for(error)
+            if not has_started:
+                await response(scope, receive, send_and_record)
+
+    def _record(self, scope: Scope, status: int, seconds: float) -> None:
+        # Only the route's template is recorded: whoever sees a game's id can play that game.
+        route = getattr(scope.get("route"), "path", "other")
+        method = scope["method"] if scope["method"] in _METHODS else "OTHER"
+        self._metrics.observe(method, route, status, seconds)
+        if access_log.isEnabledFor(logging.INFO):
+            client = (scope.get("client") or ["-"])[0]
+            access_log.info("%r %s %s %d %.1f ms", client, method, route, status, seconds * 1000)
+
+
+def needs_api_key(method: str, path: str) -> bool:
+    """Players call the routes inside a game. Other POSTs can be reserved for an app's backend."""
+    return method == "POST" and not _INSIDE_A_GAME.match(path)
+
+
+class ApiKeys:
+    """A middleware and not a dependency, so that the key is checked before the body is read."""
+
+    def __init__(self, app: ASGIApp, keys: Sequence[SecretStr]) -> None:
+        self._app = app
+        self._keys = [key.get_secret_value().encode() for key in keys]
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        path = scope.get("path", "").removeprefix(scope.get("root_path", ""))
+        if needs_api_key(scope.get("method", ""), path):
+            given = Headers(scope=scope).get(API_KEY_HEADER, "").strip().encode("latin-1")
+            if not any(hmac.compare_digest(given, key) for key in self._keys):
+                detail = "The {} is wrong." if given else "This request needs an {}."
+                raise ServiceError("api_key_required", detail.format(API_KEY_HEADER))
+        await self._app(scope, receive, send)
