@@ -29,6 +29,17 @@ def own_cluster():
         yield cluster
 
 
+class ClusterWithReplicas(Cluster):
+    """Gossip takes seconds to tell every node of the replicas. A MEET tells one immediately."""
+
+    def _knows_the_replicas(self, node):
+        if super()._knows_the_replicas(node):
+            return True
+        for replica in set(self.replicas) - {node}:
+            replica.call("CLUSTER", "MEET", "127.0.0.1", node.port, node.bus_port)
+        return False
+
+
 def game_on(node, cluster, api):
     while cluster.holder_of((game := api.new_game()).id) is not node:
         pass
@@ -79,7 +90,7 @@ def test_a_slot_moves_to_a_primary_that_had_none(own_cluster, serve):
 def test_a_hung_primary_holds_up_only_its_own_games_until_it_is_replaced(serve, monkeypatch):
     monkeypatch.setattr(subscriber, "PING_SECONDS", 0.1)
     monkeypatch.setattr(subscriber, "SILENCE_SECONDS", 0.5)
-    with Cluster() as cluster:
+    with ClusterWithReplicas() as cluster:
         api = serve(store_url=cluster.url)
         stuck, other = (game_on(node, cluster, api) for node in cluster.primaries[:2])
         replica = cluster.replicas[0]
@@ -146,7 +157,7 @@ def kill_once_replicated(primary, replica):
 
 def test_play_goes_on_across_two_servers_while_slots_move_and_a_primary_dies():
     with ExitStack() as stack:
-        cluster = stack.enter_context(Cluster())
+        cluster = stack.enter_context(ClusterWithReplicas())
         servers = [stack.enter_context(Server(store_url=cluster.url)) for _ in range(2)]
         clients = [stack.enter_context(Client(server.url)) for server in servers]
         # The victim is also the one node that the servers were told of.
