@@ -1,27 +1,37 @@
-"""What it means for today's answer to keep the release's: all of it is there, and maybe more."""
+"""What it means for today's response to match the release's: it has all of it, and maybe more."""
 
 from datetime import datetime, timedelta
 from hashlib import sha256
 
 RANDOM = {"id", "next_game_id", "token", "invite", "seed", "commitment", "revealed_seed"}
 SHORTEST_RANDOM = 22  # A shorter seed was the caller's choice.
-TIMES = {"expires_at", "deadline"}
+FUTURE_TIMES = {"expires_at", "deadline"}
+PAST_TIMES = {"at", "created_at", "finished_at"}
 # Their keys are categories, so another key would be another box and not another field.
 BY_CATEGORY = {"scores", "roll_types"}
 
 
 class Comparison:
-    """Remembers across answers which values were stored, and which each server made afresh."""
+    """Remembers which values the release stored, and which ones each server made for itself.
 
-    def __init__(self):
+    Ids, secrets and times of the second kind may differ, unless the comparison is `exact`.
+    """
+
+    def __init__(self, exact=False):
+        self._exact = exact
+        self._stored_periods = []
         self._stored = set()
         self._stored_states = set()
         self._todays = {}
 
-    def note_stored(self, answer):
-        """Ids, secrets and times that the release stored must come back to the letter."""
-        self._stored.update(answer.get(name) for name in RANDOM)
-        self._stored_states.add(_state(answer))
+    def note_stored(self, response):
+        """Ids, secrets and times that the release stored must come back unchanged."""
+        self._stored.update(response.get(name) for name in RANDOM)
+        self._stored_states.add(_state(response))
+
+    def note_stored_period(self, start, end):
+        """Whatever happened between these times was stored by the release."""
+        self._stored_periods.append((start, end))
 
     def translate(self, text):
         """Swaps the release's fresh ids and tokens for those that today's server gave instead."""
@@ -42,7 +52,7 @@ class Comparison:
             yield f"{path}: {old!r} became {new!r}"
 
     def _of_objects(self, old, new, path, field, stored):
-        if "version" in old:
+        if "id" in old and "version" in old:
             stored = _state(old) in self._stored_states
         if field in BY_CATEGORY and new.keys() - old.keys():
             yield f"{path}: gained {new.keys() - old.keys()}"
@@ -57,7 +67,12 @@ class Comparison:
                 yield f"{path}/{name}: is gone"
 
     def _alike(self, old, new, field, stored):
-        if old and field in TIMES and not stored:
+        if self._exact:
+            return old == new
+        if old and field in PAST_TIMES:
+            moment = datetime.fromisoformat(old)
+            stored = any(start <= moment <= end for start, end in self._stored_periods)
+        if old and field in PAST_TIMES | FUTURE_TIMES and not stored:
             # Loose, but enough to catch a wrong unit or time zone.
             gap = datetime.fromisoformat(old) - datetime.fromisoformat(new)
             return abs(gap) < timedelta(minutes=10)

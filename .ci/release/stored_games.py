@@ -33,6 +33,19 @@ def play(seats, turns=None):
     return seats
 
 
+def play_to_the_end(seats):
+    host = seats[0]
+    if host.read()["status"] == "waiting":
+        seats = [*seats, *seated(host.admit("Late"))]
+        if host.read()["status"] == "waiting":  # A lobby with `seats` starts when it is full.
+            host.do("start")
+    # Undo reaches back into what the release stored, here across the end of a turn.
+    for _ in range(4):
+        if "undo" in host.read()["actions"]:
+            host.do("undo")
+    assert play(seats)[0].read()["status"] == "finished"
+
+
 def seated(*seats):
     """Notes which seats each caller plays: in a game that is not online, all of them."""
     for seat in seats:
@@ -115,9 +128,105 @@ def rematched(api):
     return seats
 
 
+def score_pad(api):
+    (pad,) = seats = begun(1, dice_source="manual", players=["Ada", "Bo"])(api)
+    ok(pad.write(1, "yahtzee", 50))
+    ok(pad.write(0, "sixes", 18))
+    ok(pad.write(1, "fours", 20, yahtzee_bonus=100))
+    ok(pad.write(0, "sixes", 24))
+    ok(pad.rename(1, "Bø"))
+    ok(pad.write(1, "fours", 16, yahtzee_bonus=0))
+    pad.do("undo")
+    return seats
+
+
+def corrected_after_the_end(api):
+    seats = begun(None, dice_source="manual", house_rules=SHORT, players=["Ada", "Bo"])(api)
+    ok(seats[0].write(1, "chance", 29))
+    return seats
+
+
+def autoplayed(api):
+    (seat,) = seats = begun(1, players=["Ada", "Bo"], seed="demo", house_rules=SHORT)(api)
+    seat.do("players/1/autoplay")
+    seat.do("roll")
+    seat.do("players/0/autoplay")
+    return seats
+
+
+def online(turns, *guests, **settings):
+    """A short online game. With `seats`, it starts by itself when the last guest joins."""
+
+    def make(api):
+        start = "seats" not in settings
+        seats = api.online_game(*guests, start=start, house_rules=SHORT, **settings)
+        return play(seated(*seats), turns)
+
+    return make
+
+
+def left_by_the_host(turns):
+    def make(api):
+        host, guest = online(turns, "Guest", seats=2, competitive=True)(api)
+        ok(host.remove(0))
+        return [guest]
+
+    return make
+
+
+def lobby_with_seats(api):
+    host = api.new_game(online=True, seats=3, house_rules=SHORT, metadata={"room": "7"})
+    joined = host.post("join", invite=host.created["invite"], name="Bo", metadata={"user": "b"})
+    guest = Seat(api, ok(joined, 201))
+    ok(guest.rename(1, "Bob"))
+    return seated(host, guest)
+
+
+def card_taken_over(api):
+    players = [{"name": name, "scores": {"ones": 2, "chance": 9}} for name in ("Ada", "Vacant")]
+    (host,) = api.online_game(start=False, players=players, house_rules=SHORT)
+    ok(host.remove(1))
+    host.created["your_seats"] = [0]
+    return seated(host)
+
+
+def rematch_with(**options):
+    def make(api):
+        seats = online(None, "Guest")(api)
+        game = ok(seats[0].post("rematch", **options), 201)
+        moved = [Seat(api, {**seat.created, "id": game["id"]}) for seat in seats]
+        for seat in moved:
+            seat.created["your_seats"] = seat.read("me")["your_seats"]
+        return play(seated(*moved), 1)
+
+    return make
+
+
+# A short card is quick to play, and quick for the coach to solve.
+SHORT = {"boxes": ["ones", "full_house", "yahtzee", "chance"]}
+EVERY_HOUSE_RULE = {
+    "rolls_per_turn": 4,
+    "upper_bonus": 40,
+    "upper_bonus_threshold": 20,
+    "yahtzee_bonus": 70,
+    "boxes": [
+        {"category": "yahtzee", "label": "Kniffel", "pays": 60},
+        {"category": "sixes", "label": "Sechser"},
+        {"category": "two_pairs", "pays": "all_dice"},
+        {"category": "three_of_a_kind", "pays": "matched_dice"},
+        {"category": "small_straight", "label": "Kleine Straße", "run": "exact"},
+        {"category": "full_house", "five_alike": True},
+    ],
+}
+UPPER = {"ones": 3, "twos": 6, "threes": 9, "fours": 12, "fives": 15, "sixes": 18}
+LATE_CARD = {**UPPER, "three_of_a_kind": 0, "full_house": 25, "yahtzee": 50}
+STARTING_CARDS = [
+    {"name": "Ada", "scores": LATE_CARD | {"chance": 22}, "yahtzee_bonus": 100},
+    {"scores": LATE_CARD, "metadata": {"user": "ü"}},
+]
 BOTS = [{"bot": "perfect"}, "Ada", {"name": "Hal", "bot": "casual"}]
 # With a seed or manual dice, two servers can also play these from the start.
-REPEATABLE = {
+FIRST_REPEATABLE = {
     "mid_turn": mid_turn,
     "bots_forced_joker": begun(3, players=BOTS, seed="forced"),
     "bots_free_joker": begun(3, players=BOTS, seed="free", joker="free"),
@@ -130,7 +239,7 @@ REPEATABLE = {
     "online_manual": online_manual,
     "finished": begun(None, players=["Ada", {"bot": "perfect"}], seed="demo"),
 }
-GAMES = REPEATABLE | {
+FIRST_GAMES = FIRST_REPEATABLE | {
     "untouched": begun(0),
     "secret_seed": begun(3, players=["Ada", "Bo"]),
     "finished_one_roll": begun(None, ruleset="one_roll"),
@@ -141,4 +250,37 @@ GAMES = REPEATABLE | {
     "rematched": rematched,
     "rematch": rematch_of(manual_ended_early),
     "online_rematch": rematch_of(lambda api: play(online_manual(api))),
+}
+# The first release could make the games above. These came with 216a27d.
+LATER_REPEATABLE = {
+    "yatzy": begun(3, ruleset="yatzy", players=["Ada", {"bot": "perfect"}], seed="demo"),
+    "yacht": begun(3, ruleset="yacht", dice_source="manual"),
+    "no_joker": begun(3, joker="none", dice_source="manual"),
+    "house_rules": begun(2, house_rules=EVERY_HOUSE_RULE, seed="demo"),
+    "house_rules_on_yacht": begun(
+        1,
+        ruleset="yacht",
+        house_rules={"boxes": ["sixes", "four_of_a_kind"], "rolls_per_turn": 1},
+        seed="demo",
+    ),
+    "champion": begun(1, players=["Ada", {"bot": "champion"}], house_rules=SHORT, seed="demo"),
+    "starting_cards": begun(1, players=STARTING_CARDS, seed="demo", metadata={"table": "🎲"}),
+    "scripted": begun(1, throws=THROWS, seed="demo", house_rules=SHORT),
+    "scripted_online": online(1, "Guest", throws=THROWS, seed="demo"),
+    "score_pad": score_pad,
+    "corrected_after_the_end": corrected_after_the_end,
+    "autoplayed": autoplayed,
+}
+REPEATABLE = FIRST_REPEATABLE | LATER_REPEATABLE
+GAMES = {
+    **FIRST_GAMES,
+    **LATER_REPEATABLE,
+    "scripted_with_a_secret_seed": begun(1, throws=THROWS[:4], house_rules=SHORT),
+    "lobby_with_seats": lobby_with_seats,
+    "card_taken_over": card_taken_over,
+    "competitive": online(3, "Guest", seats=2, competitive=True),
+    "forfeit": left_by_the_host(1),
+    "left_before_a_roll": left_by_the_host(0),
+    "rotated_rematch": rematch_with(rotate=True),
+    "lobby_rematch": rematch_with(lobby=True),
 }

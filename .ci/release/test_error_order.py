@@ -1,4 +1,4 @@
-"""Every change, in every state of a game, with several faults at once: the same one is named."""
+"""Every change, in every state of a game, with several errors at once: the same is reported."""
 
 import pytest
 
@@ -14,6 +14,12 @@ CHANGES = [
     ("POST", "score", {"category": "ones"}),
     ("POST", "join", {"invite": "not this game's", "name": "Cy"}),
     *(("POST", route, {}) for route in ("pass", "undo", "finish", "rematch", "start")),
+    ("POST", "rematch", {"rotate": True, "lobby": True}),
+    *(("POST", f"players/{seat}/autoplay", {}) for seat in (0, 9)),
+    *(("PATCH", f"players/{seat}", {"name": "Di"}) for seat in (1, 9)),
+    ("PUT", "players/0/scores/yahtzee", {"points": 0}),
+    ("PUT", "players/1/scores/twos", {"points": 7}),
+    ("PUT", "players/9/scores/one_pair", {"points": 2, "yahtzee_bonus": 100}),
     *(("DELETE", route, None) for route in ("players/0", "players/1", "players/9", "")),
 ]
 STALE = {"If-Match": '"999"'}
@@ -31,9 +37,9 @@ def local(*moves, **settings):
     return make
 
 
-def online(*moves, guests=("Guest",), start=True, leaver=False):
+def online(*moves, guests=("Guest",), start=True, leaver=False, **settings):
     def make(api):
-        host, *_, guest = api.online_game(*guests, start=start)
+        host, *_, guest = api.online_game(*guests, start=start, **settings)
         for route, body in moves:
             host.do(route, **body)
         if leaver:
@@ -61,18 +67,20 @@ STATES = {
     "lobby": online(start=False),
     "online": online(ROLL),
     "online_with_a_leaver": online(guests=("Stays", "Leaves"), leaver=True),
+    "online_manual": online(dice_source="manual"),
+    "competitive": online(ROLL, competitive=True),
     "online_finished": online(FINISH),
 }
 
 
 @pytest.mark.parametrize("state", STATES)
-def test_the_first_fault_is_the_same(twins, state):
+def test_the_first_error_is_the_same(twins, state):
     callers = None
     for method, route, body in CHANGES:
         if callers is None:
             with twins.release_alone():
                 callers = STATES[state](twins)
-        # If the last change was this caller's, its key is now one that is used for another request.
+        # For the caller who made the last change, this is a key reused for another request.
         used = {"Idempotency-Key": last_key(twins)}
         for caller in callers:
             caller.send(method, route, used | STALE, json={**(body or {}), "colour": "red"})
@@ -84,13 +92,13 @@ def test_the_first_fault_is_the_same(twins, state):
 
 
 def last_key(twins):
-    if not twins.receipts:
+    if not twins.stored_changes:
         return new_key()["Idempotency-Key"]
-    (_, _, headers, _), _ = twins.receipts[-1]
+    (_, _, headers, _), _ = twins.stored_changes[-1]
     return headers["Idempotency-Key"]
 
 
-def test_a_full_lobby_judges_the_invite_first(twins):
+def test_a_full_lobby_checks_the_invite_first(twins):
     (host,) = twins.online_game(start=False, players=["Ada"] * 12)
     assert host.post("join", invite="wrong", name="Bo").json()["code"] == "bad_invite"
     assert host.post("join", invite=host.created["invite"], name="Bo").json()["code"] == "game_full"

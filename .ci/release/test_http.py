@@ -1,7 +1,6 @@
-"""Odd headers, parameters, paths and bodies are taken or refused as they were."""
+"""Odd headers, parameters, paths and bodies are accepted or rejected as they were."""
 
 import pytest
-from twins import Twins
 
 from tests.support.client import new_key, ok, rejected
 
@@ -32,7 +31,7 @@ def rolled(twins):
 def test_conditions(twins, rolled, name):
     for lines in [*([tag] for tag in TAGS), ['"0"', '"1"'], ['"1"', '"0"'], ['"1"', "x"]]:
         headers, path = [(name, line) for line in lines], rolled().path
-        for route in ("", "/moves", "/advice", "/review"):
+        for route in ("", "/moves", "/advice", "/review", "/me", "/ruleset"):
             twins.get(path + route, headers=headers)
         twins.head(path, headers=headers)
         twins.post(f"{NO_GAME}/finish", headers=headers)
@@ -59,6 +58,7 @@ def test_authorization(twins, rolled):
         (host,) = twins.online_game(start=False)
         headers = [("Authorization", form.format(host.token)) for form in forms]
         twins.get(host.path, headers=headers)
+        twins.get(f"{host.path}/me", headers=headers)
         twins.post(f"{host.path}/start", headers=headers)
         twins.post(f"{rolled().path}/finish", headers=headers)
 
@@ -90,7 +90,7 @@ def test_bodies(twins, rolled):
     for content in BODIES:
         for path in ("/v1/games", "/v1/odds", "/v1/rolls/classify", f"{NO_GAME}/roll"):
             twins.post(path, content=content, headers={"Content-Type": "text/plain"})
-        # These take no body.
+        # These need no body.
         game = rolled(ruleset="simple")
         for route in ("pass", "undo", "start", "finish", "rematch"):
             game.send("POST", route, content=content)
@@ -116,10 +116,29 @@ def test_malformed_moves(rolled):
         game.rejects(route, 422, "invalid_request", **body)
 
 
+def test_malformed_writes_and_queries(twins, rolled):
+    pad = twins.new_game(dice_source="manual")
+    for response in [
+        *(pad.write(0, "twos", points) for points in (7, -2, "many", None)),
+        pad.write(0, "banana", 2),
+        pad.write(0, "twos", 2, yahtzee_bonus=100),
+        *(pad.rename(0, name) for name in ("", "x" * 41, "A\nB", None)),
+        pad.post("rematch", rotate="maybe"),
+        *(
+            twins.get(f"/v1/games{query}")
+            for query in ("", "?ids=" + ",".join(map(str, range(101))))
+        ),
+        twins.get("/v1/rulesets?all=maybe"),
+        twins.post("/v1/games?ruleset=yatzy"),
+    ]:
+        rejected(response, 422, "invalid_request")
+
+
 def test_paths_and_methods(twins, rolled):
     game = rolled().path
     for path in [
         *(game + route for route in ("", "/", "/moves/", "/advice", "/review", "/roll", "/banana")),
+        *(game + route for route in ("/me", "/ruleset/", "/players/0", "/players/0/scores/ones")),
         *("/v1/games/x", "/v1/games/%00", "/v1/banana", "/v1/rulesets/", "/v1/rolls/classify/"),
         *("/v1/simulations/x", f"/v1/simulations/{'A' * 22}", "/healthz/"),
     ]:
@@ -139,15 +158,16 @@ def test_calls_from_other_origins(twins, rolled):
         twins.options(path, headers=origin | {"Access-Control-Request-Method": method})
 
 
-def test_refusals_that_say_when_to_retry(serve_both):
-    with (
-        serve_both(create_rate=1) as (store, release, today),
-        Twins(store.url, release.url, today.url) as twins,
-    ):
-        key = new_key()
-        game = ok(twins.post("/v1/games", headers=key), 201)
-        ok(twins.post("/v1/games", headers=key), 201)
-        rejected(twins.post("/v1/games"), 429, "rate_limited")
+def test_errors_that_depend_on_settings(twins_with):
+    with twins_with(create_rate=1, api_key="secret") as (twins, store):
+        for headers in ({}, {"X-API-Key": "wrong"}):
+            rejected(twins.post("/v1/games", headers=headers), 401, "api_key_required")
+        allowed, key = {"X-API-Key": "secret"}, new_key()
+        seeded = twins.post("/v1/games", headers=allowed, json={"online": True, "seed": "demo"})
+        rejected(seeded, 422, "invalid_request")
+        game = ok(twins.post("/v1/games", headers=allowed | key), 201)
+        ok(twins.post("/v1/games", headers=allowed | key), 201)
+        rejected(twins.post("/v1/games", headers=allowed), 429, "rate_limited")
         store.kill()
         for path in ("/readyz", f"/v1/games/{game['id']}"):
             rejected(twins.get(path), 503, "store_unavailable")

@@ -1,4 +1,4 @@
-"""Programs written against the release's OpenAPI document and Python names still work."""
+"""Programs written against a release's OpenAPI document and Python names still work."""
 
 import json
 import subprocess
@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from comparing import Comparison
+from releases import FIRST, LATEST
 
 from tests.support.client import Client, ok
 from tests.support.processes import environment
@@ -28,9 +29,9 @@ def run(tmp_path):
     return run
 
 
-@pytest.fixture(scope="module")
-def released(release_source):
-    return json.loads((release_source / "openapi.json").read_bytes())
+@pytest.fixture
+def released(release):
+    return json.loads((release.source / "openapi.json").read_bytes())
 
 
 def operations(document):
@@ -49,30 +50,33 @@ def test_no_operation_or_schema_is_renamed(released, today_url):
     assert released["components"]["schemas"].keys() - todays["components"]["schemas"] == set()
 
 
-def test_a_generated_client_parses_every_answer(
-    run, released, release_source, generator_bin, today_url, tmp_path
+@pytest.mark.parametrize("release_name", [FIRST, LATEST])
+def test_a_generated_client_parses_every_response(
+    run, released, release, generator_bin, today_url, tmp_path
 ):
     (tmp_path / "config.yml").write_text("post_hooks: []")  # They only tidy the code.
     run(
         *(generator_bin / "openapi-python-client", "generate", "--fail-on-warning"),
-        *("--path", release_source / "openapi.json", "--config", "config.yml"),
+        *("--path", release.source / "openapi.json", "--config", "config.yml"),
         *("--meta", "none", "--output-path", "yahtzee_client"),
     )
     program = PROGRAMS / "generated_client.py"
-    called = run(generator_bin / "python", program, today_url, PYTHONPATH=str(tmp_path))
+    called = run(
+        generator_bin / "python", program, today_url, release.name, PYTHONPATH=str(tmp_path)
+    )
     names = {name.lower() for name, *_ in operations(released)}
     assert set(called.replace("_", "").split()) == names
 
 
-def test_the_python_examples_pass(run, release_source):
-    run(sys.executable, "-m", "doctest", release_source / "docs/python.md")
+def test_the_python_examples_pass(run, release):
+    run(sys.executable, "-m", "doctest", release.source / "docs/python.md")
 
 
-def test_python_calls_give_what_they_gave(run, released, release_bin):
+def test_python_calls_give_what_they_gave(run, released, release):
     schemas = released["components"]["schemas"].values()
     fields = sorted({name for schema in schemas for name in schema.get("properties", ())})
     old, new = (
-        json.loads(run(python, PROGRAMS / "python_names.py", *fields))
-        for python in (release_bin / "python", sys.executable)
+        json.loads(run(*python, PROGRAMS / "python_names.py", *fields))
+        for python in (release.python, [sys.executable])
     )
     assert list(Comparison().differences(old, new)) == []

@@ -1,60 +1,81 @@
-"""What the release stored opens whole: it reads, replays and plays on as it would have."""
+"""What a release stored opens whole: it reads, replays and plays on as it would have."""
 
 import pytest
-from stored_games import GAMES, REPEATABLE, play, seated
+from releases import FIRST, LATEST
+from stored_games import (
+    EVERY_HOUSE_RULE,
+    FIRST_GAMES,
+    GAMES,
+    LATE_CARD,
+    REPEATABLE,
+    play,
+    play_to_the_end,
+)
 
 from tests.support.client import ok, rejected
 from tests.support.processes import wait_until
 
 KEYS_KEPT = 64
+both_releases = pytest.mark.parametrize("release_name", [FIRST, LATEST])
 
 
-def read_everything(twins, seat):
+def read_everything(twins, seat, release_name=LATEST):
     for route in ("", "moves", "moves?after=2", "advice", "review"):
         seat.send("GET", route)
+    if release_name != FIRST:
+        seat.send("GET", "me")
+        seat.send("GET", "ruleset")
+        twins.get(f"/v1/games?ids={seat.id},missing")
     twins.compare_first_events(seat)
     twins.compare_first_events(seat, after=0)
     twins.compare_first_events(seat, {"Last-Event-ID": "1"}, after=0)
 
 
-def replay_everything(twins):
-    create, *changes = twins.receipts
+def replay(twins, stored_changes):
+    create, *changes = stored_changes
     for (method, url, headers, body), first in [create, *changes[-KEYS_KEPT:]]:
         again = twins.request(method, url, headers=headers, json=body)
         assert ok(again, first.status_code) == first.json()
 
 
-def play_to_the_end(seats):
-    host = seats[0]
-    if host.read()["status"] == "waiting":
-        seats = [*seats, *seated(host.admit("Late"))]
-        host.do("start")
-    # Undo reaches back into what the release stored, here across the end of a turn.
-    for _ in range(4):
-        if "undo" in host.read()["actions"]:
-            host.do("undo")
-    assert play(seats)[0].read()["status"] == "finished"
-
-
-@pytest.mark.parametrize("name", GAMES)
-def test_a_stored_game_reads_replays_and_plays_on(twins, name):
+@pytest.mark.parametrize(
+    ("release_name", "name"), [*((FIRST, n) for n in FIRST_GAMES), *((LATEST, n) for n in GAMES)]
+)
+def test_a_stored_game_reads_replays_and_plays_on(twins, release_name, name):
     with twins.release_alone():
         seats = GAMES[name](twins)
-    read_everything(twins, seats[0])
-    replay_everything(twins)
+    read_everything(twins, seats[0], release_name)
+    replay(twins, twins.stored_changes)
 
     play_to_the_end(seats)
     # By now today's code has rewritten the record, which must have lost nothing.
-    read_everything(twins, seats[0])
-    replay_everything(twins)
+    read_everything(twins, seats[0], release_name)
+    replay(twins, twins.stored_changes)
 
-    # A fresh rematch has a secret seed, so a bot that starts it would throw different dice.
+    # A new rematch has a secret seed, so a bot that starts it would throw different dice.
     if not seats[0].read()["players"][0]["bot"]:
         seats[-1].post("rematch")
         seats[0].post("rematch")
-        read_everything(twins, seats[0])
+        read_everything(twins, seats[0], release_name)
     seats[0].send("DELETE")
     seats[0].send("GET")
+
+
+def test_a_sqlite_file_with_every_game_reads_replays_and_plays_on(twins_on_sqlite, subtests):
+    twins, stored = twins_on_sqlite, {}
+    with twins.release_alone():
+        simulation = twins.post("/v1/simulations/four-of-a-kind")
+        for name, make in GAMES.items():
+            twins.stored_changes = []
+            stored[name] = make(twins), twins.stored_changes
+    assert ok(twins.get(simulation.headers["location"])) == simulation.json()
+    for name, (seats, changes) in stored.items():
+        with subtests.test(name):
+            replay(twins, changes)
+            play(seats, 1)
+            seats[0].read()
+            seats[0].moves()
+            assert seats[0].send("DELETE").status_code in (204, 403)
 
 
 @pytest.mark.parametrize("name", REPEATABLE)
@@ -65,8 +86,19 @@ def test_a_new_game_goes_as_it_did(twins, name):
     read_everything(twins, seats[0])
 
 
+@pytest.mark.parametrize("name", ["champion", "starting_cards"])
+def test_forecasts_and_advice_for_a_goal_in_a_stored_game(twins, name):
+    with twins.release_alone():
+        (seat,) = GAMES[name](twins)
+        seat.do("roll")
+    for route in ("forecast", "forecast?at=1", "advice?goal=win", "advice?target=90"):
+        seat.read(route)
+    for query in ("forecast?at=999", "advice?goal=banana", "advice?goal=win&target=90"):
+        assert seat.send("GET", query).is_client_error
+
+
 def retry_last(twins, *spellings, different):
-    (method, url, headers, _), first = twins.receipts[-1]
+    (method, url, headers, _), first = twins.stored_changes[-1]
     for body in spellings:
         again = twins.request(method, url, headers=headers, json=body)
         assert ok(again, first.status_code) == first.json()
@@ -74,6 +106,7 @@ def retry_last(twins, *spellings, different):
     rejected(reused, 422, "idempotency_key_reused")
 
 
+@both_releases
 def test_a_stored_create_key_knows_other_spellings(twins):
     body = {
         "ruleset": "official",
@@ -100,6 +133,7 @@ def test_a_stored_create_key_knows_other_spellings(twins):
     )
 
 
+@both_releases
 @pytest.mark.parametrize(
     ("settings", "spellings"),
     [
@@ -121,6 +155,7 @@ def test_a_stored_score_key_knows_other_spellings(twins, settings, spellings):
     )
 
 
+@both_releases
 def test_stored_roll_reroll_and_join_keys_know_other_spellings(twins):
     def manual(route, **body):
         with twins.release_alone():
@@ -143,6 +178,53 @@ def test_stored_roll_reroll_and_join_keys_know_other_spellings(twins):
     )
 
 
+def test_a_stored_create_key_with_house_rules_knows_other_spellings(twins):
+    rules = EVERY_HOUSE_RULE
+    with twins.release_alone():
+        twins.new_game(house_rules=rules, joker="none", throws=["12345"])
+    boxes = [{"pays": "60", "label": "Kniffel", "category": "Yahtzee"}, *rules["boxes"][1:]]
+    respelt = dict(reversed(rules.items())) | {"rolls_per_turn": "4", "boxes": boxes}
+    retry_last(
+        twins,
+        {"house_rules": respelt, "joker": "None", "throws": [[1, 2, 3, 4, 5]], "seats": None},
+        different={"house_rules": rules | {"upper_bonus": 1}, "joker": "none", "throws": ["12345"]},
+    )
+
+
+def test_a_stored_create_key_with_cards_and_metadata_knows_other_spellings(twins):
+    ada = {"name": "Ada", "scores": LATE_CARD, "yahtzee_bonus": 100, "metadata": {"user": "ü"}}
+    body = {"players": [ada, ada], "metadata": {"a": "1", "b": "2"}, "online": True, "seats": 2}
+    with twins.release_alone():
+        twins.new_game(**body)
+    scores = {name.title(): str(points) for name, points in LATE_CARD.items()}
+    retry_last(
+        twins,
+        body | {"players": [ada | {"scores": scores, "bot": None}, ada], "seats": "2"},
+        different=body | {"players": [ada | {"metadata": {"user": "u"}}, ada]},
+    )
+
+
+def test_stored_write_rename_rematch_and_join_keys_know_other_spellings(twins):
+    def manual(change):
+        with twins.release_alone():
+            change(twins.new_game(dice_source="manual", players=["Ada", "Bo"]))
+
+    manual(lambda game: ok(game.write(0, "Full House", 25)))
+    retry_last(twins, {"points": "25", "yahtzee_bonus": None}, different={"points": 0})
+    manual(lambda game: ok(game.write(0, 12, 50, yahtzee_bonus=0)))
+    retry_last(twins, {"yahtzee_bonus": "0", "points": 50}, different={"points": 0})
+    manual(lambda game: ok(game.rename(1, "Zoë")))
+    retry_last(twins, {"name": " Zoë "}, different={"name": "Zoe"})
+    manual(lambda game: (game.do("finish"), ok(game.post("rematch", rotate=True), 201)))
+    retry_last(twins, {"rotate": "yes", "lobby": None}, different={})
+    with twins.release_alone():
+        (host,) = twins.online_game(start=False)
+        body = {"invite": host.created["invite"], "name": "Bo", "metadata": {"user": "b"}}
+        ok(host.post("join", **body), 201)
+    retry_last(twins, dict(reversed(body.items())), different=body | {"metadata": {"user": "c"}})
+
+
+@both_releases
 def test_a_stored_deadline_still_passes(twins):
     with twins.release_alone():
         _, guest = twins.online_game("Guest", turn_seconds=1)
@@ -152,6 +234,7 @@ def test_a_stored_deadline_still_passes(twins):
     assert ok(guest.remove(0))["host"] == 1
 
 
+@both_releases
 @pytest.mark.parametrize("body", [{}, {"seed": "demo"}, {"trials": 2000}])
 def test_a_stored_simulation_reads(twins, body):
     with twins.release_alone():

@@ -1,11 +1,11 @@
-"""A client that sends each request to the release and to today's server, and compares answers."""
+"""A client that sends each request to the release and to today's server, and compares them."""
 
 import json
 from contextlib import contextmanager
+from datetime import UTC, datetime
 
 import httpx
 import pytest
-import redis
 from comparing import Comparison
 
 from tests.support.client import Client, new_key
@@ -15,14 +15,14 @@ GROWING_HEADERS = ("allow", "access-control-expose-headers", "access-control-all
 
 
 class Twins(Client):
-    """Returns the release's answer, so a test reads as a program written against the release."""
+    """Returns the release's response, so a test reads as a program written against the release."""
 
-    def __init__(self, store_url, release_url, today_url):
+    def __init__(self, release_url, today_url, copy_store=None):
         super().__init__(release_url)
         self.today = Client(today_url)
-        self.receipts = []
-        """Each change that the release made alone: its request, and its answer."""
-        self._store_url = store_url
+        self.stored_changes = []
+        """Each change that the release made alone: its request, and its response."""
+        self._copy_store = copy_store
         self._comparison = Comparison()
         self._alone = False
 
@@ -33,12 +33,11 @@ class Twins(Client):
     @contextmanager
     def release_alone(self):
         """Afterwards today's server has a copy of what the release stored, as after an upgrade."""
-        self._alone = True
+        self._alone, start = True, datetime.now(UTC)
         yield
         self._alone = False
-        with redis.Redis.from_url(self._store_url) as database:
-            for key in database.keys():  # noqa: SIM118 (it is no dict)
-                database.copy(key, key, destination_db=1)
+        self._comparison.note_stored_period(start, datetime.now(UTC))
+        self._copy_store()
 
     def request(self, method, url, *, headers=None, json=None, content=None, **_defaults):
         headers = httpx.Headers(headers)
@@ -55,7 +54,10 @@ class Twins(Client):
         )
         asked = f"{method} {url} {headers.multi_items()} {json or content!r:.200}"
         assert new.status_code == old.status_code, f"{asked}\n{old.text:.500}\n{new.text:.500}"
-        self._require(_body(old), _body(new), asked)
+        old_body, new_body = _body(old), _body(new)
+        if "all=true" in url and method == "GET":
+            new_body = _without_new_entries(old_body, new_body)
+        self._require(old_body, new_body, asked)
         self._require(_headers(old, old, translate), _headers(new, old, str), asked)
         return old
 
@@ -68,11 +70,11 @@ class Twins(Client):
     def _store(self, method, url, headers, body):
         if method != "GET":
             headers.update(new_key())
-        answer = super().request(method, url, headers=headers, json=body)
-        self._comparison.note_stored(answer.json())
+        response = super().request(method, url, headers=headers, json=body)
+        self._comparison.note_stored(response.json())
         if method != "GET" and url.startswith("/v1/games"):
-            self.receipts.append(((method, url, headers, body), answer))
-        return answer
+            self.stored_changes.append(((method, url, headers, body), response))
+        return response
 
     def _require(self, old, new, asked):
         if differences := list(self._comparison.differences(old, new)):
@@ -96,11 +98,19 @@ def _body(response):
     return body
 
 
+def _without_new_entries(old, new):
+    """With `?all=true`, a list of rule sets or categories may grow."""
+    [(name, entries)] = old.items()
+    key = {"rulesets": "ruleset", "categories": "category"}[name]
+    released = {entry[key] for entry in entries}
+    return {name: [entry for entry in new[name] if entry[key] in released]}
+
+
 def _headers(response, released, translate):
     """Of a list such as `Allow`, only the words that the release gave."""
 
-    def words(answer, name):
-        return {word.strip().lower() for word in answer.headers.get(name, "").split(",")} - {""}
+    def words(message, name):
+        return {word.strip().lower() for word in message.headers.get(name, "").split(",")} - {""}
 
     return {
         **{name: translate(response.headers.get(name, "")) for name in SAME_HEADERS},

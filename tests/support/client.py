@@ -10,8 +10,7 @@ from threading import Barrier
 
 import httpx
 
-from api.http.problems import MEDIA_TYPE
-from tests.support.contract import check_problem_is_documented
+from tests.support.contract import MEDIA_TYPE, check_problem_is_documented
 
 # No test speaks TLS through this client, and loading the usual certificates is slow.
 _NO_CERTIFICATES = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
@@ -40,10 +39,10 @@ def rejected(response, status, code):
 
 
 def invalid(response, pointer, place="body"):
-    """The detail of a 422 whose first fault is at this pointer."""
-    fault = rejected(response, 422, "invalid_request")["errors"][0]
-    assert (fault["in"], fault["pointer"]) == (place, pointer)
-    return fault["detail"]
+    """The detail of a 422 whose first error is at this pointer."""
+    error = rejected(response, 422, "invalid_request")["errors"][0]
+    assert (error["in"], error["pointer"]) == (place, pointer)
+    return error["detail"]
 
 
 def at_once(*calls):
@@ -132,7 +131,7 @@ class Seat:
         return self.read("moves")["moves"]
 
     def rejects(self, route, status, code, headers=None, **body):
-        """Checks too that the refusal changed nothing."""
+        """Checks too that the rejected request changed nothing."""
         before = self.read()
         problem = rejected(self.post(route, headers, **body), status, code)
         assert self.read() == before

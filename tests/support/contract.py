@@ -1,11 +1,10 @@
-"""Holding the answers that tests get to what `openapi.json` says of their route."""
+"""Checks that `openapi.json` documents each error that a test gets."""
 
 import json
 import re
 from pathlib import Path
 
-from api.http.problems import MEDIA_TYPE
-
+MEDIA_TYPE = "application/problem+json"
 SPEC = json.loads((Path(__file__).parents[2] / "openapi.json").read_text(encoding="utf-8"))
 _TEMPLATES = {re.sub(r"{\w+}", "[^/]+", path) + "/?": path for path in SPEC["paths"]}
 

@@ -10,7 +10,7 @@ from importlib import import_module
 import httpx
 from yahtzee_client import AuthenticatedClient, models
 
-URL = sys.argv[1]
+URL, RELEASE = sys.argv[1:]
 http = httpx.Client(base_url=URL, timeout=30, trust_env=False)
 client = AuthenticatedClient(URL, token="", raise_on_unexpected_status=True).set_httpx_client(http)
 called = set()
@@ -19,10 +19,10 @@ called = set()
 def call(operation, *path, status=200, token=None, **options):
     http.headers["Authorization"] = f"Bearer {token}"
     module = import_module(f"yahtzee_client.api.{operation}")
-    answer = module.sync_detailed(*path, client=client, **options)
-    assert answer.status_code == status, (operation, answer.content)
+    response = module.sync_detailed(*path, client=client, **options)
+    assert response.status_code == status, (operation, response.content)
     called.add(operation.partition(".")[2])
-    return answer.parsed
+    return response.parsed
 
 
 def create(**settings):
@@ -40,7 +40,7 @@ def read_log(game):
 
 
 def play_as_advised(joker):
-    bots = [models.PlayerInput(bot=bot) for bot in models.Bot]
+    bots = [models.PlayerInput(bot=models.Bot(bot)) for bot in ("perfect", "casual")]
     game = create(players=["Ada", *bots], joker=joker, seed="demo")
     while game.status == models.GameStatus.PLAYING:
         if models.GameAction.ROLL in game.actions:
@@ -108,10 +108,36 @@ def use_the_tools():
         call(f"operations.{check}")
 
 
+def use_what_216a27d_added():
+    rules = models.HouseRulesInput(boxes=["ones", models.BoxInput("chance", label="Rest")])
+    players = [models.PlayerInput(name="Ada"), models.PlayerInput(bot=models.Bot.CHAMPION)]
+    game = create(players=players, house_rules=rules, throws=["11122"])
+    assert call("rolls.get_game_ruleset", game.id).boxes[1].label == "Rest"
+    assert call("games.get_me", game.id).may_autoplay == [0]
+    assert len(call("coach.get_game_forecast", game.id).players) == 2
+    assert call("coach.get_forecast", body=models.ForecastRequest(house_rules=rules)).exact
+    call("players.autoplay_turn", game.id, 0)
+    read_log(game)
+
+    pad = create(dice_source="manual")
+    call("players.write_score", pad.id, 0, "sixes", body=models.WriteScoreRequest(18))
+    call("players.rename_player", pad.id, 0, body=models.RenameRequest("Bo"))
+    read_log(pad)
+    assert call("games.get_games", ids=[game.id, pad.id, "gone"]).missing == ["gone"]
+
+    host = create(online=True, competitive=True, seats=2)
+    call("online.join_game", host.id, body=models.JoinRequest(host.invite, "Bo"), status=201)
+    call("games.roll_dice", host.id, token=host.token)
+    left = call("online.remove_player", host.id, 0, token=host.token)
+    assert left.end_reason is models.EndReason.FORFEIT
+
+
 for joker in models.Joker:
     play_as_advised(joker)
 for ruleset in models.RulesetName:
     play_by_hand(ruleset)
 play_online()
 use_the_tools()
+if RELEASE != "1047ee5":
+    use_what_216a27d_added()
 print(*called)

@@ -7,9 +7,21 @@ import json
 import sys
 from collections.abc import Mapping
 
-from domain import InputError, RuleError, Table, advise, classify, odds
+from domain import (
+    InputError,
+    RuleError,
+    Table,
+    advise,
+    classify,
+    evaluate,
+    forecast,
+    odds,
+    simulate,
+)
 
-MEMBERS = ["finished", "seat", "dice", "rolls_left", "options", "totals", "moves"]
+MEMBERS = ["finished", "seat", "dice", "rolls_left", "options", "scores", "totals", "moves"]
+SHORT = {"boxes": ["ones", "full_house", {"category": "yahtzee", "label": "Kniffel"}]}
+EVALUATION = ["games", "mean_total", "total_standard_error", "mean_loss", "loss_standard_error"]
 
 
 def plain(value):
@@ -20,7 +32,9 @@ def plain(value):
     if isinstance(value, list | tuple) and not hasattr(value, "_fields"):
         # A caller's `==` tells a tuple from a list.
         return {"tuple" if isinstance(value, tuple) else "list": [plain(item) for item in value]}
-    fields = {name: getattr(value, name) for name in sys.argv[1:] if hasattr(value, name)}
+    fields = {
+        name: getattr(value, name) for name in sys.argv[1:] + EVALUATION if hasattr(value, name)
+    }
     return {name: plain(item) for name, item in fields.items() if not callable(item)}
 
 
@@ -28,7 +42,7 @@ def outcome(call, *arguments, **keywords):
     try:
         return plain(call(*arguments, **keywords))
     except InputError as error:
-        return [plain(error.path), bool(error.detail), isinstance(error, ValueError)]
+        return [plain(error.path), error.code, bool(error.detail), isinstance(error, ValueError)]
     except RuleError as error:
         return [error.code, bool(error.detail)]
 
@@ -52,12 +66,29 @@ def try_every_move(table):
         yield [outcome(move, **keywords), {name: plain(getattr(table, name)) for name in MEMBERS}]
 
 
+def keep_ones(position):
+    ones = [face for face in position.dice if face == 1]
+    if position.rolls_left and len(ones) < 5 and position.scores["ones"] is None:
+        return ones
+    return position.options[0]
+
+
 tables = [
     Table(joker="free", seed=42, players=[{"bot": "perfect"}, "Ada", {"bot": "casual"}]),
     Table(joker="free", dice_source="manual", players=["Ada", "Bo"]),
     Table(ruleset="simple", seed="demo"),
     Table(ruleset="one_roll", dice_source="manual"),
+    Table(
+        house_rules=SHORT,
+        joker="none",
+        throws=["11155"],
+        seed=1,
+        players=["Ada", {"bot": "champion"}],
+    ),
+    Table(ruleset="yacht", seed=1, players=[{"scores": {"ones": 3}}]),
 ]
+duel = Table(house_rules=SHORT, seed=1, players=["Ada", "Bo"])
+duel.roll()
 card = {"scores": {"yahtzee": 50, "fours": 20}, "yahtzee_bonus": 100, "joker": "free"}
 questions = [
     outcome(classify, dice="5 4 5 4 5"),
@@ -66,5 +97,17 @@ questions = [
     outcome(advise, dice="44444", rolls_left=1, **card),
     outcome(advise, scores={"twos": 7}),
     outcome(Table, players=["Ada", ""]),
+    outcome(classify, "1 1 2 2 5", ruleset="yatzy"),
+    outcome(odds, house_rules=SHORT),
+    outcome(advise, "11234", rolls_left=1, house_rules=SHORT, target=30),
+    outcome(advise, house_rules=SHORT, opponents=[{"scores": {"ones": 3}}]),
+    outcome(forecast, house_rules=SHORT, scores={"ones": 3}),
+    outcome(duel.advice, goal="win"),
+    outcome(duel.advice, target=30),
+    outcome(duel.forecast, at=0),
+    outcome(duel.score, duel.options[0]),
+    outcome(evaluate, keep_ones, 50, seed=1, house_rules=SHORT),
+    outcome(simulate, 0),
+    simulate(50, seed=1, house_rules=SHORT).tolist(),
 ]
 print(json.dumps({"tables": [list(try_every_move(t)) for t in tables], "questions": questions}))
