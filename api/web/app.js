@@ -6,10 +6,10 @@ import { gameLink, readAddress, showGameAddress } from "./lib/links.js";
 import { tabStorage } from "./lib/storage.js";
 import { latestGame } from "./memory/games.js";
 import { showGame } from "./play/screen.js";
-import { openSession } from "./play/session.js";
+import { openSession } from "./play/state/session.js";
 import { openNewGame } from "./setup/new-game.js";
 import { showTools } from "./tools/screen.js";
-import { clearNotice, ignoreHeldEnter, refusalLine, whileBusy } from "./ui/feedback.js";
+import { clearNotice, errorLine, ignoreHeldEnter, whileBusy } from "./ui/feedback.js";
 import { panel } from "./ui/parts.js";
 
 const playView = document.querySelector("#play-view");
@@ -18,7 +18,7 @@ const newGameButton = document.querySelector("#new-game-button");
 let visit = new AbortController();
 
 function navigate() {
-  // Ends the last game's stream, and keeps its late answers off the screen.
+  // Closes the previous game's stream, and keeps its late responses off the screen.
   visit.abort();
   visit = new AbortController();
   const { signal } = visit;
@@ -62,7 +62,7 @@ function showFailure(message, code) {
     el("a.button.primary", { href: "#" }, "Play another game"),
     el("button", { onclick: navigate }, "Try again"),
   );
-  fill(playView, el("div.failure", panel("The game did not open", refusalLine(message), actions)));
+  fill(playView, el("div.failure", panel("The game did not open", errorLine(message), actions)));
 }
 
 newGameButton.addEventListener("click", () => whileBusy(newGameButton, openNewGame));

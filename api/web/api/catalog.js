@@ -2,7 +2,7 @@
 
 import { listAllRulesets, listRulesets } from "./routes.js";
 
-/** Each rule set's description, with `isBasic` for those that the server lists unasked. */
+/** Each rule set's description, with `isBasic` for those listed without `?all=true`. */
 export async function loadRulesets() {
   const [basic, all] = await Promise.all([listRulesets(), listAllRulesets()]);
   const basicNames = basic.rulesets.map(({ ruleset }) => ruleset);

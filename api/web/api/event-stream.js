@@ -1,11 +1,11 @@
-// One connection to a stream of Server-Sent Events. An EventSource would hide both the status of a
-// refusal and the heartbeats, without which a dead connection looks like a quiet game.
+// One connection to a stream of Server-Sent Events. It uses fetch because EventSource hides error
+// statuses and heartbeats. Without heartbeats, a dead connection looks like a quiet game.
 
 import { problemIn } from "./request.js";
 
 const LONGEST_SILENCE_MS = 35_000; // Two heartbeats missed.
 
-/** Yields each event's data. Throws if the stream is refused, breaks or falls silent. */
+/** Yields each event's data. Throws if the stream is rejected, breaks or falls silent. */
 export async function* readEvents(url, signal) {
   const hangUp = new AbortController();
   let watchdog;

@@ -1,4 +1,4 @@
-// Following a game through whatever interrupts its stream.
+// Follows a game's event stream, and reconnects when it breaks.
 
 import { readEvents } from "./event-stream.js";
 import { eventsUrl } from "./routes.js";
@@ -9,8 +9,8 @@ const HIDDEN_DELAY_MS = 4000;
 
 /**
  * Calls `onEvent({game, log, askedAt})` until `signal` aborts. `log` is every move so far, and the
- * first event of a connection has `askedAt`, the time of connecting. `onConnection` hears "live",
- * "lost", or "gone" once the game is deleted or has expired. Gives a function that reconnects.
+ * first event of a connection has `askedAt`, the time of connecting. `onConnection` gets "live",
+ * "lost", or "gone" once the game is deleted or has expired. Returns a function that reconnects.
  */
 export function watchGame(id, { onEvent, onConnection, signal }) {
   let log = [];
@@ -35,7 +35,7 @@ export function watchGame(id, { onEvent, onConnection, signal }) {
   /** Resolves to the pause before the next connection, or to null if none is due. */
   async function listen(replaced) {
     let askedAt = performance.now();
-    // The last move is asked for again. If it differs, the store has lost some of this log.
+    // Fetch the last known move again. If it differs, a failover lost moves, so reload the log.
     const after = Math.max(log.length - 1, 0);
     for await (const { game, moves } of readEvents(eventsUrl(id, after), replaced)) {
       if (askedAt && log.length > 0 && JSON.stringify(moves[0]) !== JSON.stringify(log.at(-1))) {
@@ -47,8 +47,8 @@ export function watchGame(id, { onEvent, onConnection, signal }) {
       onConnection("live");
       onEvent({ game, log, askedAt });
       askedAt = null;
-      // Over HTTP/1.1 a browser opens six connections to a host, so a hidden tab only looks in,
-      // and only while others can bring news.
+      // Over HTTP/1.1 a browser opens at most six connections to a host. So a hidden tab polls
+      // instead of holding one open, and only if other players can still change the game.
       if (document.hidden) return game.online && !game.next_game_id ? HIDDEN_DELAY_MS : null;
     }
     return recover();

@@ -1,4 +1,4 @@
-// One HTTP request, repeated while it fails for a passing reason.
+// One HTTP request, retried after temporary failures.
 
 import { noteDate } from "./server-clock.js";
 
@@ -9,12 +9,12 @@ const PASSING_STATUSES = [429, 502, 503, 504];
 const NEEDS_KEY =
   "Games on this server are made elsewhere, and its tools are closed. Open a game from its link.";
 
-/** A refusal or a failure. Branch on `code`; `message` is a sentence for the player. */
+/** An API error or a network failure. Branch on `code`; `message` is a sentence for the player. */
 export class Problem extends Error {
   constructor(code, message, retryAfterMs = null) {
     super(message);
     this.code = code;
-    /** Null when asking again would not help. */
+    /** Null when a retry would not help. */
     this.retryAfterMs = retryAfterMs;
   }
 }
@@ -46,7 +46,7 @@ async function send(method, path, { body, headers, signal }) {
       method,
       headers: { ...(body && { "Content-Type": "application/json" }), ...headers },
       body: body && JSON.stringify(body),
-      // After a failover an ETag can repeat, and the browser's copy would pass for current.
+      // After a failover an ETag can repeat, so a stale cached copy could look current.
       cache: "no-store",
       signal: AbortSignal.any([AbortSignal.timeout(TIMEOUT_MS), signal].filter(Boolean)),
     });

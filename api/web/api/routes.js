@@ -33,11 +33,11 @@ export const simulateFourOfAKind = (options) => post("simulations/four-of-a-kind
 
 export const createGame = (body, signal) => change("POST", "games", { body, signal });
 
-/** `route` follows the game's path. Each of a game's `actions` names a POST route. */
-export const changeGame = (method, id, route, terms) =>
-  change(method, `${gamePath(id)}/${route}`, terms);
+/** `route` is the path after the game's id, such as "roll" or "players/1". */
+export const changeGame = (method, id, route, options) =>
+  change(method, `${gamePath(id)}/${route}`, options);
 
-/** The key makes a retry safe. With `version`, a change is refused if the game has moved on. */
+/** The idempotency key makes a retry safe. `version` is sent as If-Match. */
 function change(method, path, { body, token, version, signal, key = newKey() }) {
   const headers = { "Idempotency-Key": key, ...bearer(token) };
   if (version !== undefined) headers["If-Match"] = `"${version}"`;
@@ -51,9 +51,9 @@ export function newKey() {
 
 let heavyWork = Promise.resolve();
 
-/** Asks one at a time, and not at all if `signal` has aborted by the time its turn comes. */
+/** Queues expensive requests to run one at a time. One whose `signal` has aborted is skipped. */
 function getHeavy(path, signal) {
-  const answer = heavyWork.then(() => (signal.aborted ? Promise.reject(cancelled()) : get(path)));
-  heavyWork = Promise.allSettled([answer]);
-  return answer;
+  const response = heavyWork.then(() => (signal.aborted ? Promise.reject(cancelled()) : get(path)));
+  heavyWork = Promise.allSettled([response]);
+  return response;
 }

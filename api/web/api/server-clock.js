@@ -1,4 +1,4 @@
-// The server's time, from the Date header of its answers. A device's clock may be minutes out.
+// The server's time, from its Date header. The device's own clock may be wrong by minutes.
 
 const HEADER_LAG_MS = 2000;
 let offset = null;
@@ -6,9 +6,10 @@ let offset = null;
 export function noteDate(header) {
   const measured = Date.parse(header) - Date.now();
   if (Number.isNaN(measured)) return;
-  // The header is rounded down, so the highest reading is the best until a clock is reset.
+  // Date is rounded down to the second, so the largest offset seen is the most accurate.
+  // A much smaller one means that a clock was reset.
   if (offset === null || measured > offset || measured < offset - HEADER_LAG_MS) offset = measured;
 }
 
-/** Negative once that time has passed. */
+/** Milliseconds until `time` by the server's clock. Negative once it has passed. */
 export const msUntil = (time) => Date.parse(time) - Date.now() - offset;

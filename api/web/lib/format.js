@@ -24,7 +24,7 @@ export const capitalised = (word) => word[0].toUpperCase() + word.slice(1);
 /** Keeps right-to-left text from reordering the words around it, even in a title or a label. */
 export const isolated = (text) => (/^[ -~]*$/.test(text) ? text : `\u2068${text}\u2069`);
 
-/** In the largest unit that divides it. */
+/** A duration, in the largest unit that divides it exactly. */
 export function timeSpan(seconds) {
   const units = Object.entries({ day: 86_400, hour: 3600, minute: 60, second: 1 });
   const [unit, size] = units.find(([, size]) => seconds % size === 0);

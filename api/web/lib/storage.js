@@ -1,4 +1,4 @@
-// JSON values that outlast a reload. Where storage is blocked or full, they last until one.
+// JSON values in the browser's storage. If it is blocked or full, they are kept in memory.
 
 const RECENT_KEPT = 100; // As many games as one request can read.
 

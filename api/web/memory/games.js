@@ -2,8 +2,8 @@
 
 import { createGame, listGames } from "../api/routes.js";
 import { browserStorage, recentValues } from "../lib/storage.js";
-import { carryPasses, gamesWithPasses } from "./passes.js";
-import { livePasses, seatsIn } from "./rights.js";
+import { carryCredentials, gamesWithCredentials } from "./credentials.js";
+import { liveCredentials, seatsIn } from "./permissions.js";
 
 // Each id's value is true once its rematch has been remembered too.
 const played = recentValues("games");
@@ -12,9 +12,9 @@ export function rememberGame(id) {
   played.set(id, played.get(id) ?? false);
 }
 
-/** Gives the rematch's id. */
+/** Returns the rematch's id. */
 export function rememberRematch(game) {
-  carryPasses(game);
+  carryCredentials(game);
   played.set(game.id, true);
   rememberGame(game.next_game_id);
   return game.next_game_id;
@@ -41,14 +41,14 @@ export async function latestGame() {
 async function withSeats(game) {
   if (game.status === "finished") return { game, seats: [] };
   if (!game.online) return { game, seats: seatsIn(game, {}) };
-  const [pass] = await livePasses(game);
-  return { game, seats: pass?.seats ?? [] };
+  const [credential] = await liveCredentials(game);
+  return { game, seats: credential?.seats ?? [] };
 }
 
-// Earlier releases kept no list, only passes and the id of one solo game.
+// A browser may hold an older page's data: credentials and one solo game's id, but no list.
 function adoptEarlierGames() {
   if (browserStorage.get("adopted")) return;
-  const earlier = [...gamesWithPasses().reverse(), browserStorage.get("solo")];
+  const earlier = [...gamesWithCredentials().reverse(), browserStorage.get("solo")];
   for (const id of [...earlier, ...played.keys().reverse()]) if (id) rememberGame(id);
   browserStorage.set("adopted", true);
 }

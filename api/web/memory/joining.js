@@ -1,22 +1,22 @@
-// A join whose answer is lost has still taken a seat. So its key is kept until an answer comes,
-// and any later try, from any tab, repeats that request and gets that seat.
+// A join can take a seat even though its response is lost. So its idempotency key is saved until a
+// response arrives. A later attempt, from any tab, repeats that request and gets the same seat.
 
 import { changeGame, newKey } from "../api/routes.js";
 import { recentValues } from "../lib/storage.js";
 
-const unanswered = recentValues("joins");
+const pending = recentValues("joins");
 
-export const unansweredJoin = (id) => unanswered.get(id)?.body;
+export const pendingJoin = (id) => pending.get(id)?.body;
 
 export async function joinOnce(id, body) {
-  const terms = unanswered.get(id) ?? { key: newKey(), body };
-  unanswered.set(id, terms);
+  const options = pending.get(id) ?? { key: newKey(), body };
+  pending.set(id, options);
   try {
-    const joined = await changeGame("POST", id, "join", terms);
-    unanswered.delete(id);
+    const joined = await changeGame("POST", id, "join", options);
+    pending.delete(id);
     return joined;
   } catch (problem) {
-    if (problem.retryAfterMs === null) unanswered.delete(id);
+    if (problem.retryAfterMs === null) pending.delete(id);
     throw problem;
   }
 }

@@ -1,12 +1,12 @@
-// The line above a game: what kind it is, the state of the connection, and the ways out and back.
+// The line above a game: its rules, the state of the connection, and Leave, End game and Undo.
 
 import { el, fill, say } from "../lib/dom.js";
 import { listed } from "../lib/format.js";
 import { confirmStep } from "../ui/dialogs.js";
 import { actionButton, whileBusy } from "../ui/feedback.js";
 import { tag } from "../ui/parts.js";
-import { nameOf } from "./names.js";
-import { whyUnseated } from "./removal.js";
+import { whyUnseated } from "./online/removal.js";
+import { nameOf } from "./text/names.js";
 
 const FINISH = {
   question: "End the game now?",
@@ -23,10 +23,10 @@ const FORFEIT = { ...LEAVE, consequence: "This game is competitive, so you give 
 export function gameBar(session) {
   const tags = el("div.tags");
   const buttons = el("div.actions.end");
-  // Once shown it never moves, so that it stays under a finger that taps it again.
+  // Once shown, Undo stays in place, so that repeated taps keep hitting it.
   const takeBack = () => whileBusy(undo, () => session.undo());
   const undo = el("button.compact", { hidden: true, onclick: takeBack }, "Undo");
-  const unseated = el("p.refusal", { role: "alert" });
+  const unseated = el("p.error", { role: "alert" });
   const connection = el("p.connection", { role: "status" });
 
   function update() {
@@ -36,7 +36,7 @@ export function gameBar(session) {
     fill(tags, labelsOf(session).map(tag));
     fill(
       buttons,
-      session.otherPasses.map((pass) => switchButton(session, pass)),
+      session.otherCredentials.map((credential) => switchButton(session, credential)),
       mayLeave && confirmedButton(forfeits ? FORFEIT : LEAVE, () => leave(session)),
       session.can("finish") && confirmedButton(FINISH, () => session.command("finish")),
     );
@@ -69,9 +69,11 @@ function confirmedButton(step, work) {
   });
 }
 
-function switchButton(session, pass) {
-  const names = pass.seats.map((seat) => nameOf(session.game, seat));
-  return actionButton("button.quiet", {}, `Play as ${listed(names)}`, () => session.usePass(pass));
+function switchButton(session, credential) {
+  const names = credential.seats.map((seat) => nameOf(session.game, seat));
+  return actionButton("button.quiet", {}, `Play as ${listed(names)}`, () =>
+    session.useCredential(credential),
+  );
 }
 
 async function leave(session) {

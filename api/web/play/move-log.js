@@ -3,12 +3,12 @@
 import { el, fill } from "../lib/dom.js";
 import { diceRow } from "../ui/die.js";
 import { panel } from "../ui/parts.js";
-import { standingMoves } from "./history.js";
-import { describeMove } from "./wording.js";
+import { standingMoves } from "./state/history.js";
+import { describeMove } from "./text/wording.js";
 
 const FEWEST_LINES = 5;
 
-/** Shows while the game has this `status`. */
+/** The log is visible only while the game has this `status`. */
 export function moveLog(session, status) {
   const list = el("ol.rows");
   const element = panel("Latest moves", list);

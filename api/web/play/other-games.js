@@ -6,8 +6,8 @@ import { gameLink } from "../lib/links.js";
 import { recallGames } from "../memory/games.js";
 import { whileBusy } from "../ui/feedback.js";
 import { panel, scrollingList } from "../ui/parts.js";
-import { nameOf } from "./names.js";
-import { headline } from "./wording.js";
+import { nameOf } from "./text/names.js";
+import { headline } from "./text/wording.js";
 
 export function otherGames({ game: { id }, signal }) {
   const list = scrollingList("Your other games");
@@ -23,14 +23,14 @@ export function otherGames({ game: { id }, signal }) {
     element.hidden = others.length === 0;
   }
 
-  // The game on screen reports a server that is out of reach, so this need not.
+  // Errors are ignored here, since the game on screen already reports a lost connection.
   const refresh = () => document.hidden || whileBusy(list, load, () => {});
   document.addEventListener("visibilitychange", refresh, { signal });
   refresh();
   return element;
 }
 
-// The page makes one of these for any newcomer.
+// The page creates such a game on a first visit, so it is not worth listing.
 function isUntouchedSolo({ version, online, players }) {
   return version === 0 && !online && players.length === 1;
 }

@@ -3,19 +3,19 @@
 import { el, fill, focusHome, keepingFocus } from "../lib/dom.js";
 import { announce, clearNotice, reporting } from "../ui/feedback.js";
 import { panel } from "../ui/parts.js";
-import { noteCommitment } from "./fairness.js";
+import { scorecard } from "./card/scorecard.js";
 import { gameBar } from "./game-bar.js";
-import { stampOf } from "./live-game.js";
-import { lobby } from "./lobby.js";
 import { moveLog } from "./move-log.js";
+import { lobby } from "./online/lobby.js";
+import { finishJoining, followRematch, noteVisit } from "./online/seat-keeping.js";
+import { sharing } from "./online/sharing.js";
 import { otherGames } from "./other-games.js";
-import { results } from "./results.js";
-import { scorecard } from "./scorecard.js";
-import { finishJoining, followRematch, noteVisit } from "./seat-keeping.js";
-import { sharing } from "./sharing.js";
-import { tray } from "./tray.js";
+import { noteCommitment } from "./results/fairness.js";
+import { results } from "./results/results.js";
+import { stampOf } from "./state/live-game.js";
+import { describeMove, headline } from "./text/wording.js";
+import { tray } from "./turn/tray.js";
 import { waysToPlay } from "./ways-to-play.js";
-import { describeMove, headline } from "./wording.js";
 
 const STAGES = { waiting: lobby, playing: tray, finished: results, gone };
 
@@ -43,7 +43,7 @@ export function showGame(root, session) {
       fill(stageSlot, stage.element);
       window.scrollTo(0, 0);
     }
-    // A refusal was about the game as it stood.
+    // An error on screen was about the game's previous state.
     if (shownStamp !== stampOf(session.game)) clearNotice();
     shownStamp = stampOf(session.game);
     for (const part of [bar, stage, card, ...extras]) part.update();
@@ -80,7 +80,7 @@ export function showGame(root, session) {
   noteVisit(session.game);
   fill(root, screen);
   update();
-  // If a button such as Rematch led here, it has gone and taken the focus with it.
+  // The button that led here, such as Rematch, is gone, so the focus needs a new place.
   const focusLost = document.activeElement === document.body;
   if (focusLost && navigator.userActivation?.hasBeenActive) focusHome(screen);
   session.watch();

@@ -1,10 +1,10 @@
-// The New game dialog. It offers only what goes together, and leaves the values to the server.
+// The New game dialog. It offers only compatible options; the server validates the values.
 
 import { loadRulesets } from "../api/catalog.js";
 import { createGame } from "../api/routes.js";
 import { fill } from "../lib/dom.js";
 import { goToGame } from "../lib/links.js";
-import { holdPass, passFrom } from "../memory/passes.js";
+import { credentialFrom, holdCredential } from "../memory/credentials.js";
 import { onSubmit } from "../ui/feedback.js";
 import { playerList } from "./player-list.js";
 import { rulesChoice } from "./rules-choice.js";
@@ -30,7 +30,7 @@ export async function openNewGame(preset) {
     fields.dice_source.value = preset.dice_source ?? "server";
     players.set(preset.players ?? [{}]);
   }
-  fill(form.querySelector(".refusal"));
+  fill(form.querySelector(".error"));
   showWhatApplies();
   dialog.showModal();
 }
@@ -81,7 +81,7 @@ dialog.addEventListener("close", () => creating?.abort());
 onSubmit(form, async () => {
   creating = new AbortController();
   const game = await createGame(settings(), creating.signal);
-  if (game.online) holdPass(passFrom(game));
+  if (game.online) holdCredential(credentialFrom(game));
   dialog.close();
   goToGame(game.id);
 });

@@ -1,4 +1,4 @@
-// The rules of a new game: a rule set, and what the house changes in it.
+// The rules of a new game: a rule set, and any house rules.
 
 import { el, fill } from "../lib/dom.js";
 import { capitalised } from "../lib/format.js";
@@ -23,7 +23,7 @@ export function rulesChoice(form, rulesets) {
     return el("label.choice", radio, el("span", el("b", label), el("small", description)));
   }
 
-  /** House rules start afresh with each rule set, whose own values stand as placeholders. */
+  /** Choosing a rule set clears the house rules, and shows its own values as placeholders. */
   function reset() {
     const rules = chosen();
     const option = (value) => el("option", { value }, capitalised(value));
@@ -45,7 +45,7 @@ export function rulesChoice(form, rulesets) {
     const numbers = NUMBERS.map((name) => [name, fields[name].value || null]);
     return {
       ruleset: chosen().ruleset,
-      // The server's default also suits a card that has no room for a joker.
+      // Leave the default to the server, which drops the joker if the card lacks its boxes.
       joker: fields.joker.selectedIndex > 0 ? fields.joker.value : null,
       house_rules: chosen().has_coach ? { ...Object.fromEntries(numbers), boxes } : null,
     };

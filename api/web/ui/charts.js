@@ -1,5 +1,5 @@
-// Charts made of plain elements, so that they reflow and follow the theme. Bars stand beside
-// their figures as text, and so need no description of their own.
+// Charts made of plain elements, so that they reflow and follow the theme. Each bar has its
+// number beside it as text, so screen readers need no other description.
 
 import { el } from "../lib/dom.js";
 import { percent } from "../lib/format.js";

@@ -1,7 +1,7 @@
 // Small dialogs that ask one thing.
 
 import { el } from "../lib/dom.js";
-import { onSubmit, refusalLine } from "./feedback.js";
+import { errorLine, onSubmit } from "./feedback.js";
 
 /** Asks before a step that cannot be taken back. Resolves to true if the player goes ahead. */
 export function confirmStep({ question, consequence, label }) {
@@ -9,15 +9,15 @@ export function confirmStep({ question, consequence, label }) {
 }
 
 /**
- * Hands the fields in `content` to `work`, and stays open to show a refusal. Resolves to true once
- * the work is done, or to false if the player cancels.
+ * Shows `content` as a form, and calls `work` with its fields. On an error the dialog stays open.
+ * Resolves to true once the work is done, or to false if the player cancels.
  */
 export function askInDialog({ question, label }, content, work) {
   const form = el(
     "form.stack",
     el("h2", question),
     content,
-    refusalLine(),
+    errorLine(),
     el(
       "div.actions.end",
       el("button", { onclick: () => dialog.close() }, "Cancel"),

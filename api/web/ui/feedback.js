@@ -1,4 +1,4 @@
-// Telling the player what is going on: work under way, refusals, and news for screen readers.
+// Telling the player what is going on: busy states, errors, and screen reader announcements.
 
 import { Problem } from "../api/request.js";
 import { el, fill } from "../lib/dom.js";
@@ -7,7 +7,7 @@ const NEWS_KEPT = 10;
 const notice = document.querySelector("#notice");
 const news = document.querySelector("#news");
 
-/** Runs `work`, and hands a refusal's sentence and code to `report`. */
+/** Runs `work`, and passes the message and code of any API error to `report`. */
 export async function reporting(work, report = showNotice) {
   try {
     await work();
@@ -17,7 +17,7 @@ export async function reporting(work, report = showNotice) {
   }
 }
 
-/** As `reporting`, and marks `element` as busy meanwhile. */
+/** Like `reporting`, but also marks `element` as busy until the work is done. */
 export async function whileBusy(element, work, report) {
   element.setAttribute("aria-busy", "true");
   await reporting(work, report).finally(() => element.removeAttribute("aria-busy"));
@@ -32,7 +32,7 @@ export function ignoreHeldEnter(event) {
 export function actionButton(selector, attributes, label, work) {
   const button = el(selector, { "data-key": label, ...attributes, onclick }, label);
   function onclick(click) {
-    // The answer can beat a double click's second half, which would then spend another roll.
+    // A response can arrive within a double click, whose second click would use another roll.
     if (click.detail > 1 || button.getAttribute("aria-disabled") === "true") return;
     clearNotice();
     whileBusy(button, work);
@@ -40,29 +40,29 @@ export function actionButton(selector, attributes, label, work) {
   return button;
 }
 
-/** Runs `work` on submit, one at a time. A refusal goes in `.refusal`, and empties any `.outcome`. */
+/** Runs `work` on submit, one at a time. An error shows in `.error` and clears `.outcome`. */
 export function onSubmit(form, work) {
-  const refusal = form.querySelector(".refusal");
+  const errorText = form.querySelector(".error");
   const dropOutcome = () => form.querySelector(".outcome")?.replaceChildren();
   function report(message) {
     dropOutcome();
-    fill(refusal, message).scrollIntoView({ block: "nearest" });
+    fill(errorText, message).scrollIntoView({ block: "nearest" });
   }
-  // The browser's own refusal of a field. This event does not bubble.
+  // Fires when the browser's own validation rejects a field. It does not bubble.
   form.addEventListener("invalid", dropOutcome, { capture: true });
-  form.addEventListener("input", () => fill(refusal));
+  form.addEventListener("input", () => fill(errorText));
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     if (form.querySelector("[aria-busy]")) return;
     const button = event.submitter ?? form.querySelector("[type=submit]");
-    fill(refusal);
+    fill(errorText);
     whileBusy(button, () => work(form.elements, button), report);
   });
   return form;
 }
 
-export function refusalLine(message) {
-  return el("p.refusal", { role: "alert" }, message);
+export function errorLine(message) {
+  return el("p.error", { role: "alert" }, message);
 }
 
 function showNotice(message) {

@@ -1,13 +1,13 @@
 // Small pieces that several screens share.
 
 import { el, fill } from "../lib/dom.js";
-import { refusalLine, whileBusy } from "./feedback.js";
+import { errorLine, whileBusy } from "./feedback.js";
 
 export function panel(title, ...content) {
   return el("section.panel", { "aria-label": title }, el("h2", title), content);
 }
 
-/** An element that shows that it is busy, and then what `load` resolves to, or why it failed. */
+/** An element that shows a spinner, and then the result of `load` or its error. */
 export function awaited(load) {
   const element = el("div.stack.awaited");
   function attempt() {
@@ -15,7 +15,7 @@ export function awaited(load) {
     whileBusy(
       fill(element),
       async () => fill(element, await load()),
-      (message) => fill(element, refusalLine(message), retry),
+      (message) => fill(element, errorLine(message), retry),
     );
   }
   attempt();

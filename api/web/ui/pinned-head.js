@@ -13,7 +13,7 @@ export function pinHead(box, cover, signal) {
   }
 
   window.addEventListener("scroll", pin, { signal });
-  // The cover can grow or shrink with no scrolling.
+  // The `cover` element can change its height without any scrolling.
   const observer = new ResizeObserver(pin);
   observer.observe(document.body);
   signal.addEventListener("abort", () => observer.disconnect());

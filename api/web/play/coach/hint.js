@@ -1,15 +1,15 @@
 // The coach's best choices. Once opened, the hint follows the game from roll to roll.
 
-import { getAdvice, getAdviceToWin } from "../api/routes.js";
-import { el, fill } from "../lib/dom.js";
-import { number, percent, signed } from "../lib/format.js";
-import { diceRow } from "../ui/die.js";
-import { actionButton } from "../ui/feedback.js";
-import { awaited, panel } from "../ui/parts.js";
-import { stampOf } from "./live-game.js";
+import { getAdvice, getAdviceToWin } from "../../api/routes.js";
+import { el, fill } from "../../lib/dom.js";
+import { number, percent, signed } from "../../lib/format.js";
+import { diceRow } from "../../ui/die.js";
+import { actionButton } from "../../ui/feedback.js";
+import { awaited, panel } from "../../ui/parts.js";
+import { stampOf } from "../state/live-game.js";
+import { describeChoice, withBonus } from "../text/wording.js";
 import { oddsChart } from "./odds.js";
 import { chancesNow } from "./win-chances.js";
-import { describeChoice, withBonus } from "./wording.js";
 
 const CHOICES_SHOWN = 3;
 
@@ -39,7 +39,7 @@ export function hint(session) {
     const signal = AbortSignal.any([position.signal, session.signal]);
     // On a phone the card is below, so the hint keeps its height while the next one loads.
     body.style.setProperty("--last-height", `${body.offsetHeight}px`);
-    // Each position gets an element of its own, so a late answer lands on one that is gone.
+    // Each position gets a new element, so a late response cannot overwrite a newer hint.
     fill(body, !element.hidden && awaited(() => loadHint(session, signal)));
   }
 

@@ -1,9 +1,9 @@
 // Writing on the card by hand: a box's points, and a player's name.
 
-import { el } from "../lib/dom.js";
-import { askInDialog } from "../ui/dialogs.js";
-import { field } from "../ui/parts.js";
-import { labelOf, nameOf } from "./names.js";
+import { el } from "../../lib/dom.js";
+import { askInDialog } from "../../ui/dialogs.js";
+import { field } from "../../ui/parts.js";
+import { labelOf, nameOf } from "../text/names.js";
 
 /** Fills an open box or corrects a filled one. The server says which values it can hold. */
 export function askPoints(session, player, box) {

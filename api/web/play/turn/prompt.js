@@ -1,9 +1,9 @@
 // The line under the dice: what they make, and what the player can do next.
 
-import { el } from "../lib/dom.js";
-import { capitalised } from "../lib/format.js";
-import { labelOf } from "./names.js";
-import { describeMove } from "./wording.js";
+import { el } from "../../lib/dom.js";
+import { capitalised } from "../../lib/format.js";
+import { labelOf } from "../text/names.js";
+import { describeMove } from "../text/wording.js";
 
 const JOKER_NOTES = {
   forced: "It is a joker, and must go in one of the boxes offered.",
@@ -49,7 +49,7 @@ function aboutTheDice(session) {
   if (options.length === 0) {
     return ["This roll is ", el("b", label), ". That box is filled, and no other may take it. "];
   }
-  // A name that is no use to the player would read as advice.
+  // Name the roll's type only if it can be scored, or it would read as bad advice.
   const isOffered = options.some(({ category }) => category === type);
   const matters = isOffered && (type !== "chance" || rules.may_score === "roll_type");
   return matters && ["This roll is ", el("b", label), ". "];

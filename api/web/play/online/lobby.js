@@ -1,15 +1,15 @@
 // An online game before it starts: who is here, and how to join.
 
-import { el, fill } from "../lib/dom.js";
-import { timeSpan } from "../lib/format.js";
-import { showGameAddress } from "../lib/links.js";
-import { confirmStep } from "../ui/dialogs.js";
-import { actionButton, onSubmit, refusalLine } from "../ui/feedback.js";
-import { field, tag } from "../ui/parts.js";
-import { nameOf, nameTag } from "./names.js";
+import { el, fill } from "../../lib/dom.js";
+import { timeSpan } from "../../lib/format.js";
+import { showGameAddress } from "../../lib/links.js";
+import { confirmStep } from "../../ui/dialogs.js";
+import { actionButton, errorLine, onSubmit } from "../../ui/feedback.js";
+import { field, tag } from "../../ui/parts.js";
+import { nameOf, nameTag } from "../text/names.js";
+import { headline } from "../text/wording.js";
 import { confirmRemoval } from "./removal.js";
 import { sharing } from "./sharing.js";
-import { headline } from "./wording.js";
 
 const START_ALONE = {
   question: "Start with nobody else?",
@@ -86,7 +86,7 @@ function joinForm(session, onJoined) {
       field("Your name", { name: "player", required: true, autocomplete: "nickname", dir: "auto" }),
       el("button.primary", { type: "submit" }, "Join"),
     ),
-    refusalLine(),
+    errorLine(),
   );
   return onSubmit(form, async ({ player }) => {
     await session.join(player.value);

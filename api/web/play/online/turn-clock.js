@@ -1,10 +1,10 @@
-// The time left in an online turn. The server never acts on it: the other players may.
+// The time left in an online turn. The server does nothing at zero, but other players then may.
 
-import { msUntil } from "../api/server-clock.js";
-import { el, fill, say } from "../lib/dom.js";
-import { duration } from "../lib/format.js";
-import { actionButton } from "../ui/feedback.js";
-import { nameOf } from "./names.js";
+import { msUntil } from "../../api/server-clock.js";
+import { el, fill, say } from "../../lib/dom.js";
+import { duration } from "../../lib/format.js";
+import { actionButton } from "../../ui/feedback.js";
+import { nameOf } from "../text/names.js";
 import { confirmRemoval } from "./removal.js";
 
 const WARNING_SECONDS = 15;
@@ -12,7 +12,7 @@ const WARNING_SECONDS = 15;
 export function turnClock(session) {
   const onTurn = () => session.game.turn.seat;
   const time = el("span", { role: "timer" });
-  const warning = el("p.refusal", { role: "alert" });
+  const warning = el("p.error", { role: "alert" });
   const play = actionButton("button.primary", {}, "Play", () => session.autoplay(onTurn()));
   const remove = actionButton("button", {}, "Remove", () => confirmRemoval(session, onTurn()));
   const element = el("div.turn-clock", time, warning, el("div.actions", play, remove));

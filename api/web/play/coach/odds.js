@@ -1,18 +1,18 @@
 // The odds of making each open box this turn.
 
-import { getOdds } from "../api/routes.js";
-import { el } from "../lib/dom.js";
-import { barChart, chanceRow } from "../ui/charts.js";
-import { labelOf } from "./names.js";
-import { isExtraYahtzee } from "./prompt.js";
+import { getOdds } from "../../api/routes.js";
+import { el } from "../../lib/dom.js";
+import { barChart, chanceRow } from "../../ui/charts.js";
+import { labelOf } from "../text/names.js";
+import { isExtraYahtzee } from "../turn/prompt.js";
 
 let needsKey = false;
 
-/** Resolves to null where there are no odds worth showing, or the server keeps them to itself. */
+/** Resolves to null if there are no odds worth showing, or the server needs an API key for them. */
 export async function oddsChart(session) {
   const { game, rules } = session;
   const { dice, rolls_left, seat } = game.turn;
-  // Odds know nothing of the card, so they would contradict a joker.
+  // The odds route ignores the card, so its figures would be wrong for a joker.
   if (needsKey || rolls_left === 0 || isExtraYahtzee(session)) return null;
   const position = { ...rulesForOdds(game, rules), ...(dice && { dice, rolls_left }) };
   const { odds } = await getOdds(position).catch((problem) => {

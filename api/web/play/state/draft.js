@@ -1,13 +1,13 @@
 // What the player has chosen and not yet sent: the dice held, and any real dice typed.
 
-import { Problem } from "../api/request.js";
-import { tabStorage } from "../lib/storage.js";
+import { Problem } from "../../api/request.js";
+import { tabStorage } from "../../lib/storage.js";
 
 const NONE_HELD = [false, false, false, false, false];
 
 export const facesIn = (text) => text.match(/[^\s,;]/gu) ?? [];
 
-/** Dispatches "change". It belongs to one throw, and starts afresh with the next. */
+/** Dispatches "change". A draft belongs to one throw, and is reset by the next. */
 export class Draft extends EventTarget {
   #storageKey;
   #showing;
@@ -21,7 +21,7 @@ export class Draft extends EventTarget {
   }
 
   follow({ round, turn }) {
-    // Other changes, such as a player leaving, must not disturb it.
+    // Other changes, such as a player leaving, must not reset the draft.
     const thisThrow = [round, turn?.seat, turn?.rolls_left, turn?.dice].join();
     if (thisThrow === this.throw) return;
     this.throw = thisThrow;

@@ -1,6 +1,6 @@
 // A game and its moves in words, for the screen and for screen readers alike.
 
-import { count, isolated, listed } from "../lib/format.js";
+import { count, isolated, listed } from "../../lib/format.js";
 import { labelOf, nameOf } from "./names.js";
 
 export function headline({ game, seats, connection }) {
@@ -40,7 +40,7 @@ const DEEDS = {
     seat === null ? "left" : `was removed by ${nameAt({ seat, number }, session)}`,
 };
 
-// These moves carry a seat, but it need not be the seat of whoever asked.
+// These are worded without a subject, since the move's seat may not be the player who made it.
 const EVENTS = {
   undo: (move, session) => `Taken back: ${describeMove(session.moves[move.undone - 1], session)}`,
   rename: (move) => `Player ${move.seat + 1} is now called ${isolated(move.name)}`,

@@ -1,14 +1,14 @@
 // The turn in play: the dice, and what the player can do with them.
 
-import { el, fill } from "../lib/dom.js";
-import { count } from "../lib/format.js";
-import { actionButton } from "../ui/feedback.js";
+import { el, fill } from "../../lib/dom.js";
+import { count } from "../../lib/format.js";
+import { actionButton } from "../../ui/feedback.js";
+import { hint } from "../coach/hint.js";
+import { turnClock } from "../online/turn-clock.js";
+import { headline } from "../text/wording.js";
 import { diceEntry } from "./dice-entry.js";
 import { hand } from "./hand.js";
-import { hint } from "./hint.js";
 import { promptFor } from "./prompt.js";
-import { turnClock } from "./turn-clock.js";
-import { headline } from "./wording.js";
 
 export function tray(session) {
   const manual = session.game.dice_source === "manual";
@@ -61,7 +61,7 @@ function rollButton(session) {
 }
 
 function describeProgress({ game, rules }) {
-  // Where turns can be passed, the limit on rounds is only a backstop.
+  // Where turns can be passed, `max_rounds` is only a safety limit, so it is not shown.
   const round = `Round ${game.round}${rules.may_pass ? "" : ` of ${rules.max_rounds}`}`;
   return `${round} · ${count(game.turn.rolls_left, "roll")} left`;
 }

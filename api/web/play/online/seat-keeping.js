@@ -1,17 +1,17 @@
-// Takes a player to a seat that is theirs though this tab has not been told of it.
+// Finds a seat that this tab does not know it has: after a lost join response, or in a rematch.
 
-import { getGame } from "../api/routes.js";
-import { goToGame } from "../lib/links.js";
-import { tabStorage } from "../lib/storage.js";
-import { unansweredJoin } from "../memory/joining.js";
+import { getGame } from "../../api/routes.js";
+import { goToGame } from "../../lib/links.js";
+import { tabStorage } from "../../lib/storage.js";
+import { pendingJoin } from "../../memory/joining.js";
 
-/** Repeats a join whose answer never came. */
+/** Repeats a join whose response never came. */
 export async function finishJoining(session) {
-  const join = session.seats.length === 0 && unansweredJoin(session.game.id);
+  const join = session.seats.length === 0 && pendingJoin(session.game.id);
   if (join) await session.join(join.name);
 }
 
-/** A rematch starts at once, with everyone's seat in it and the clock running. */
+/** Opens the rematch by itself, since the player is already seated and the clock is running. */
 export async function followRematch(session) {
   const { online, next_game_id: next } = session.game;
   // Only once, so that the Back button can still reach the result.

@@ -1,14 +1,14 @@
 // Replays a game's throws from its revealed seed, trusting nothing that the server worked out.
 
-import { toHex } from "../lib/format.js";
+import { toHex } from "../../lib/format.js";
 
 const HMAC = { name: "HMAC", hash: "SHA-256" };
 const utf8 = (text) => new TextEncoder().encode(text);
 
-/** Resolves to `{throws}`, the number checked, or to `{fault}`, a sentence. */
+/** Resolves to `{throws}`, the number checked, or to `{error}`, a message. */
 export async function verifyDice({ seed, commitment, moves }) {
   if (toHex(await crypto.subtle.digest("SHA-256", utf8(seed))) !== commitment) {
-    return { fault: "The seed is not the one that the server committed to." };
+    return { error: "The seed is not the one that the server committed to." };
   }
   const key = await crypto.subtle.importKey("raw", utf8(seed), HMAC, false, ["sign"]);
   let throws = 0;
@@ -22,7 +22,7 @@ export async function verifyDice({ seed, commitment, moves }) {
       showing = faces.map((face, place) => (move.thrown[place] ? face : showing[place]));
     }
     if (move.dice.join() !== showing.join()) {
-      return { fault: `The dice of move ${move.number} do not follow from the seed.` };
+      return { error: `The dice of move ${move.number} do not follow from the seed.` };
     }
   }
   return { throws };

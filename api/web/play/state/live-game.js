@@ -1,10 +1,10 @@
-// A game, its log and this tab's rights in it, kept up to date from answers and events.
+// A game, its log and this tab's permissions, kept up to date from responses and events.
 
-import { watchGame } from "../api/events.js";
-import { Problem } from "../api/request.js";
-import { getGame } from "../api/routes.js";
-import { msUntil } from "../api/server-clock.js";
-import { NO_RIGHTS, rightsIn } from "../memory/rights.js";
+import { watchGame } from "../../api/events.js";
+import { Problem } from "../../api/request.js";
+import { getGame } from "../../api/routes.js";
+import { msUntil } from "../../api/server-clock.js";
+import { NO_PERMISSIONS, permissionsIn } from "../../memory/permissions.js";
 
 const ASK_AGAIN_MS = 3000;
 
@@ -21,9 +21,9 @@ export class LiveGame extends EventTarget {
   #reconnect;
   #timer;
 
-  constructor({ game, me, pass, signal }) {
+  constructor({ game, me, credential, signal }) {
     super();
-    Object.assign(this, { game, me, pass, signal });
+    Object.assign(this, { game, me, credential, signal });
     this.#latest = game;
   }
 
@@ -38,42 +38,43 @@ export class LiveGame extends EventTarget {
       if (connection === this.connection) return;
       this.connection = connection;
       this.#emit("connection");
-      if (connection === "gone") this.#show(this.game, NO_RIGHTS);
+      if (connection === "gone") this.#show(this.game, NO_PERMISSIONS);
     };
     this.#reconnect = watchGame(this.game.id, { onEvent, onConnection, signal: this.signal });
     this.#awaitDeadline();
   }
 
   /**
-   * Answers and events race, and a retry's answer can be old, so only a later version counts. But
-   * a read that was `askedAt` after the last news is the truth, even if the store has lost moves.
+   * Responses and events arrive in any order, so `game` is normally ignored unless its version is
+   * higher. The exception is a read that was sent (`askedAt`) after the last update arrived. It is
+   * always current, even with a lower version, which happens when a failover loses moves.
    */
   accept(game, askedAt) {
     const differs = askedAt >= this.#latestAt && stampOf(game) !== stampOf(this.#latest);
     if (game.version <= this.#latest.version && !differs) return this.#shown;
     this.#latest = game;
     this.#latestAt = performance.now();
-    return this.askRights();
+    return this.loadPermissions();
   }
 
-  /** For when a refusal shows that the stream has missed something. */
+  /** Reloads the game, after an error has shown that the stream missed something. */
   async catchUp() {
     this.#reconnect();
     const askedAt = performance.now();
     await this.accept(await getGame(this.game.id), askedAt);
   }
 
-  /** A state is shown together with its rights, so that no button is a move behind. */
-  askRights() {
+  /** Fetches `/me` before showing the latest state, so that the buttons always match it. */
+  loadPermissions() {
     this.#shown = this.#shown.then(async () => {
       if (this.signal.aborted) return;
       const game = this.#latest;
       try {
-        this.#show(game, await rightsIn(game, this.pass));
+        this.#show(game, await permissionsIn(game, this.credential));
         this.#awaitDeadline();
       } catch (error) {
         if (!(error instanceof Problem)) throw error;
-        this.#show(game, { ...NO_RIGHTS, your_seats: this.me.your_seats });
+        this.#show(game, { ...NO_PERMISSIONS, your_seats: this.me.your_seats });
         this.#askIn(ASK_AGAIN_MS);
       }
     });
@@ -86,7 +87,7 @@ export class LiveGame extends EventTarget {
     this.#emit("change");
   }
 
-  // No event marks a deadline, and yet it gives the other players new rights.
+  // Once a turn is overdue, others may remove its player. No event says so, so a timer is needed.
   #awaitDeadline() {
     const { turn } = this.game;
     clearTimeout(this.#timer);
@@ -98,7 +99,7 @@ export class LiveGame extends EventTarget {
 
   #askIn(delay) {
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.askRights(), delay);
+    this.#timer = setTimeout(() => this.loadPermissions(), delay);
   }
 
   #emit(type) {

@@ -1,16 +1,16 @@
 // A finished game: the ranks, the coach's review, the check of the dice, and the rematch.
 
-import { el, fill } from "../lib/dom.js";
-import { goToGame } from "../lib/links.js";
-import { actionButton } from "../ui/feedback.js";
-import { tag } from "../ui/parts.js";
+import { el, fill } from "../../lib/dom.js";
+import { goToGame } from "../../lib/links.js";
+import { actionButton } from "../../ui/feedback.js";
+import { tag } from "../../ui/parts.js";
+import { reviewPanel } from "../coach/review.js";
+import { chancesPanel } from "../coach/win-chances.js";
+import { moveLog } from "../move-log.js";
+import { stampOf } from "../state/live-game.js";
+import { labelOf, nameOf, nameTag } from "../text/names.js";
+import { headline } from "../text/wording.js";
 import { fairnessPanel } from "./fairness.js";
-import { stampOf } from "./live-game.js";
-import { moveLog } from "./move-log.js";
-import { labelOf, nameOf, nameTag } from "./names.js";
-import { reviewPanel } from "./review.js";
-import { chancesPanel } from "./win-chances.js";
-import { headline } from "./wording.js";
 
 const ENDINGS = { ended_early: "Ended early", forfeit: "Won by forfeit", abandoned: "Abandoned" };
 
@@ -27,7 +27,7 @@ export function results(session) {
     const stamp = JSON.stringify([stampOf(game), session.me]);
     if (stamp !== shownStamp) fill(felt, summary(session));
     shownStamp = stamp;
-    // A box can be corrected and a player renamed after the end. A rematch alters no report.
+    // Redraw the reports only if a score was corrected or a player renamed after the end.
     const players = JSON.stringify(game.players);
     if (players !== shownPlayers) fill(reports, reportsOn(session));
     shownPlayers = players;

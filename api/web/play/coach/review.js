@@ -1,19 +1,19 @@
-// The coach's verdict: how much of each total was the dice, and how much the player.
+// The coach's review: how much of each total was the dice, and how much the player.
 
-import { reviewGame } from "../api/routes.js";
-import { el } from "../lib/dom.js";
-import { number, signed } from "../lib/format.js";
-import { barChart, divergingBar } from "../ui/charts.js";
-import { diceRow } from "../ui/die.js";
-import { awaited, panel } from "../ui/parts.js";
-import { nameOf, nameTag } from "./names.js";
-import { describeChoice } from "./wording.js";
+import { reviewGame } from "../../api/routes.js";
+import { el } from "../../lib/dom.js";
+import { number, signed } from "../../lib/format.js";
+import { barChart, divergingBar } from "../../ui/charts.js";
+import { diceRow } from "../../ui/die.js";
+import { awaited, panel } from "../../ui/parts.js";
+import { nameOf, nameTag } from "../text/names.js";
+import { describeChoice } from "../text/wording.js";
 
 const MISTAKES_SHOWN = 3;
 const FINAL_DICE =
   "Dice sent with Enter dice count as one roll. To give only a turn's final dice, type them and " +
   "pick the box straight away.";
-const SMALLEST_SCALE = 10; // Points. Without it, a trifle would fill the chart.
+const SMALLEST_SCALE = 10; // Points. Without it, a tiny loss would fill the chart.
 
 export function reviewPanel({ game, rules, signal }) {
   const content = awaited(async () => {

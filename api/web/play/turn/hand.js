@@ -1,7 +1,7 @@
-// The five dice, and which of them the player holds. The server hears of holds only on a reroll.
+// The five dice, and which of them the player holds. Holds are sent only with a reroll.
 
-import { el, fill } from "../lib/dom.js";
-import { die } from "../ui/die.js";
+import { el, fill } from "../../lib/dom.js";
+import { die } from "../../ui/die.js";
 
 export function hand(session) {
   const { draft, rules } = session;
@@ -15,7 +15,7 @@ export function hand(session) {
   }
 
   function showThrow(turn, animated) {
-    // Dice keep their places only for the sake of holds.
+    // With one roll a turn nothing can be held, so the dice are shown sorted.
     const dice = rules.rolls_per_turn > 1 ? turn.dice : turn.sorted;
     buttons.forEach((button, place) => {
       const picture = die(dice?.[place]);

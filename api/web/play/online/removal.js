@@ -1,7 +1,7 @@
 // Removing a player, and telling one who has lost their seat.
 
-import { confirmStep } from "../ui/dialogs.js";
-import { nameOf } from "./names.js";
+import { confirmStep } from "../../ui/dialogs.js";
+import { nameOf } from "../text/names.js";
 
 export async function confirmRemoval(session, seat) {
   const { game } = session;
@@ -16,16 +16,16 @@ export async function confirmRemoval(session, seat) {
   if (await confirmStep(step)) await session.remove(seat, game.version);
 }
 
-/** Why a player is only watching, or nothing if that needs no word. */
-export function whyUnseated({ game, moves, seats, pass, invite }) {
+/** Explains why this tab is only watching. Returns "" if no explanation is needed. */
+export function whyUnseated({ game, moves, seats, credential, invite }) {
   if (!game.online || seats.length > 0) return "";
-  if (!pass) {
+  if (!credential) {
     const tooLate = invite && game.status === "playing";
     return tooLate ? "This game has already started, so you are watching it." : "";
   }
   const leaving = moves.find(
     ({ action, seat, number }) =>
-      action === "leave" && pass.seats.includes(seat) && number > pass.since,
+      action === "leave" && credential.seats.includes(seat) && number > credential.since,
   );
   if (!leaving) return "";
   if (leaving.removed_by === null) return "You have left this game.";

@@ -1,10 +1,10 @@
 // Every player's card, laid out as the game's own rule set has it.
 
-import { el, fill } from "../lib/dom.js";
-import { pinHead } from "../ui/pinned-head.js";
+import { el, fill } from "../../lib/dom.js";
+import { pinHead } from "../../ui/pinned-head.js";
+import { turnsSinceMine } from "../state/history.js";
+import { labelOf, nameOf, nameTag } from "../text/names.js";
 import { boxCell } from "./box-cell.js";
-import { turnsSinceMine } from "./history.js";
-import { labelOf, nameOf, nameTag } from "./names.js";
 import { askName } from "./score-pad.js";
 
 export function scorecard(session) {
@@ -36,7 +36,7 @@ export function scorecard(session) {
     shownSeat = turn?.seat;
   }
 
-  // The log can arrive after the card is drawn, and a redraw then could swallow a tap.
+  // Marks cells in place. The log can arrive late, and redrawing the card then could lose a tap.
   function markNewEntries() {
     const turns = turnsSinceMine(session);
     for (const { cells, dataset } of table.querySelectorAll("tr[data-box]")) {

@@ -1,53 +1,58 @@
-// One game as this tab plays it. Everything on screen is drawn from here, and nothing here draws.
+// The state and moves of one game in this tab. The screen reads it; it never touches the DOM.
 
-import { Problem } from "../api/request.js";
-import { changeGame, getGameRuleset } from "../api/routes.js";
-import { recallGames, rememberGame, rememberRematch } from "../memory/games.js";
-import { joinOnce } from "../memory/joining.js";
-import { heldPass, holdPass, passesFor, passFrom } from "../memory/passes.js";
-import { livePasses, rightsIn, seatsIn } from "../memory/rights.js";
+import { Problem } from "../../api/request.js";
+import { changeGame, getGameRuleset } from "../../api/routes.js";
+import {
+  credentialFrom,
+  credentialsFor,
+  heldCredential,
+  holdCredential,
+} from "../../memory/credentials.js";
+import { recallGames, rememberGame, rememberRematch } from "../../memory/games.js";
+import { joinOnce } from "../../memory/joining.js";
+import { liveCredentials, permissionsIn, seatsIn } from "../../memory/permissions.js";
 import { Draft } from "./draft.js";
 import { LiveGame } from "./live-game.js";
 
 const TURN_ACTIONS = ["roll", "reroll", "score", "pass"];
 
 export async function openSession(game, invite, signal) {
-  const [rules, passes] = await Promise.all([getGameRuleset(game.id), findPasses(game)]);
-  const held = heldPass(game.id);
-  // A pass that has lost its seat still serves to tell its player so.
-  const pass = held
-    ? (passes.find(({ token }) => token === held.token) ?? held)
-    : (passes[0] ?? passesFor(game.id)[0]);
-  if (pass) holdPass(pass);
-  const me = await rightsIn(game, pass);
-  return new Session({ game, me, pass, signal }, { rules, invite, passes });
+  const [rules, credentials] = await Promise.all([getGameRuleset(game.id), findCredentials(game)]);
+  const held = heldCredential(game.id);
+  // Keep a credential that has lost its seat, so that the page can tell its player why.
+  const credential = held
+    ? (credentials.find(({ token }) => token === held.token) ?? held)
+    : (credentials[0] ?? credentialsFor(game.id)[0]);
+  if (credential) holdCredential(credential);
+  const me = await permissionsIn(game, credential);
+  return new Session({ game, me, credential, signal }, { rules, invite, credentials });
 }
 
-async function findPasses(game) {
+async function findCredentials(game) {
   if (!game.online) return [];
   // It may be the rematch of a game that this browser has a seat in.
-  if (passesFor(game.id).length === 0) await recallGames();
-  return livePasses(game);
+  if (credentialsFor(game.id).length === 0) await recallGames();
+  return liveCredentials(game);
 }
 
 class Session extends LiveGame {
   #invite;
-  #passes;
+  #credentials;
   #versionInFlight = null;
   #undoing = Promise.resolve();
 
-  constructor(live, { rules, invite, passes }) {
+  constructor(live, { rules, invite, credentials }) {
     super(live);
     this.rules = rules;
     this.#invite = invite;
-    this.#passes = passes;
+    this.#credentials = credentials;
     this.draft = new Draft(this.game);
     this.addEventListener("change", () => this.draft.follow(this.game));
     if (this.seats.length > 0) rememberGame(this.game.id);
   }
 
   get invite() {
-    return this.me.invite ?? this.#invite ?? this.pass?.invite;
+    return this.me.invite ?? this.#invite ?? this.credential?.invite;
   }
 
   get seats() {
@@ -64,10 +69,13 @@ class Session extends LiveGame {
     return this.game.players.some(isOther);
   }
 
-  /** The passes of others who play this game in this browser. */
-  get otherPasses() {
-    const isSeated = (pass) => pass.seats.some((seat) => !this.game.players[seat].has_left);
-    return this.#passes.filter((pass) => pass.token !== this.pass?.token && isSeated(pass));
+  /** The credentials of others who play this game in this browser. */
+  get otherCredentials() {
+    const isSeated = (credential) =>
+      credential.seats.some((seat) => !this.game.players[seat].has_left);
+    return this.#credentials.filter(
+      (credential) => credential.token !== this.credential?.token && isSeated(credential),
+    );
   }
 
   /** `me` is read after `game`, so it may be about a later turn than the one on screen. */
@@ -76,7 +84,7 @@ class Session extends LiveGame {
     return this.game.actions.includes(action) && this.me.actions.includes(action);
   }
 
-  /** For a move that only makes sense against the dice and card that the player is looking at. */
+  /** Sends a move with If-Match, so that it applies only to the state that is on screen. */
   async move(action, body) {
     const { version } = this.game;
     if (this.#versionInFlight === version) return;
@@ -95,12 +103,12 @@ class Session extends LiveGame {
     return undone;
   }
 
-  /** For "start" and "finish", which hold whatever the others have just done. */
+  /** Sends "start" or "finish" without If-Match, since other players' moves do not affect them. */
   command(action) {
     return this.#change("POST", action);
   }
 
-  /** `version` is the one at which the player chose: by a later one the seat may be another's. */
+  /** `version` is the one that the player saw. In a later one, someone else may have the seat. */
   remove(seat, version) {
     return this.#change("DELETE", `players/${seat}`, { version });
   }
@@ -120,36 +128,39 @@ class Session extends LiveGame {
 
   async join(name) {
     const joined = await joinOnce(this.game.id, { invite: this.invite, name });
-    const pass = passFrom(joined);
-    holdPass(pass);
+    const credential = credentialFrom(joined);
+    holdCredential(credential);
     await this.accept(joined);
-    await this.usePass(pass);
-    // The answer may be that of an earlier try, under another name.
-    const [seat] = pass.seats;
+    await this.useCredential(credential);
+    // This may be the replayed response to an earlier attempt, which used another name.
+    const [seat] = credential.seats;
     const misnamed = joined.players[seat].name !== name.trim();
     if (misnamed && this.me.may_rename.includes(seat)) await this.rename(seat, name);
   }
 
-  usePass(pass) {
-    holdPass(pass);
+  useCredential(credential) {
+    holdCredential(credential);
     rememberGame(this.game.id);
-    this.pass = pass;
-    this.#passes = [pass, ...this.otherPasses];
-    return this.askRights();
+    this.credential = credential;
+    this.#credentials = [credential, ...this.otherCredentials];
+    return this.loadPermissions();
   }
 
   /** Resolves to the rematch's id, making it if nobody has. */
   async rematch() {
     const { id, next_game_id: made } = this.game;
-    const next = made ?? (await changeGame("POST", id, "rematch", { token: this.pass?.token })).id;
+    const next =
+      made ?? (await changeGame("POST", id, "rematch", { token: this.credential?.token })).id;
     return this.seats.length > 0 ? rememberRematch({ id, next_game_id: next }) : next;
   }
 
-  async #change(method, route, terms) {
+  async #change(method, route, options) {
     const { id } = this.game;
     rememberGame(id);
     try {
-      await this.accept(await changeGame(method, id, route, { ...terms, token: this.pass?.token }));
+      await this.accept(
+        await changeGame(method, id, route, { ...options, token: this.credential?.token }),
+      );
     } catch (problem) {
       if (["version_mismatch", "not_found"].includes(problem.code)) await this.catchUp();
       if (problem.code !== "version_mismatch") throw problem;

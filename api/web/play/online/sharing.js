@@ -1,9 +1,9 @@
 // The links that bring others to an online game.
 
-import { el, fill } from "../lib/dom.js";
-import { gameLink, inviteLink } from "../lib/links.js";
-import { copyField } from "../ui/copy-field.js";
-import { panel } from "../ui/parts.js";
+import { el, fill } from "../../lib/dom.js";
+import { gameLink, inviteLink } from "../../lib/links.js";
+import { copyField } from "../../ui/copy-field.js";
+import { panel } from "../../ui/parts.js";
 
 export function sharing(session, status) {
   const { id } = session.game;

@@ -1,15 +1,15 @@
 // Entering real dice: all five at first, and afterwards only those that are not held.
 
-import { el, fill } from "../lib/dom.js";
-import { die } from "../ui/die.js";
-import { onSubmit, refusalLine } from "../ui/feedback.js";
-import { facesIn } from "./draft.js";
+import { el, fill } from "../../lib/dom.js";
+import { die } from "../../ui/die.js";
+import { errorLine, onSubmit } from "../../ui/feedback.js";
+import { facesIn } from "../state/draft.js";
 
 const FACES = [1, 2, 3, 4, 5, 6];
 
 export function diceEntry(session) {
   const { draft } = session;
-  const refusal = refusalLine();
+  const errorText = errorLine();
   let shownThrow;
   const caption = el("span");
   // The keypad stands in for a phone's keyboard, which would cover the dice.
@@ -25,13 +25,13 @@ export function diceEntry(session) {
       el("button.primary", { type: "submit" }, "Enter dice"),
     ),
     el("div.keypad", keys, el("button.key", { "aria-label": "Delete", onclick: erase }, "⌫")),
-    refusal,
+    errorText,
   );
 
   function add(face) {
     const faces = [...facesIn(draft.typed), face];
     if (faces.length <= draft.facesWanted) retype(faces);
-    // Enter now sends the dice, and does not press this key again.
+    // Move the focus to the field, so that Enter sends the dice instead of repeating this key.
     if (faces.length >= draft.facesWanted) input.focus({ preventScroll: true });
   }
 
@@ -40,7 +40,7 @@ export function diceEntry(session) {
   }
 
   function retype(faces) {
-    fill(refusal);
+    fill(errorText);
     draft.type(faces.join(" "));
   }
 
@@ -48,7 +48,7 @@ export function diceEntry(session) {
   onSubmit(element, () => {
     const dice = draft.typedDice();
     if (!session.game.turn.dice) return session.move("roll", { dice });
-    // With nothing held, the player may simply be typing what is on the table now.
+    // With nothing held, we cannot know which dice were thrown, so `reroll` is left out.
     return session.move("reroll", {
       dice,
       reroll: draft.held.includes(true) ? draft.toThrow : null,
@@ -61,7 +61,7 @@ export function diceEntry(session) {
     element.hidden = !mayThrow || (wanted === 0 && !draft.hasTyped);
     fill(caption, wanted === 1 ? "The die you threw" : `The ${wanted} dice you threw`);
     if (input.value !== draft.typed) input.value = draft.typed;
-    if (shownThrow !== draft.throw) fill(refusal);
+    if (shownThrow !== draft.throw) fill(errorText);
     shownThrow = draft.throw;
   }
 

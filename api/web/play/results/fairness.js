@@ -1,10 +1,10 @@
 // Shows whether the dice were the ones that the server committed to before the first roll.
 
-import { listMoves } from "../api/routes.js";
-import { el } from "../lib/dom.js";
-import { count } from "../lib/format.js";
-import { recentValues } from "../lib/storage.js";
-import { awaited, panel } from "../ui/parts.js";
+import { listMoves } from "../../api/routes.js";
+import { el } from "../../lib/dom.js";
+import { count } from "../../lib/format.js";
+import { recentValues } from "../../lib/storage.js";
+import { awaited, panel } from "../../ui/parts.js";
 import { verifyDice } from "./verify-dice.js";
 
 const NO_HASHING =
@@ -16,7 +16,7 @@ const SEEN_TOO_LATE =
   "seed, so it cannot tell that the seed was fixed in advance.";
 const noted = recentValues("commitments");
 
-/** A commitment proves something only if it was taken down before the seed was shown. */
+/** A commitment proves something only if this browser saved it before the seed was revealed. */
 export function noteCommitment({ id, commitment, revealed_seed, version }) {
   if (commitment && !revealed_seed && !noted.get(id)) noted.set(id, { commitment, version });
 }
@@ -39,8 +39,8 @@ export function fairnessPanel(game) {
 
 async function verdict(id, seed, commitment) {
   const { moves } = await listMoves(id);
-  const { fault, throws } = await verifyDice({ seed, commitment, moves });
-  if (fault) return el("p", el("b.bad", "The check failed. "), fault);
+  const { error, throws } = await verifyDice({ seed, commitment, moves });
+  if (error) return el("p", el("b.bad", "The check failed. "), error);
   if (!noted.get(id)) return el("p", el("b", "Not proven. "), SEEN_TOO_LATE);
   const missed = moves.slice(0, noted.get(id).version).filter((move) => move.thrown).length;
   return el(

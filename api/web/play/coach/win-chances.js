@@ -1,13 +1,13 @@
 // Each player's chance to win: now, and turn by turn once the game is over. Both are heavy work
 // for the server, and are asked for only when the player wants them.
 
-import { getForecast, listMoves } from "../api/routes.js";
-import { el, fill } from "../lib/dom.js";
-import { percent } from "../lib/format.js";
-import { barChart, chanceRow, columnChart } from "../ui/charts.js";
-import { awaited, panel } from "../ui/parts.js";
-import { turnEnds } from "./history.js";
-import { nameOf, nameTag } from "./names.js";
+import { getForecast, listMoves } from "../../api/routes.js";
+import { el, fill } from "../../lib/dom.js";
+import { percent } from "../../lib/format.js";
+import { barChart, chanceRow, columnChart } from "../../ui/charts.js";
+import { awaited, panel } from "../../ui/parts.js";
+import { turnEnds } from "../state/history.js";
+import { nameOf, nameTag } from "../text/names.js";
 
 export function chancesNow(game, signal) {
   return awaited(async () => {
@@ -29,7 +29,7 @@ export function chancesPanel({ game, signal }) {
     "Chart the chances",
   );
 
-  // After a failure, another try goes on from the turn that was reached.
+  // After a failure, a retry continues from the last turn that was loaded.
   async function load() {
     const versions = chartedVersions((await listMoves(game.id)).moves, game);
     while (forecasts.length < versions.length && charts.isConnected) {

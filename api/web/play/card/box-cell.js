@@ -1,10 +1,10 @@
 // One box on one card. Its points come from the turn's `options`: the page works out no score.
 
-import { el } from "../lib/dom.js";
-import { actionButton } from "../ui/feedback.js";
-import { labelOf, nameOf } from "./names.js";
+import { el } from "../../lib/dom.js";
+import { actionButton } from "../../ui/feedback.js";
+import { labelOf, nameOf } from "../text/names.js";
+import { withBonus } from "../text/wording.js";
 import { askPoints } from "./score-pad.js";
-import { withBonus } from "./wording.js";
 
 export function boxCell(session, player, box) {
   const { game, me, draft } = session;
@@ -45,7 +45,7 @@ export function boxCell(session, player, box) {
   }
   const option = game.turn.options.find((each) => each.category === category);
   if (!option) {
-    // The server's refusal says why not.
+    // Send it anyway: the server's error explains why this box is not allowed.
     return session.isMyTurn ? button("plain.barred", `Why not ${label}?`, "–", score) : open;
   }
   const { points, bonus } = option;

@@ -1,13 +1,13 @@
-// The names of players and boxes, fit to go in any sentence.
+// The names of players and boxes, made safe to put inside a sentence.
 
-import { el } from "../lib/dom.js";
-import { capitalised, isolated } from "../lib/format.js";
+import { el } from "../../lib/dom.js";
+import { capitalised, isolated } from "../../lib/format.js";
 
 export function nameOf(game, seat) {
   return isolated(game.players[seat].name) + suffixOf(game, seat);
 }
 
-/** The name on one line. It is cut short if need be, and its suffix never is. */
+/** The name on one line. A long name is truncated, but its suffix stays visible. */
 export function nameTag(game, seat) {
   const name = el("bdi", game.players[seat].name);
   return el("span.name", { title: nameOf(game, seat) }, name, suffixOf(game, seat));
