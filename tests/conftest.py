@@ -1,5 +1,9 @@
+import fcntl
 import os
+import shutil
+import subprocess
 from contextlib import ExitStack
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
@@ -100,6 +104,23 @@ def api(shared_server, store_kind, new_store_url):
 def memory_api(shared_server):
     """The same in memory only, even if the test's module is marked every_store."""
     return shared_server("memory", lambda: "memory://")
+
+
+@pytest.fixture(scope="session")
+def node_modules(tmp_path_factory, worker_id):
+    """The packages pinned in tests/clients, installed once for all of pytest-xdist's workers."""
+    base = tmp_path_factory.getbasetemp()
+    folder = (base if worker_id == "master" else base.parent) / "npm"
+    folder.mkdir(exist_ok=True)
+    with (folder / "lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not (folder / "installed").exists():
+            for name in ("package.json", "package-lock.json"):
+                shutil.copy(Path(__file__).parent / "clients" / name, folder)
+            flags = ["--ignore-scripts", "--prefer-offline", "--no-audit", "--no-fund"]
+            subprocess.run([require("npm"), "ci", *flags], cwd=folder, check=True)
+            (folder / "installed").touch()
+    return folder / "node_modules"
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ pytest.register_assert_rewrite("tests.browser.tab")
 
 from tests.browser.tab import LAN_HOST, Tab  # noqa: E402
 
-PATIENCE_MS = 20_000
+TIMEOUT_MS = 20_000
 FLAGS = [
     "--disable-gpu",
     "--no-proxy-server",
@@ -24,11 +24,11 @@ FLAGS = [
 
 
 # Playwright keeps an event loop running in this thread while it is open, which would break the
-# asyncio tests elsewhere. So it must not outlive the module that uses it.
-@pytest.fixture(scope="module")
+# asyncio tests elsewhere. So it must not outlive this package.
+@pytest.fixture(scope="package")
 def browser():
     chromium = require("chromium", "chromium-browser", "google-chrome")
-    expect.set_options(timeout=PATIENCE_MS)
+    expect.set_options(timeout=TIMEOUT_MS)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=FLAGS)
 
@@ -40,21 +40,21 @@ def server(memory_api):
 
 @pytest.fixture
 def new_tab(browser, server):
-    """Gives a tab in a browser of its own, or `beside` another. Each must end with no complaint."""
+    """Gives a tab in a browser of its own, or `beside` another. Each must end without errors."""
     tabs = []
 
     def new_tab(*, beside=None, url=None, **options):
         options = {"reduced_motion": "reduce", **options}
         context = beside.page.context if beside else browser.new_context(**options)
-        context.set_default_timeout(PATIENCE_MS)
+        context.set_default_timeout(TIMEOUT_MS)
         tabs.append(Tab(context.new_page(), url or str(server.base_url)))
         return tabs[-1]
 
     yield new_tab
-    complaints = [complaint for tab in tabs for complaint in tab.complaints()]
+    unexpected_errors = [error for tab in tabs for error in tab.unexpected_errors()]
     for context in browser.contexts:
         context.close()
-    assert complaints == []
+    assert unexpected_errors == []
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from websockets.sync.client import connect
 
 from tests.support.programs import require
 
-PATIENCE_SECONDS = 60
+TIMEOUT_SECONDS = 60
 PREFERENCES = {
     "network.dns.disabled": True,  # No name resolves, so nothing leaves this machine.
     "network.proxy.type": 0,
@@ -42,7 +42,7 @@ def firefox(profile):
         try:
             banner = next(line for line in process.stdout if "BiDi listening on" in line)
             address = f"{banner.split()[-1]}/session"
-            with connect(address, proxy=None, open_timeout=PATIENCE_SECONDS) as socket:
+            with connect(address, proxy=None, open_timeout=TIMEOUT_SECONDS) as socket:
                 yield Window(socket)
         finally:
             process.terminate()
@@ -59,7 +59,7 @@ class Window:
 
     def _send(self, method, **params):
         self._socket.send(json.dumps({"id": next(self._ids), "method": method, "params": params}))
-        while (message := json.loads(self._socket.recv(PATIENCE_SECONDS)))["type"] == "event":
+        while (message := json.loads(self._socket.recv(TIMEOUT_SECONDS)))["type"] == "event":
             if message["params"]["level"] == "error":
                 self.errors.append(message["params"]["text"])
         assert message["type"] == "success", message
@@ -70,14 +70,14 @@ class Window:
 
     def find(self, selector, text=""):
         """Waits for a visible element that holds this text."""
-        answer = self._send(
+        response = self._send(
             "script.callFunction",
             functionDeclaration=FIND,
             arguments=[{"type": "string", "value": value} for value in (selector, text)],
             target={"context": self._context},
             awaitPromise=True,
         )
-        return {"sharedId": answer["result"]["sharedId"]}
+        return {"sharedId": response["result"]["sharedId"]}
 
     def click(self, selector, text=""):
         origin = {"type": "element", "element": self.find(selector, text)}

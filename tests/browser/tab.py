@@ -35,7 +35,7 @@ class Tab:
         """Allows requests that fail with these statuses or network errors."""
         self._expected += [f"Failed to load resource.*{cause}" for cause in causes]
 
-    def complaints(self):
+    def unexpected_errors(self):
         errors = [e for e in self._errors if not any(re.match(p, e) for p in self._expected)]
         own = urlsplit(self.url).netloc
         hosts = {urlsplit(request.url).netloc for request in self.requests} - {own, ""}
@@ -67,8 +67,10 @@ class Tab:
         return self.page.get_by_role("button", name=re.compile(r"^Die \d"))
 
     @property
-    def refusal(self):
+    def error(self):
         return self.page.get_by_role("alert").filter(has_text=re.compile(r"\S"))
+
+    refusal = error
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
@@ -114,9 +116,9 @@ class Tab:
         self.options.first.click()
         expect(self.options).to_have_count(0)
 
-    def confirm(self, label, answer=None):
+    def confirm(self, label, choice=None):
         self.press(label)
-        self.page.get_by_role("dialog").get_by_role("button", name=answer or label).click()
+        self.page.get_by_role("dialog").get_by_role("button", name=choice or label).click()
 
     def enter_dice(self, faces):
         self.page.get_by_label("you threw").fill(faces)

@@ -3,8 +3,6 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.clients.conftest import workspace  # noqa: F401
-
 RUN_AXE = """async () => {
     const { violations } = await axe.run({ preload: false, resultTypes: ["violations"] });
     return violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
@@ -12,8 +10,8 @@ RUN_AXE = """async () => {
 
 
 @pytest.fixture
-def audit(tab, workspace):  # noqa: F811
-    tab.page.add_init_script(path=workspace.tools / "node_modules/axe-core/axe.min.js")
+def audit(tab, node_modules):
+    tab.page.add_init_script(path=node_modules / "axe-core/axe.min.js")
 
     def audit():
         expect(tab.page.locator("div[aria-busy]")).to_have_count(0)
@@ -82,7 +80,7 @@ def test_the_score_pad_and_a_game_that_is_gone(tab, audit, server):
     audit()
 
 
-def test_axe_would_notice_a_fault(tab, audit):
+def test_axe_would_notice_an_error(tab, audit):
     expect(tab.open().card).to_be_visible()
     tab.button("New game").evaluate("button => button.replaceChildren()")
     with pytest.raises(AssertionError, match="button-name"):

@@ -1,4 +1,4 @@
-"""A closed tab, a lost answer or a rematch costs nobody their game or their seat."""
+"""A closed tab, a lost response or a rematch costs nobody their game or their seat."""
 
 import json
 import re
@@ -65,7 +65,7 @@ def test_opening_the_invite_again_returns_to_the_seat(tab, new_tab, server):
     expect(again.button("Join")).to_be_hidden()
 
 
-def join_unanswered(tab, host):
+def join_with_a_lost_response(tab, host):
     def lose_for_good(route):
         assert route.fetch().ok
         route.fulfill(status=503, headers={"Retry-After": "60"})
@@ -77,20 +77,20 @@ def join_unanswered(tab, host):
     tab.page.goto(tab.invite_to(host))
     tab.field("Your name").fill("Bo")
     tab.press("Join")
-    expect(tab.refusal).to_contain_text("503")
+    expect(tab.error).to_contain_text("503")
 
 
-def test_joining_again_after_a_lost_answer_takes_no_second_seat(tab, server):
+def test_joining_again_after_a_lost_response_takes_no_second_seat(tab, server):
     host = server.new_game(online=True, players=["Ada"])
-    join_unanswered(tab, host)
+    join_with_a_lost_response(tab, host)
     tab.field("Your name").fill("Bob")
     tab.press("Join")
     expect(tab.items("Players")).to_have_text(["AdaHost", "BobYou"])
 
 
-def test_a_seat_whose_answer_was_lost_is_found_even_after_the_start(tab, new_tab, server):
+def test_a_seat_whose_response_was_lost_is_found_even_after_the_start(tab, new_tab, server):
     host = server.new_game(online=True, players=["Ada"])
-    join_unanswered(tab, host)
+    join_with_a_lost_response(tab, host)
     host.do("start")
     host.play_turn()
     new_tab(beside=tab).open_game(host).roll()
@@ -101,8 +101,14 @@ def test_what_the_last_release_stored_is_honoured(tab, server):
     solo = server.new_game()
     solo.do("roll")
     [host] = server.online_game()
-    old_pass = {"gameId": host.id, "token": host.token, "invite": "", "seats": [0], "since": 0}
-    for key, value in {"solo": solo.id, "passes": [old_pass]}.items():
+    old_credential = {
+        "gameId": host.id,
+        "token": host.token,
+        "invite": "",
+        "seats": [0],
+        "since": 0,
+    }
+    for key, value in {"solo": solo.id, "passes": [old_credential]}.items():
         tab.page.add_init_script(f"localStorage['yahtzee:{key}'] ??= '{json.dumps(value)}'")
     tab.open().shows("2 rolls left")
     assert tab.game_id == solo.id

@@ -18,19 +18,19 @@ return {
 """
 
 
-def test_the_guide_plays_a_game_through_a_lost_answer_and_a_refused_stream(browser, server):
+def test_the_guide_plays_a_game_through_a_lost_response_and_a_rejected_stream(browser, server):
     code = "".join(re.findall(r"```js\n(.*?)```", GUIDE.read_text(encoding="utf-8"), re.DOTALL))
     code = code.replace("http://localhost:8000", str(server.base_url))
     loss = Once(lose_reply)
-    refusal = Once(lambda route: route.fulfill(status=503))
+    rejection = Once(lambda route: route.fulfill(status=503))
     with serving() as elsewhere, browser.new_context() as context:
         page = context.new_page()
         page.goto(f"{elsewhere}/healthz")
         page.route("**/reroll", loss.handle)
-        page.route("**/events?*", refusal.handle)
+        page.route("**/events?*", rejection.handle)
         found = page.evaluate(f"async () => {{ {code} {FINDINGS} }}")
     moves = server.get(f"/v1/games/{found['id']}/moves").json()["moves"]
-    assert (loss.happened, refusal.happened) == (True, True)
+    assert (loss.happened, rejection.happened) == (True, True)
     assert [move["action"] for move in moves[2:-1]] == ["roll", "reroll", "score"] * 26
     assert found["log"] in (moves, moves[:-1])  # The rematch's event may still be on its way.
     assert (found["fair"], found["forgedIsFair"], found["otherSeedIsFair"]) == (True, False, False)

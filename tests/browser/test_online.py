@@ -101,7 +101,7 @@ def test_a_removed_guest_does_not_take_the_next_one_for_itself(tab, new_tab, ser
     link = tab.host("Ada")
     bo = new_tab().join(link, "Bo")
     tab.confirm("Remove Bo", "Remove")
-    expect(bo.refusal).to_have_text("The host removed you from this game.")
+    expect(bo.error).to_have_text("The host removed you from this game.")
     expect(bo.button("Join")).to_be_visible()
     Seat(server, {"id": tab.game_id, "invite": link.partition("invite=")[2]}).admit("Cy")
     bo.page.reload()
@@ -127,10 +127,10 @@ def test_a_bad_or_late_invite_says_so(tab, server):
     host = server.new_game(online=True)
     tab.open(f"#game={host.id}&invite=wrong").field("Your name").fill("Bo")
     tab.press("Join")
-    expect(tab.refusal).to_have_text("This invite does not belong to this game.")
+    expect(tab.error).to_have_text("This invite does not belong to this game.")
     host.do("start")
     tab.page.reload()
-    expect(tab.refusal).to_contain_text("This game has already started")
+    expect(tab.error).to_contain_text("This game has already started")
     tab.shows(re.compile(r"(2:00|1:\d\d) left in this turn"))
 
 
@@ -154,9 +154,9 @@ def test_an_overdue_player_is_warned_and_told_of_their_removal(tab, server):
     tab.join(tab.invite_to(host), "Bo")
     host.do("start")
     host.play_turn()
-    expect(tab.refusal).to_contain_text("Your time is up")
+    expect(tab.error).to_contain_text("Your time is up")
     ok(host.remove(1))
-    expect(tab.refusal).to_have_text("Ada removed you from this game.")
+    expect(tab.error).to_have_text("Ada removed you from this game.")
     expect(tab.button("Roll")).to_be_hidden()
 
 
@@ -176,7 +176,7 @@ def test_a_removal_does_not_hit_whoever_has_since_taken_the_seat(tab, server):
     lobby.admit("Cy")
     tab.shows("Cy")
     tab.press("Remove")
-    expect(tab.refusal).to_contain_text("The game had moved on.")
+    expect(tab.error).to_contain_text("The game had moved on.")
     assert [(p["name"], p["has_left"]) for p in lobby.read()["players"][1:]] == [("Cy", False)]
 
 
@@ -201,10 +201,10 @@ def test_rights_that_are_ahead_of_the_game_on_screen_do_not_offer_anothers_turn(
     host = server.new_game(online=True, players=["Ada"])
     tab.join(tab.invite_to(host), "Bo")
 
-    def answer_a_turn_later(route):
+    def respond_a_turn_later(route):
         route.fulfill(json=route.fetch().json() | {"actions": ["roll"]})
 
-    tab.page.route("**/me", answer_a_turn_later)
+    tab.page.route("**/me", respond_a_turn_later)
     host.do("start")
     tab.shows("Waiting for the first roll.")
     expect(tab.button("Roll")).to_be_disabled()

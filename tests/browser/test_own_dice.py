@@ -21,14 +21,14 @@ def test_four_quick_taps_take_back_four_moves_and_say_which(new_tab, game):
     expect(tab.cells("Total")).to_have_text(["1", "1"])
 
 
-def test_typed_dice_and_their_refusal_do_not_pass_to_the_next_player(tab, game):
+def test_typed_dice_and_their_error_do_not_pass_to_the_next_player(tab, game):
     tab.tolerate(422)
     tab.open_game(game).field("The 5 dice you threw").fill("123")
     tab.press("Enter dice")
-    expect(tab.refusal).to_have_count(1)
+    expect(tab.error).to_have_count(1)
     game.do("score", category="chance", dice="12345")
     expect(tab.field("The 5 dice you threw")).to_have_value("")
-    expect(tab.refusal).to_have_count(0)
+    expect(tab.error).to_have_count(0)
 
 
 def test_a_box_scores_the_dice_just_typed_and_not_the_old_ones(tab, game):

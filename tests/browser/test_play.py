@@ -133,13 +133,13 @@ def test_each_rule_set_is_drawn_from_what_the_server_says(tab, server, shown):
             tab.shows("Player 1 passed")
 
 
-def test_the_dialog_shows_a_refusal_and_sends_its_further_options(tab, shown):
+def test_the_dialog_shows_an_error_and_sends_its_further_options(tab, shown):
     tab.tolerate(422)
     tab.open().press("New game")
     tab.field("Who plays as player 1").select_option("Perfect bot")
     tab.press("Create game")
-    expect(tab.refusal).to_have_text("A game needs at least one human player.")
-    expect(tab.refusal).to_be_in_viewport()
+    expect(tab.error).to_have_text("A game needs at least one human player.")
+    expect(tab.error).to_be_in_viewport()
 
     tab.field("Who plays as player 1").select_option("Person")
     tab.page.get_by_text("More options").click()
@@ -158,7 +158,7 @@ def test_your_own_dice_with_undo(tab, shown):
     tab.create_game()
     tab.field("The 5 dice you threw").fill("1 2 3")
     tab.press("Enter dice")
-    expect(tab.refusal).to_contain_text(re.compile("five|5"))
+    expect(tab.error).to_contain_text(re.compile("five|5"))
     for key in ("Add a 6", "Delete", "Add a 4", "Add a 4", "Enter dice"):
         tab.press(key)
     tab.shows_dice([1, 2, 3, 4, 4])
@@ -167,7 +167,7 @@ def test_your_own_dice_with_undo(tab, shown):
         tab.dice.nth(place).click()
     tab.field("The die you threw").fill("55")
     tab.press("Enter dice")
-    expect(tab.refusal).to_have_text("Enter one face for each die that is not held.")
+    expect(tab.error).to_have_text("Enter one face for each die that is not held.")
     tab.press("Delete")
     tab.press("Enter dice")
     tab.press("Score 40 in Large Straight")

@@ -15,7 +15,7 @@ def test_simple_ends_with_the_roll_types_and_says_why_a_roll_cannot_be_scored(ta
     tab.press("Roll")
     tab.shows("This roll is Chance. That box is filled, and no other may take it.")
     tab.press("Why not Yahtzee?")
-    expect(tab.refusal).to_contain_text("not legal for this roll")
+    expect(tab.error).to_contain_text("not legal for this roll")
     tab.confirm("End game")
     expect(tab.heading("16 points")).to_be_visible()
     expect(tab.items("Roll types")).to_have_text(["Yahtzee1", "Full House1", "Chance2"])
@@ -26,10 +26,10 @@ def test_one_roll_shows_the_dice_in_order_and_names_an_illegal_box(tab, server):
     tab.open_game(server.new_game(ruleset="one_roll", throws=["42611"])).roll()
     tab.shows_dice([1, 1, 2, 4, 6])
     tab.press("Why not Yahtzee?")
-    expect(tab.refusal).to_contain_text("The Yahtzee category is not legal for this roll")
+    expect(tab.error).to_contain_text("The Yahtzee category is not legal for this roll")
     tab.press("Score 14 in Chance")
     expect(tab.heading("14 points")).to_be_visible()
-    expect(tab.refusal).to_have_count(0)
+    expect(tab.error).to_have_count(0)
 
 
 def test_an_extra_yahtzee_is_explained_and_hinted_with_its_bonus(tab, server):

@@ -48,9 +48,9 @@ def test_swagger_ui_tries_out_a_route(tab):
     operation.get_by_text("/v1/games", exact=True).click()
     operation.get_by_role("button", name="Try it out").click()
     operation.get_by_role("button", name="Execute").click()
-    answer = operation.locator(".live-responses-table tbody")
-    expect(answer.locator(".response-col_status")).to_have_text("201")
-    expect(answer).to_contain_text('"status": "playing"')
+    response = operation.locator(".live-responses-table tbody")
+    expect(response.locator(".response-col_status")).to_have_text("201")
+    expect(response).to_contain_text('"status": "playing"')
 
 
 def test_swagger_ui_sends_the_token_given_to_authorize(tab, server):
@@ -98,4 +98,4 @@ def test_the_policy_forbids_markup_from_strings_and_the_tests_would_notice(brows
         expect(tab.card).to_be_visible()
         with page.expect_console_message(), pytest.raises(Error, match="TrustedHTML"):
             page.evaluate("document.body.innerHTML = '<b>markup</b>'")
-        assert "TrustedHTML" in tab.complaints()[0]
+        assert "TrustedHTML" in tab.unexpected_errors()[0]

@@ -27,11 +27,11 @@ def test_rolls_and_digits(tools):
 
     tools.field("Digits").fill("10 2 33")
     tools.press("Sort")
-    expect(tools.refusal).to_contain_text("10")
+    expect(tools.error).to_contain_text("10")
     tools.field("Digits").fill("9,0;5 5")
     tools.press("Sort")
     tools.shows("0 5 5 9")
-    expect(tools.refusal).to_have_count(0)
+    expect(tools.error).to_have_count(0)
 
     tools.field("How many").fill("7")
     tools.press("Generate")
@@ -43,7 +43,7 @@ def test_rolls_and_digits(tools):
     expect(last).to_have_text(["7", drawn[-1], " ".join(sorted(drawn))])
 
 
-def test_a_refused_input_takes_the_last_answer_away(tools):
+def test_a_rejected_input_takes_the_last_response_away(tools):
     tools.tolerate(422)
     for label, value, button in [
         ("Trials", "0", "Simulate"),

@@ -13,13 +13,14 @@ LEFT_BEHIND = shutil.ignore_patterns("node_modules", "build", "yahtzee.d.ts", "_
 class Workspace:
     """A copy of what the Node tools read, so that they and the tests may write there freely."""
 
-    def __init__(self, root):
+    def __init__(self, root, node_modules):
         self.root = root
         self.page = shutil.copytree(ROOT / "api/web", root / "api/web")
         self.tools = shutil.copytree(
             ROOT / "tests/clients", root / "tests/clients", ignore=LEFT_BEHIND
         )
         shutil.copy(ROOT / "openapi.json", root)
+        (self.tools / "node_modules").symlink_to(node_modules)
 
     def attempt(self, program, *arguments):
         return subprocess.run(
@@ -38,7 +39,5 @@ class Workspace:
 
 
 @pytest.fixture(scope="session")
-def workspace(tmp_path_factory):
-    workspace = Workspace(tmp_path_factory.mktemp("clients"))
-    workspace.run("npm", "ci", "--ignore-scripts", "--prefer-offline", "--no-audit", "--no-fund")
-    return workspace
+def workspace(tmp_path_factory, node_modules):
+    return Workspace(tmp_path_factory.mktemp("clients"), node_modules)

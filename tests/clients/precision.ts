@@ -20,9 +20,9 @@ type Vague<T, Key = "the whole"> = unknown extends T
 type Optional<T> = { [K in keyof T]-?: undefined extends T[K] ? K : never }[keyof T];
 type None<Keys extends never> = Keys;
 
-/** The body of every answer of every operation, refusals and events included. */
+/** The body of every response of every operation, errors and events included. */
 type BodyOf<Response> = Response extends { content: infer Body } ? Body[keyof Body] : never;
-type Answer = {
+type ResponseBody = {
   [Id in keyof operations]: BodyOf<operations[Id]["responses"][keyof operations[Id]["responses"]]>;
 }[keyof operations];
 type OptionalIn<Union> = Union extends object ? Optional<Union> : never;
@@ -30,13 +30,15 @@ type Maps = "Metadata" | "MetadataInput" | "ScoresInput";
 
 export type NothingIsVague = [
   // Only an app knows the keys of its `metadata`.
-  None<Exclude<Vague<Answer>, "metadata">>,
+  None<Exclude<Vague<ResponseBody>, "metadata">>,
   // A request's `scores` takes a box by any of its names as a key.
   None<Exclude<Vague<Schemas[Exclude<keyof Schemas, Maps>]>, "metadata" | "scores">>,
 ];
 
 export type FieldsAreAlwaysPresent = None<
-  OptionalIn<Answer | Schemas["Move" | "Choice" | "Player" | "Turn" | "ScoreOption" | "Decision"]>
+  OptionalIn<
+    ResponseBody | Schemas["Move" | "Choice" | "Player" | "Turn" | "ScoreOption" | "Decision"]
+  >
 >;
 
 export type UnionsNarrowByAction = [
@@ -60,5 +62,5 @@ export type VaguenessIsSeen = [
   Holds<Same<Vague<{ list: { deep: unknown }[] | null }>, "deep">>,
   Holds<Same<Vague<{ map: Record<string, number> }>, "map">>,
   Holds<Same<OptionalIn<{ maybe?: number } | { surely: number }>, "maybe">>,
-  Holds<Same<Extract<Answer, Schemas["GameEvent"]>, Schemas["GameEvent"]>>,
+  Holds<Same<Extract<ResponseBody, Schemas["GameEvent"]>, Schemas["GameEvent"]>>,
 ];

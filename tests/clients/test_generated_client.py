@@ -51,7 +51,7 @@ def test_the_example_has_no_way_round_the_types(workspace):
     assert "@ts-" not in EXAMPLE
 
 
-def test_the_compiler_refuses_a_misuse_of_the_api(compiled):
+def test_the_compiler_rejects_a_misuse_of_the_api(compiled):
     mistakes = {
         "{id}/roll": "{id}/throw",
         '=== "playing"': '=== "running"',
@@ -68,8 +68,8 @@ def test_the_compiler_refuses_a_misuse_of_the_api(compiled):
     finally:
         example.write_text(EXAMPLE, encoding="utf-8")
     lines = source.splitlines()
-    refused = [lines[int(line) - 1] for line in re.findall(r"^example\.ts\((\d+)", report, re.M)]
-    assert [wrong for wrong in mistakes.values() if wrong not in "\n".join(refused)] == []
+    rejected = [lines[int(line) - 1] for line in re.findall(r"^example\.ts\((\d+)", report, re.M)]
+    assert [wrong for wrong in mistakes.values() if wrong not in "\n".join(rejected)] == []
 
 
 def test_the_docs_show_the_example_that_is_compiled():

@@ -27,7 +27,7 @@ def test_the_page_is_clean(workspace):
 
 
 @pytest.mark.parametrize(
-    ("pattern", "fault", "rule"),
+    ("pattern", "mistake", "rule"),
     [
         ("*.js", "misspelt();\n", "noUndeclaredVariables"),
         ("*.js", 'import { spare } from "./spare.js";\n', "noUnusedImports"),
@@ -36,10 +36,10 @@ def test_the_page_is_clean(workspace):
     ],
     ids=["a name", "an import", "a property", "the format"],
 )
-def test_a_fault_in_any_file_of_the_page_is_found(workspace, append_to, pattern, fault, rule):
+def test_an_error_in_any_file_of_the_page_is_found(workspace, append_to, pattern, mistake, rule):
     files = set(workspace.page.rglob(pattern))
     for file in files:
-        append_to(file, fault)
+        append_to(file, mistake)
     result = workspace.attempt(*LINT)
     assert result.returncode != 0
     reported = re.findall(rf"title=[\w/]*{rule},file=([^,]+)", result.stdout)

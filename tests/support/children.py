@@ -1,4 +1,4 @@
-"""Finding a server's helper processes. Needs Linux."""
+"""Finding a server's worker processes. Needs Linux."""
 
 from contextlib import suppress
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Players who keep playing whole games, with keys, while a test breaks things under them."""
+"""Players who keep playing whole games while a test breaks the servers or the store."""
 
 import random
 import threading
@@ -17,7 +17,7 @@ MAX_GAMES_EACH = 100
 
 
 class Player:
-    """Sends each request under one key, to either server, until it is answered."""
+    """Sends each request with one idempotency key, to either server, until it gets a response."""
 
     def __init__(self, clients, seed):
         self._clients = clients
@@ -43,8 +43,8 @@ class Player:
     def play_until(self, enough):
         game = self.send("POST", "/v1/games")
         while not enough.is_set() and len(self.games) < MAX_GAMES_EACH:
-            path, answers = f"/v1/games/{game['id']}", []
-            self.games.append((path, answers))
+            path, responses = f"/v1/games/{game['id']}", []
+            self.games.append((path, responses))
             assert game["version"] == 0
             while turn := game["turn"]:
                 # A reroll sent twice would be legal twice, so only the key can stop it.
@@ -52,7 +52,7 @@ class Player:
                     turn["rolls_left"]
                 ) or ("score", {"category": turn["options"][0]["category"]})
                 game = self.send("POST", f"{path}/{action}", body)
-                answers.append((action, game))
+                responses.append((action, game))
             game = self.send("POST", f"{path}/rematch")
 
 
@@ -80,17 +80,17 @@ class Players:
     def check_every_move_was_kept_once(self):
         for player in self.each:
             assert player.games
-            for path, answers in player.games:
-                _check_log(player.send("GET", f"{path}/moves")["moves"], answers)
-                assert player.send("GET", path)["players"] == answers[-1][1]["players"]
+            for path, responses in player.games:
+                _check_log(player.send("GET", f"{path}/moves")["moves"], responses)
+                assert player.send("GET", path)["players"] == responses[-1][1]["players"]
 
     def _moves_made(self):
-        return sum(len(answers) for player in self.each for _, answers in player.games)
+        return sum(len(responses) for player in self.each for _, responses in player.games)
 
 
-def _check_log(moves, answers):
+def _check_log(moves, responses):
     assert [move["action"] for move in moves] == ["roll", "reroll", "score"] * 13 + ["rematch"]
-    for number, move, (action, game) in zip(count(1), moves, answers):
+    for number, move, (action, game) in zip(count(1), moves, responses):
         assert (move["number"], game["version"], move["action"]) == (number, number, action)
         if action == "score":
             assert game["players"][0]["scores"][move["category"]] == move["points"]

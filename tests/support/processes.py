@@ -6,7 +6,7 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,18 +15,33 @@ from typing import Self
 COMMAND = str(Path(sys.executable).with_name("yahtzee-server"))
 REDIS_PROGRAM = os.environ.get("REDIS_SERVER", "redis-server")
 
-_ports_given: set[int] = set()
+# Below the range from which the system picks ports for outgoing connections and for port 0.
+_PORTS = range(12_000, 32_000)
+_BLOCK_SIZE = 100
+
+
+def _unused_ports() -> Iterator[int]:
+    """Parallel test runs never share a port: each reserves a block by binding its first port."""
+    for first in _PORTS[::_BLOCK_SIZE]:
+        if _bind(first, keep=True):
+            yield from filter(_bind, range(first + 1, first + _BLOCK_SIZE))
+
+
+def _bind(port: int, keep: bool = False) -> bool:
+    with suppress(OSError), socket.socket() as probe:
+        probe.bind(("127.0.0.1", port))
+        if keep:
+            probe.detach()  # It stays bound until this process ends.
+        return True
+    return False
+
+
+_ports = _unused_ports()
 
 
 def free_port() -> int:
-    """Never the same one twice: its server may be yet to start, or stopped for now."""
-    while True:
-        with socket.socket() as probe:
-            probe.bind(("127.0.0.1", 0))
-            port: int = probe.getsockname()[1]
-        if port not in _ports_given:
-            _ports_given.add(port)
-            return port
+    """Never the same one twice, since its server may not have started yet, or may restart."""
+    return next(_ports)
 
 
 def wait_until(condition: Callable[[], object], seconds: float = 30) -> None:
@@ -79,7 +94,7 @@ class Process:
                 stderr=log,
                 start_new_session=True,
             )
-        wait_until(self._answers)
+        wait_until(self._responds)
 
     def kill(self) -> None:
         """SIGKILL, to its workers as well."""
@@ -87,7 +102,7 @@ class Process:
             os.killpg(self.child.pid, signal.SIGKILL)
         self.child.wait()
 
-    def _answers(self) -> bool:
+    def _responds(self) -> bool:
         if self.child.poll() is not None:
             raise RuntimeError(f"{self._command[0]} ended at once:\n{self.log}")
         with suppress(OSError), socket.create_connection(("127.0.0.1", self.port), 5) as link:

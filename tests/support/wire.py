@@ -18,7 +18,7 @@ def post(path, body=b"", *, length=None):
 HEALTH = get("/healthz")
 
 
-class Answer(NamedTuple):
+class Response(NamedTuple):
     status: int
     body: bytes
 
@@ -42,16 +42,18 @@ class Wire:
     def send(self, data):
         self.socket.sendall(data)
 
-    def answer(self):
-        """The next answer, or None once the server has closed. A stream's body is left unread."""
+    def response(self):
+        """The next response, or None once the server has closed. A stream's body is left unread."""
         with suppress(ConnectionResetError):
             if line := self._replies.readline():
                 length = int(parse_headers(self._replies).get("content-length", 0))
-                return Answer(int(line.split()[1]), self._replies.read(length))
+                return Response(int(line.split()[1]), self._replies.read(length))
         return None
 
+    answer = response
+
     def statuses_until_closed(self):
-        return [answer.status for answer in iter(self.answer, None)]
+        return [response.status for response in iter(self.response, None)]
 
     def read_past(self, text):
         assert any(text in line for line in self._replies), f"Closed before {text!r}"
