@@ -196,10 +196,11 @@ def test_a_stored_create_key_with_cards_and_metadata_knows_other_spellings(twins
     body = {"players": [ada, ada], "metadata": {"a": "1", "b": "2"}, "online": True, "seats": 2}
     with twins.release_alone():
         twins.new_game(**body)
-    scores = {name.title(): str(points) for name, points in LATE_CARD.items()}
+    scores = dict(reversed(LATE_CARD.items()))
     retry_last(
         twins,
         body | {"players": [ada | {"scores": scores, "bot": None}, ada], "seats": "2"},
+        body | {"metadata": {"b": "2", "a": "1"}},
         different=body | {"players": [ada | {"metadata": {"user": "u"}}, ada]},
     )
 
