@@ -1,4 +1,4 @@
-"""Imports run one way, down the tables on the architecture page."""
+"""Imports run one way, down the table on the architecture page."""
 
 import ast
 from functools import cache
@@ -11,6 +11,7 @@ WEB = ("fastapi", "starlette", "uvicorn")
 LAYERS = [
     "api.app",
     "api.routes",
+    "api.connections",
     "api.http",
     "api.schemas",
     "api.service",

@@ -11,8 +11,8 @@ MAX_BACKLOG_BYTES = 2**16
 class Backlog(FlowControl):
     """Turns uvicorn's pauses into pauses of the parser. The socket pauses only when this is full.
 
-    uvicorn resumes whenever the app asks for a body, however many requests are waiting. And a
-    socket that paused at once would not show that its client has gone.
+    uvicorn's own flow control resumes reading whenever the app asks for a body, however many
+    requests are queued. It also pauses the socket at once, which hides a client's disconnection.
     """
 
     def __init__(self, transport: asyncio.Transport, parse: Callable[[], None]) -> None:
@@ -31,7 +31,7 @@ class Backlog(FlowControl):
             self._parse()
 
     def regulate(self) -> None:
-        """Call this when `data` has changed."""
+        """Pauses or resumes the socket. Call this when `data` has changed."""
         if self._full != (len(self.data) > MAX_BACKLOG_BYTES):
             self._full = not self._full
             if self._full:

@@ -8,7 +8,7 @@ if sys.platform != "win32":
 
 # For the store, the page's files and child processes.
 _RESERVED = 128
-# macOS can refuse the first, whatever its hard limit says.
+# macOS can reject the first, whatever its hard limit says.
 _WANTED = (65_536, 10_240)
 
 
@@ -32,5 +32,5 @@ def room_for_connections() -> int:
 
 
 def room_for_streams() -> int:
-    """A stream is never closed to make room, so some is kept for other requests."""
+    """A stream is never closed to make room, so an eighth is kept for other requests."""
     return room_for_connections() * 7 // 8

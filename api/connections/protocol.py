@@ -1,12 +1,12 @@
 """uvicorn's fast HTTP protocol, with a bound on what one connection can hold, and for how long.
 
 Input waits in a `Backlog`, and is parsed a slice at a time while no request is queued. Whenever the
-next step is the client's, a `Watchdog` times it.
+server is waiting for the client, a `Watchdog` limits the wait.
 """
 
 import asyncio
 from contextlib import suppress
-from typing import Literal, cast
+from typing import Literal
 
 import httptools
 from uvicorn.protocols.http.httptools_impl import (
@@ -16,13 +16,12 @@ from uvicorn.protocols.http.httptools_impl import (
 )
 
 from api.connections import open_files, watchdog
-from api.connections.answer_writer import AnswerWriter
 from api.connections.backlog import Backlog
 from api.errors import ServiceError
 from api.http.problems import problem_response
 
 MAX_FRAMING_BYTES = 2**16
-"""For a run of anything but the body: a head, a chunk's extensions or the trailers."""
+"""The most bytes in a row that are not body: URL and headers, chunk extensions, or trailers."""
 # The parser cannot stop part of the way through its input, so this bounds the queue of requests.
 _SLICE_BYTES = 2**11
 _EVICTED_AT_ONCE = 32
@@ -31,14 +30,14 @@ _EVICTED_AT_ONCE = 32
 class HttpProtocol(HttpToolsProtocol):
     flow: Backlog
     _arriving: Literal["head", "body"] | None = None
-    _answering: RequestResponseCycle | None = None
-    """The request that the app has. uvicorn's `cycle` is the last one parsed."""
+    _serving: RequestResponseCycle | None = None
+    """The request that the app is serving. uvicorn's `cycle` is the last one parsed."""
     _framing_bytes = 0
     _offers_upgrade = False
-    _refusal: str | None = None
-    """Why the input can be parsed no further."""
-    _has_refused = False
-    """Whether the client has been told so. What it still sends is discarded."""
+    _error: str | None = None
+    """Why parsing has stopped. The 400 may still be waiting behind earlier responses."""
+    _has_sent_error = False
+    """Whether the 400 has been sent. Any further input is discarded."""
 
     # The connection
 
@@ -51,21 +50,21 @@ class HttpProtocol(HttpToolsProtocol):
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._watchdog.stop()
-        self._abandon_answer()
+        self._abandon_response()
         self.flow.data.clear()
         self.pipeline.clear()
         super().connection_lost(exc)
 
     def shutdown(self) -> None:
-        # A client that has stopped reading, or has had its refusal, must not delay the stop.
-        if self.transport.get_write_buffer_size() or self._has_refused:
+        # A client that has stopped reading, or has had its 400, must not delay the stop.
+        if self.transport.get_write_buffer_size() or self._has_sent_error:
             self.transport.abort()
         else:
             super().shutdown()
 
     def _time_out(self) -> None:
-        if self._arriving and not self._refusal and not self.transport.is_closing():
-            self._refuse(f"The request did not arrive within {watchdog.PATIENCE_SECONDS} seconds.")
+        if self._arriving and not self._error and not self.transport.is_closing():
+            self._reject(f"The request did not arrive within {watchdog.TIMEOUT_SECONDS} seconds.")
         self.transport.close()
 
     def _make_room(self) -> None:
@@ -85,32 +84,32 @@ class HttpProtocol(HttpToolsProtocol):
     # Reading
 
     def data_received(self, data: bytes) -> None:
-        if not self._has_refused:
+        if not self._has_sent_error:
             self.flow.data += data
             self._parse()
 
     def _parse(self) -> None:
         backlog = self.flow.data
-        while backlog and not (self.pipeline or self.flow.read_paused or self._refusal):
+        while backlog and not (self.pipeline or self.flow.read_paused or self._error):
             piece = backlog[:_SLICE_BYTES]
             del backlog[:_SLICE_BYTES]
             self._framing_bytes += len(piece)
             try:
                 self.parser.feed_data(piece)
             except httptools.HttpParserError:
-                self._refuse("The request is not valid HTTP.")
+                self._reject("The request is not valid HTTP.")
             except httptools.HttpParserUpgrade as upgrade:
-                backlog[:0] = self._declining_upgrade() + piece[upgrade.args[0] :]
-        if self._framing_bytes > MAX_FRAMING_BYTES and not self._refusal:
+                backlog[:0] = self._head_without_upgrade() + piece[upgrade.args[0] :]
+        if self._framing_bytes > MAX_FRAMING_BYTES and not self._error:
             parts = (
                 "chunk extensions or trailers" if self._arriving == "body" else "URL and headers"
             )
-            self._refuse(f"The {parts} are over {MAX_FRAMING_BYTES:,} bytes.")
+            self._reject(f"The {parts} are over {MAX_FRAMING_BYTES:,} bytes.")
         self.flow.regulate()
 
     def on_message_begin(self) -> None:
         self._arriving = "head"
-        if not self._answering:
+        if not self._serving:
             self._watchdog.expect_request()
         super().on_message_begin()
 
@@ -119,9 +118,8 @@ class HttpProtocol(HttpToolsProtocol):
         self._offers_upgrade = self.parser.should_upgrade() and b"upgrade" in dict(self.headers)
         if not self._offers_upgrade:
             super().on_headers_complete()
-            self.cycle.transport = cast(asyncio.Transport, AnswerWriter(self.transport))
             self._arriving = "body"
-            self._answering = self._answering or self.cycle
+            self._serving = self._serving or self.cycle
             self.headers = []  # uvicorn would add any trailers to the headers that the app reads.
 
     def on_body(self, body: bytes) -> None:
@@ -133,13 +131,13 @@ class HttpProtocol(HttpToolsProtocol):
             super().on_message_complete()
             self._framing_bytes = 0
             self._arriving = None
-            if self._answering:
+            if self._serving:
                 self._watchdog.expect_nothing()
             else:
                 self._watchdog.keep_alive()
 
-    def _declining_upgrade(self) -> bytes:
-        """The request's head without its offer, to be parsed again by a new parser.
+    def _head_without_upgrade(self) -> bytes:
+        """The request's head without its `Upgrade` header, to be parsed again by a new parser.
 
         `curl --http2` and Java's client offer HTTP/2 in plain requests. The parser takes the body
         of such a request for the new protocol, and would pass it on as empty.
@@ -151,53 +149,51 @@ class HttpProtocol(HttpToolsProtocol):
         headers = b"".join(b"%b: %b\r\n" % pair for pair in self.headers if pair[0] != b"upgrade")
         return b"%b %b HTTP/%b\r\n%b\r\n" % (method, self.url, version, headers)
 
-    # Answering
+    # Responding
 
     def on_response_complete(self) -> None:
-        answered, self._answering = self._answering, None
+        self._serving = None
         if self.transport.is_closing():
             return
-        if answered:
-            cast(AnswerWriter, answered.transport).flush()
         if self.pipeline:
-            self._answering, app = self.pipeline.pop()
-            self._start_asgi_task(self._answering, app)
-            if self._answering.more_body:
+            self._serving, app = self.pipeline.pop()
+            self._start_asgi_task(self._serving, app)
+            if self._serving.more_body:
                 self._watchdog.expect_request()
-        elif self._refusal:
-            self._refuse(self._refusal)
+        elif self._error:
+            self._reject(self._error)
         elif self._arriving:
             self._watchdog.expect_request()
         else:
             self._watchdog.keep_alive()
         self.flow.resume_reading()
 
-    def _refuse(self, reason: str) -> None:
-        """Answers the arriving request with a 400, once those before it have had their answers."""
-        self._refusal = reason
+    def _reject(self, reason: str) -> None:
+        """Sends a 400 for the arriving request, after the responses to those before it."""
+        self._error = reason
         if self._arriving == "body" and self.pipeline:
             self.pipeline.popleft()  # The app must never start on it.
             self._arriving = None
-        if self._answering and not self._answering.more_body:
+        if self._serving and not self._serving.more_body:
             return
         if not (self._arriving == "body" and self.cycle.response_started):
             self.transport.write(_bad_request(reason, self.server_state.default_headers))
-        self._has_refused = True
-        self._abandon_answer()
+        self._has_sent_error = True
+        self._abandon_response()
         self.flow.data.clear()
         self.flow.regulate()
-        # A full close would reset a client that is still sending, and could lose the answer.
+        # A full close would reset a client that is still sending, and could lose the response.
         with suppress(OSError):
             self.transport.write_eof()
         self._watchdog.expect_request()
 
-    def _abandon_answer(self) -> None:
+    def _abandon_response(self) -> None:
         """Tells the app that its client has gone."""
-        if cycle := self._answering:
+        if cycle := self._serving:
             cycle.disconnected = True
             cycle.waiting_for_100_continue = False
             cycle.message_event.set()
-            self._answering = None
+            self._serving = None
 
 
 def _bad_request(reason: str, usual_headers: list[tuple[bytes, bytes]]) -> bytes:

@@ -3,8 +3,8 @@
 import asyncio
 from collections.abc import Callable
 
-PATIENCE_SECONDS: float = 25
-"""For the whole of a request to arrive, and for a client to take any more of its answer."""
+TIMEOUT_SECONDS: float = 25
+"""The time allowed for a whole request to arrive, or for a client to resume reading a response."""
 
 
 class Watchdog:
@@ -17,26 +17,26 @@ class Watchdog:
         self._transport = transport
         self._keep_alive = keep_alive
         self._on_late = on_late
-        self._period = min(PATIENCE_SECONDS / 10, keep_alive)
+        self._period = min(TIMEOUT_SECONDS / 10, keep_alive)
         self._timer = self._loop.call_later(self._period, self._check)
         self.since = self._loop.time()
-        self._allowed: float | None = PATIENCE_SECONDS
+        self._allowed: float | None = TIMEOUT_SECONDS
         self._idle = False
         self._unsent = 0
         self._unsent_since = self.since
 
     @property
     def waiting(self) -> bool:
-        """Whether the next step is the client's."""
+        """Whether the server is waiting for the client."""
         return self._allowed is not None
 
     def expect_request(self) -> None:
-        """Starts the time for a request to arrive, unless it is running already."""
+        """Starts the timeout for a request to arrive, unless it is running already."""
         if self._idle or self._allowed is None:
-            self.since, self._allowed, self._idle = self._loop.time(), PATIENCE_SECONDS, False
+            self.since, self._allowed, self._idle = self._loop.time(), TIMEOUT_SECONDS, False
 
     def expect_nothing(self) -> None:
-        """An answer may take as long as it needs."""
+        """Stops timing the client, while the server works on a response."""
         self._allowed = None
 
     def keep_alive(self) -> None:
@@ -48,7 +48,7 @@ class Watchdog:
     def _check(self) -> None:
         delay = self._period
         if self._has_stopped_reading():
-            self._transport.abort()  # Closing would wait for the answer to be read.
+            self._transport.abort()  # Closing would wait for the response to be read.
         elif self._allowed is not None:
             left = self.since + self._allowed - self._loop.time()
             if left > 0:
@@ -62,4 +62,4 @@ class Watchdog:
         if not self._unsent or unsent < self._unsent:
             self._unsent_since = now
         self._unsent = unsent
-        return now - self._unsent_since >= PATIENCE_SECONDS
+        return now - self._unsent_since >= TIMEOUT_SECONDS

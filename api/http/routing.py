@@ -11,7 +11,6 @@ from pydantic import ValidationError
 from pydantic.alias_generators import to_camel
 from pydantic_core import PydanticSerializationError, to_json
 from starlette.requests import ClientDisconnect
-from starlette.routing import Match
 from starlette.types import Scope
 
 from api.errors import ServiceError
@@ -29,11 +28,6 @@ class Router(APIRouter):
 
     def __init__(self, prefix: str, tag: str, **options: Any) -> None:
         super().__init__(prefix=prefix, tags=[tag], route_class=JsonRoute, **options)
-
-    def matches(self, scope: Scope) -> tuple[Match, Scope]:
-        if self.prefix.partition("{")[0] not in scope["path"]:
-            return Match.NONE, {}  # Spares trying each of its routes.
-        return super().matches(scope)
 
     def add_api_route(self, path: str, endpoint: Callable[..., Any], **options: Any) -> None:
         summary, _, description = (inspect.getdoc(endpoint) or "").partition("\n\n")

@@ -38,9 +38,9 @@ def connect(memory_api):
 
 
 @pytest.fixture
-def impatient(monkeypatch):
+def short_timeout(monkeypatch):
     """Shortens the wait for new connections, and returns a way to outlast it."""
-    monkeypatch.setattr(watchdog, "PATIENCE_SECONDS", 1)
+    monkeypatch.setattr(watchdog, "TIMEOUT_SECONDS", 1)
 
     def outlast(port):
         for _ in range(2):
@@ -161,7 +161,7 @@ def test_a_closed_stream_is_freed_despite_a_request_behind_it(serve):
     wait_until(lambda: open_streams(api) == 0, seconds=10)  # Before a heartbeat could show it.
 
 
-@pytest.mark.usefixtures("impatient")
+@pytest.mark.usefixtures("short_timeout")
 @pytest.mark.parametrize(
     ("sent", "statuses"),
     [
@@ -181,7 +181,7 @@ def test_a_request_that_stops_arriving_is_closed(connect, sent, statuses):
         assert wire.statuses_until_closed() == statuses
 
 
-@pytest.mark.usefixtures("impatient")
+@pytest.mark.usefixtures("short_timeout")
 def test_a_late_request_on_a_used_connection_is_told_why(connect):
     with connect(HEALTH) as wire:
         assert wire.answer().status == 200
@@ -189,7 +189,7 @@ def test_a_late_request_on_a_used_connection_is_told_why(connect):
         assert "did not arrive within" in wire.answer().json()["detail"]
 
 
-@pytest.mark.usefixtures("impatient")
+@pytest.mark.usefixtures("short_timeout")
 @pytest.mark.parametrize(
     "start",
     [b"GET /", post(SORT, length=9999), post(SORT, length=2 * MEGABYTE), b"hello\r\n"],
@@ -205,7 +205,7 @@ def test_a_connection_is_usable_after_a_rejected_body(connect):
         assert [wire.answer().status, wire.answer().status] == [413, 200]
 
 
-@pytest.mark.usefixtures("impatient")
+@pytest.mark.usefixtures("short_timeout")
 def test_a_client_that_never_reads_is_dropped(connect):
     with connect(LARGE_RESPONSE * 50) as wire, pytest.raises(ConnectionError):
         keep_sending(wire, HEALTH)
@@ -213,7 +213,7 @@ def test_a_client_that_never_reads_is_dropped(connect):
 
 @pytest.mark.anyio
 async def test_more_to_send_is_no_sign_that_a_client_reads(monkeypatch):
-    monkeypatch.setattr(watchdog, "PATIENCE_SECONDS", 0.1)
+    monkeypatch.setattr(watchdog, "TIMEOUT_SECONDS", 0.1)
     aborted = asyncio.Event()
     transport = SimpleNamespace(get_write_buffer_size=count(1).__next__, abort=aborted.set)
     timer = watchdog.Watchdog(transport, 75, on_late=None)
@@ -223,7 +223,7 @@ async def test_more_to_send_is_no_sign_that_a_client_reads(monkeypatch):
     timer.stop()
 
 
-@pytest.mark.usefixtures("impatient")
+@pytest.mark.usefixtures("short_timeout")
 def test_a_client_that_reads_slowly_is_kept(serve):
     size = 64 * MEGABYTE
 
@@ -240,7 +240,7 @@ def test_a_client_that_reads_slowly_is_kept(serve):
                 time.sleep(0.04)
 
 
-def test_streams_slow_responses_and_idle_connections_outlast_the_wait(serve, impatient):
+def test_streams_slow_responses_and_idle_connections_outlast_the_wait(serve, short_timeout):
     app, may_respond = create_app(store_url="memory://"), threading.Event()
 
     async def slow_when_asked(scope, receive, send):
@@ -255,7 +255,7 @@ def test_streams_slow_responses_and_idle_connections_outlast_the_wait(serve, imp
         Wire(port, get("/healthz?slow") + post(SORT, b"{", length=14)) as slow,
         Wire(port, HEALTH) as idle,
     ):
-        impatient(port)
+        short_timeout(port)
         may_respond.set()
         slow.send(b'"digits":"1"}')
         idle.send(HEALTH)
