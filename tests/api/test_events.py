@@ -82,7 +82,7 @@ def test_a_stream_outlasts_the_end_and_closes_with_the_game(api):
 
 @pytest.mark.every_store
 def test_a_stream_closes_when_its_game_expires(serve, store_url):
-    game = serve(ttl_seconds=3, store_url=store_url).new_game()
+    game = serve(ttl_seconds=2, store_url=store_url).new_game()
     with game.watch() as events:
         assert len(list(events)) == 1
     rejected(game.send("GET"), 404, "not_found")
@@ -100,23 +100,23 @@ def test_a_quiet_stream_has_heartbeats(api, monkeypatch):
 
 def test_a_reader_who_stalls_delays_nobody_and_then_catches_up_in_few_events(serve):
     api = serve()
-    game = api.new_game(ruleset="simple", players=["🎲" * 40] * 12)
+    game = api.new_game(ruleset="simple", players=[{"metadata": {"k": "x" * 1000}}] * 12)
     with socket.socket() as stalled, game.watch() as brisk:
         stalled.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
         stalled.connect(("127.0.0.1", api.base_url.port))
         stalled.sendall(f"GET {game.path}/events?after=0 HTTP/1.1\r\nHost: x\r\n\r\n".encode())
         next(brisk)
-        for number in range(1, 1501):  # 9 MB of events: more than the sockets will hold.
+        for number in range(1, 601):  # 9 MB of events: more than the sockets will hold.
             game.do("roll" if number % 2 else "pass")
             assert numbers(next(brisk)) == [number]
         stalled.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 2**22)
         with HTTPResponse(stalled) as lines:
             lines.begin()
             seen = []
-            while sum(map(len, seen)) < 1500:
+            while sum(map(len, seen)) < 600:
                 if (line := next(lines)).startswith(b"data: "):
                     seen.append(numbers(json.loads(line[6:])))
-    assert [number for batch in seen for number in batch] == list(range(1, 1501))
+    assert [number for batch in seen for number in batch] == list(range(1, 601))
     assert len(seen[-1]) > 100
 
 

@@ -96,11 +96,11 @@ def test_a_body_that_another_server_dropped_is_not_taken_for_empty(serve):
 
 def test_a_reader_who_has_stalled_does_not_delay_the_stop():
     with Server() as server, Client(server.url) as api, socket.socket() as stalled:
-        game = api.new_game(ruleset="simple", players=["🎲" * 40] * 12)
+        game = api.new_game(ruleset="simple", players=[{"metadata": {"k": "x" * 1000}}] * 12)
         stalled.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
         stalled.connect(("127.0.0.1", server.port))
         stalled.sendall(f"GET {game.path}/events HTTP/1.1\r\n\r\n".encode())
-        for route in ("roll", "pass") * 600:  # More than the sockets will hold.
+        for route in ("roll", "pass") * 240:  # 7 MB of events: more than the sockets will hold.
             game.do(route)
         server.child.send_signal(signal.SIGINT)
         assert server.child.wait(30) == 0
