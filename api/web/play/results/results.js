@@ -1,0 +1,90 @@
+// A finished game: the ranks, the coach's review, the check of the dice, and the rematch.
+
+import { el, fill } from "../../lib/dom.js";
+import { goToGame } from "../../lib/links.js";
+import { actionButton } from "../../ui/feedback.js";
+import { tag } from "../../ui/parts.js";
+import { reviewPanel } from "../coach/review.js";
+import { chancesPanel } from "../coach/win-chances.js";
+import { moveLog } from "../move-log.js";
+import { stampOf } from "../state/live-game.js";
+import { labelOf, nameOf, nameTag } from "../text/names.js";
+import { headline } from "../text/wording.js";
+import { fairnessPanel } from "./fairness.js";
+
+const ENDINGS = { ended_early: "Ended early", forfeit: "Won by forfeit", abandoned: "Abandoned" };
+
+export function results(session) {
+  const felt = el("section.felt.results", { "aria-label": "Result" });
+  const log = moveLog(session, "finished");
+  const reports = el("div.stage");
+  let shownStamp;
+  let shownPlayers;
+
+  function update() {
+    const { game } = session;
+    log.update();
+    const stamp = JSON.stringify([stampOf(game), session.me]);
+    if (stamp !== shownStamp) fill(felt, summary(session));
+    shownStamp = stamp;
+    // Redraw the reports only if a score was corrected or a player renamed after the end.
+    const players = JSON.stringify(game.players);
+    if (players !== shownPlayers) fill(reports, reportsOn(session));
+    shownPlayers = players;
+  }
+
+  return { element: [felt, log.element, reports], update };
+}
+
+function summary(session) {
+  const { game, rules } = session;
+  const made = game.next_game_id !== null;
+  const rematch = async () => goToGame(await session.rematch());
+  return [
+    el("p.progress", ENDINGS[game.end_reason] ?? "Game over"),
+    el("h2", { tabindex: -1, "data-home": true }, headline(session)),
+    game.players.length > 1 && ranking(game),
+    rules.may_score === "roll_type" && game.players.map((player) => rollTypes(player, session)),
+    (made || session.can("rematch")) &&
+      el(
+        "div.actions",
+        actionButton("button.primary", {}, made ? "Go to the rematch" : "Rematch", rematch),
+      ),
+  ];
+}
+
+function reportsOn(session) {
+  const { game, rules } = session;
+  return [
+    rules.has_coach && reviewPanel(session),
+    rules.has_coach && game.players.length > 1 && chancesPanel(session),
+    fairnessPanel(game),
+  ];
+}
+
+function rollTypes({ seat, roll_types }, { game, rules }) {
+  const title = `Roll types${game.players.length > 1 ? ` of ${nameOf(game, seat)}` : ""}`;
+  const rows = rules.categories
+    .filter((type) => roll_types[type] > 0)
+    .map((type) => el("li", el("span.grow", labelOf(rules, type)), el("b", roll_types[type])));
+  return (
+    rows.length > 0 && el("div", el("h3", title), el("ul.rows", { "aria-label": title }, rows))
+  );
+}
+
+function ranking(game) {
+  const { players } = game;
+  const place = (player) => player.rank ?? players.length + 1;
+  const rows = [...players]
+    .sort((one, other) => place(one) - place(other))
+    .map((player) =>
+      el(
+        "li",
+        el(player.rank === 1 ? "span.rank.first" : "span.rank", player.rank ?? "–"),
+        el("span.grow", nameTag(game, player.seat)),
+        player.has_left && tag("Left"),
+        el("b", player.total),
+      ),
+    );
+  return el("ol.rows", { "aria-label": "Ranks" }, rows);
+}

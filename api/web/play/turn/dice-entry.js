@@ -1,0 +1,69 @@
+// Entering real dice: all five at first, and afterwards only those that are not held.
+
+import { el, fill } from "../../lib/dom.js";
+import { die } from "../../ui/die.js";
+import { errorLine, onSubmit } from "../../ui/feedback.js";
+import { facesIn } from "../state/draft.js";
+
+const FACES = [1, 2, 3, 4, 5, 6];
+
+export function diceEntry(session) {
+  const { draft } = session;
+  const errorText = errorLine();
+  let shownThrow;
+  const caption = el("span");
+  // The keypad stands in for a phone's keyboard, which would cover the dice.
+  const input = el("input", { inputmode: "none", autocomplete: "off", "data-home": true });
+  const keys = FACES.map((face) =>
+    el("button.key", { "aria-label": `Add a ${face}`, onclick: () => add(face) }, die(face)),
+  );
+  const element = el(
+    "form.dice-entry",
+    el(
+      "div.field-row",
+      el("label.field", caption, input),
+      el("button.primary", { type: "submit" }, "Enter dice"),
+    ),
+    el("div.keypad", keys, el("button.key", { "aria-label": "Delete", onclick: erase }, "⌫")),
+    errorText,
+  );
+
+  function add(face) {
+    const faces = [...facesIn(draft.typed), face];
+    if (faces.length <= draft.facesWanted) retype(faces);
+    // Move the focus to the field, so that Enter sends the dice instead of repeating this key.
+    if (faces.length >= draft.facesWanted) input.focus({ preventScroll: true });
+  }
+
+  function erase() {
+    retype(facesIn(draft.typed).slice(0, -1));
+  }
+
+  function retype(faces) {
+    fill(errorText);
+    draft.type(faces.join(" "));
+  }
+
+  input.addEventListener("input", () => draft.type(input.value));
+  onSubmit(element, () => {
+    const dice = draft.typedDice();
+    if (!session.game.turn.dice) return session.move("roll", { dice });
+    // With nothing held, we cannot know which dice were thrown, so `reroll` is left out.
+    return session.move("reroll", {
+      dice,
+      reroll: draft.held.includes(true) ? draft.toThrow : null,
+    });
+  });
+
+  function update() {
+    const wanted = draft.facesWanted;
+    const mayThrow = session.can("roll") || session.can("reroll");
+    element.hidden = !mayThrow || (wanted === 0 && !draft.hasTyped);
+    fill(caption, wanted === 1 ? "The die you threw" : `The ${wanted} dice you threw`);
+    if (input.value !== draft.typed) input.value = draft.typed;
+    if (shownThrow !== draft.throw) fill(errorText);
+    shownThrow = draft.throw;
+  }
+
+  return { element, update };
+}
