@@ -13,13 +13,13 @@ from api.http.problems import Problem
 from api.http.response_docs import problems
 from api.http.routing import body_model
 from api.records.codec import GameRecord
-from api.schemas.json_schema import NAME_KEYWORD
 from api.schemas.rendering import game_view, game_with_access_view
 from api.schemas.views import GameEvent
 from domain.game import validate
 from domain.game.reducer import apply, opening
 from domain.game.setups import new_setup
 from domain.game.state import CREATOR
+from domain.parsing.json_schema import NAME_KEYWORD
 
 Json = dict[str, Any]
 
@@ -33,7 +33,7 @@ holds the whole game, with the legal `actions` and scoring `options`, so a clien
 | Play official Yahtzee | [Create a game](#/Games/createGame) | `{"players": ["Ada", "Bo"]}` |
 | Play Simple Yahtzee | [Create a game](#/Games/createGame) | `{"ruleset": "simple"}` |
 | Play the one-roll game | [Create a game](#/Games/createGame) | `{"ruleset": "one_roll"}` |
-| Classify a roll | [Classify five dice](#/Rolls/classifyRoll) | `{"dice": "4 4 1 6 4"}` |
+| Classify a roll | [Classify dice](#/Rolls/classifyRoll) | `{"dice": "4 4 1 6 4"}` |
 | Sort digits | [Sort digits](#/Digits/sortDigits) | `{"digits": "31415"}` |
 | Simulate four of a kind | [Run trials](#/Simulations/simulateFourOfAKind) | `{"trials": 1000}` |
 
@@ -50,7 +50,7 @@ TAGS = {
     "Players": "Rename a player, write on their card, or have their turn played.",
     "Online": "Seats and live updates. Create the game with `online: true`.",
     "Coach": "Exact advice, odds and review.",
-    "Rolls": "Roll, classify or score five dice outside any game, and list the rule sets.",
+    "Rolls": "Roll, classify or score dice outside any game, and list the rule sets.",
     "Digits": "Sort digits, or generate random ones and see them sorted step by step.",
     "Simulations": "Count the throws that four dice need to show four of a kind.",
     "Operations": "For probes and monitoring.",

@@ -39,7 +39,7 @@ KINDS: dict[ProblemCode, Kind] = {
     "must_roll_first": Kind(409, "The turn has no dice yet"),
     "already_rolled": Kind(409, "The turn has had its first roll"),
     "no_rolls_left": Kind(409, "The turn has no rolls left"),
-    "nothing_to_reroll": Kind(409, "All five dice are kept"),
+    "nothing_to_reroll": Kind(409, "All the dice are kept"),
     "faces_not_held": Kind(409, "The kept dice do not match the dice showing"),
     "category_filled": Kind(409, "The box is already filled"),
     "category_not_legal": Kind(409, "The box is not legal for this roll"),

@@ -10,7 +10,7 @@ from pydantic_core import from_json, to_json
 
 from api.errors import ServiceError
 from api.records.migrations import FORMAT, UnknownFormatError, migrated
-from api.records.state import BY_STORED_NAMES, restore_game, stored_fields, stored_game
+from api.records.state import BY_STORED_NAMES, format_of, restore_game, stored_fields, stored_game
 from domain.game.state import Game
 from domain.tools.four_of_a_kind import Simulation
 
@@ -41,7 +41,7 @@ _RECORD = TypeAdapter(GameRecord, config=BY_STORED_NAMES)
 def encode_game(record: GameRecord) -> bytes:
     fields = stored_fields(record, game=stored_game(record.game))
     del fields["id"], fields["revision"]
-    return to_json({"format": FORMAT, **fields})
+    return to_json({"format": format_of(record.game), **fields})
 
 
 def decode_game(data: bytes, game_id: str = "", revision: int = 0) -> GameRecord:
@@ -53,7 +53,7 @@ def decode_game(data: bytes, game_id: str = "", revision: int = 0) -> GameRecord
 
 
 def encode_simulation(simulation: Simulation) -> bytes:
-    return to_json({"format": FORMAT, "simulation": simulation})
+    return to_json({"format": 2, "simulation": simulation})
 
 
 def decode_simulation(data: bytes) -> Simulation:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from api.records.state import Json
 
-FORMAT = 2
+FORMAT = 3
 
 
 def _from_1(record: Json) -> Json:
@@ -24,7 +24,10 @@ def _from_1(record: Json) -> Json:
 
 # Each step takes a record of its format to the next. It works on plain JSON, since the domain's
 # types describe only the present format.
-_STEPS: dict[int, Callable[[Json], Json]] = {1: _from_1}
+_STEPS: dict[int, Callable[[Json], Json]] = {
+    1: _from_1,
+    2: lambda record: record,  # Format 3 only adds words, and fields that have defaults.
+}
 
 
 class UnknownFormatError(Exception):

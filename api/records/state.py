@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from pydantic import ConfigDict
 
-from api.records.house_rules import restored_rules, stored_rules
+from api.records.house_rules import fit_format_2, restored_rules, stored_rules
 from domain.game.state import Game, Player
 from domain.rules.categories import CATEGORIES
 from domain.rules.house_rules import MAX_COLUMNS
@@ -41,6 +41,11 @@ def stored_fields(value: NamedTuple, **converted: object) -> Json:
         if name in fields:
             fields[_STORED_NAMES[name]] = fields.pop(name)
     return fields
+
+
+def format_of(game: Game) -> int:
+    """The oldest format that holds the game, so that a server of the last release can share it."""
+    return 2 if fit_format_2(game.rules) else 3
 
 
 def stored_game(game: Game) -> Json:

@@ -10,7 +10,6 @@ from api.http.response_docs import BODY, Codes, game_read, problems
 from api.http.routing import Router
 from api.routes.dependencies import AppServices, Reader, client_address
 from api.schemas.coach_requests import AdviceRequest, ForecastRequest, OddsRequest
-from api.schemas.json_schema import word
 from domain.coach.advice import Advice
 from domain.coach.forecast import Forecast, GameForecast, check_at
 from domain.coach.goals import GoalName, check_goal_form, goal_in
@@ -21,6 +20,7 @@ from domain.game.legality import require_advice, require_forecast, require_revie
 from domain.game.state import Game
 from domain.library.descriptions import described_position, described_question
 from domain.parsing.cards import MAX_TARGET, read_target
+from domain.parsing.scalars import choice
 
 router = Router("/v1", "Coach")
 
@@ -35,7 +35,7 @@ Target = Annotated[
 ]
 GoalParameter = Annotated[
     GoalName | None,
-    word(GoalName),
+    choice(GoalName),
     Query(description="`win` plays against the other remaining players. Not with `target`."),
 ]
 At = Annotated[OptionalCount, Query(description="An earlier version of the game. Default: now.")]

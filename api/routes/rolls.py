@@ -1,4 +1,4 @@
-"""Five dice outside any game."""
+"""Dice outside any game."""
 
 from api.http.response_docs import BODY, problems
 from api.http.routing import Router
@@ -14,16 +14,17 @@ router = Router("/v1/rolls", "Rolls")
 
 @router.post("", response_description="The dice, classified.", responses=problems(*BODY))
 async def create_roll(body: CreateRollRequest) -> ClassifiedRoll:
-    """Roll five dice.
+    """Roll dice.
 
     Nothing is stored.
     """
-    return classified(body.rules, throw(body.seed or seeds.new_seed(), seat=0, round=1, roll=1))
+    rules, seed = body.rules, body.seed or seeds.new_seed()
+    return classified(rules, throw(seed, seat=0, round=1, roll=1, dice_count=rules.dice_count))
 
 
 @router.post("/classify", response_description="The dice, classified.", responses=problems(*BODY))
 async def classify_roll(body: ClassifyRollRequest) -> ClassifiedRoll:
-    """Classify five dice.
+    """Classify dice.
 
     Puts them in order, names their roll type and scores them in every box of the card.
     """
@@ -32,9 +33,9 @@ async def classify_roll(body: ClassifyRollRequest) -> ClassifiedRoll:
 
 @router.post("/score", response_description="The box's points.", responses=problems(*BODY))
 async def score_roll(body: ScoreRollRequest) -> CategoryScore:
-    """Score five dice in one box.
+    """Score dice in one box.
 
-    Dice that do not qualify score 0. No joker applies.
+    Dice that do not qualify score 0. No joker or first-roll bonus applies.
     """
     rules = body.rules
     with pointing_to("category"):

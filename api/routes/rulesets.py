@@ -9,7 +9,7 @@ from api.http.routing import Router
 from api.routes.dependencies import Reader
 from api.schemas.ruleset_views import CategoryInfo, CategoryList, RulesetInfo, RulesetList
 from domain.rules.categories import CATEGORIES
-from domain.rules.named_rulesets import OFFICIAL, ONE_ROLL, RULESETS, SIMPLE, YATZY
+from domain.rules.named_rulesets import OFFICIAL, ONE_ROLL, RULESETS, SIMPLE, SPARE_BOXES
 
 router = Router("/v1", "Rolls")
 
@@ -23,13 +23,17 @@ All = Annotated[bool, Query(description="List every one. Later releases may add 
 async def list_categories(all: All = False) -> CategoryList:
     """List the categories.
 
-    As `official` numbers, labels and scores them. With `all`, `one_pair` and `two_pairs` follow as
-    14 and 15, as on an `official` card that house rules have added them to. Other cards, such as
-    `yatzy`, have other numbers: score by `category`, or read their rule set's `boxes`.
+    With the numbers, labels and points of `official`. With `all`, the categories that it lacks
+    follow, from 14 on. Other cards number their boxes differently, so score by `category`, or read
+    the `boxes` of the game's rule set.
     """
-    boxes = {**YATZY.box, **OFFICIAL.box}
+    boxes = {**SPARE_BOXES, **OFFICIAL.box}
     listed = enumerate(CATEGORIES if all else OFFICIAL.categories, start=1)
-    return CategoryList(categories=[CategoryInfo.of(boxes[box], number) for number, box in listed])
+    return CategoryList(
+        categories=[
+            CategoryInfo.of(boxes[box], number, OFFICIAL.dice_count) for number, box in listed
+        ]
+    )
 
 
 @router.get(
@@ -38,7 +42,8 @@ async def list_categories(all: All = False) -> CategoryList:
 async def list_rulesets(all: All = False) -> RulesetList:
     """List the rule sets.
 
-    With the boxes, rolls and bonuses of each. `yatzy` and `yacht` are listed only with `all`.
+    With the boxes, rolls and bonuses of each. Without `all`, it lists only `official`, `simple`
+    and `one_roll`.
     """
     listed = RULESETS.values() if all else (OFFICIAL, SIMPLE, ONE_ROLL)
     return RulesetList(rulesets=[RulesetInfo.of(rules) for rules in listed])

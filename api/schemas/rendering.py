@@ -11,7 +11,6 @@ from domain.game.rights import Caller, permissions
 from domain.game.state import Game, Player
 from domain.rules.dice import in_order
 from domain.rules.ruleset import Ruleset
-from domain.rules.scorecard import upper_bonus
 from domain.rules.seeds import commitment
 
 
@@ -106,17 +105,19 @@ def _turn_view(game: Game, deadline: int | None) -> views.Turn | None:
 
 def _player_view(rules: Ruleset, seat: int, player: Player, rank: int | None) -> views.Player:
     card = player.card
-    subtotal = card.upper_subtotal
+    first, *_ = columns = card.columns(rules)
     return views.Player(
         seat=seat,
         name=player.name,
         bot=player.bot,
         has_left=player.has_left,
-        scores=card.scores(rules),
-        upper_subtotal=subtotal,
-        upper_bonus=upper_bonus(rules, subtotal),
+        scores=first.scores,
+        upper_subtotal=first.upper_subtotal,
+        upper_bonus=first.upper_bonus,
         yahtzee_bonus=card.yahtzee_bonus,
-        total=card.total(rules),
+        total=sum([column.total for column in columns]),
+        columns=[views.Column(**each._asdict()) for each in columns] if len(columns) > 1 else None,
+        saved_rolls=card.saved_rolls if rules.saved_rolls else None,
         roll_types=player.roll_types,
         rank=rank,
         metadata=player.metadata,

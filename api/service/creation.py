@@ -70,7 +70,7 @@ class Creator:
         digests = request.key.digests(options) if request.key else None
         async with self._lock_for(request.game_id):
             while True:
-                record, caller, first = await self._games.load_and_check(request, digests)
+                record, caller, first = await self._games.load_and_check(request, digests, {})
                 if first:
                     rematch = await self._existing_rematch(record)
                     return await self._log.as_first_shown(rematch, first), first.created

@@ -20,6 +20,7 @@ from domain.game.moves import Move
 from domain.game.rights import Caller, authorise, seat_of
 from domain.parsing.categories import category_named, common_category
 from domain.rules.categories import Category
+from domain.rules.ruleset import Cell
 
 
 class ChangeRequest(NamedTuple):
@@ -55,7 +56,7 @@ class Games:
         digests = request.key.digests(fields) if request.key else None
         while True:
             record, caller, first = await self.load_and_check(
-                request, digests, needs_token=needs_token
+                request, digests, fields, needs_token=needs_token
             )
             if first:
                 return await self._log.as_first_shown(record, first)
@@ -69,13 +70,19 @@ class Games:
                 return saved
 
     async def load_and_check(
-        self, request: ChangeRequest, digests: Digests | None, *, needs_token: bool = True
+        self,
+        request: ChangeRequest,
+        digests: Digests | None,
+        fields: Mapping[str, Any],
+        *,
+        needs_token: bool = True,
     ) -> tuple[GameRecord, Caller, IdempotencyRecord | None]:
-        """Checks the id, token, idempotency key and version, in the order that the API promises.
+        """Checks the id, number of dice, token, idempotency key and version, in that order.
 
         The idempotency record is returned only for a retry of a request that succeeded.
         """
         record = await self._repository.load(request.game_id)
+        validate.check_dice_fields(record.game.rules, **fields)
         caller = access.authenticate(record, request.token) if needs_token else Caller()
         if digests and (packed := record.idempotency_records.get(digests.key)):
             return record, caller, idempotency.unpack(packed, digests)
@@ -153,9 +160,10 @@ class Games:
         self, request: ChangeRequest, seat: int, category: Category, **fields: int
     ) -> GameRecord:
         async def add_moves(history: History, caller: Caller) -> None:
-            game = history.game
-            authorise(game, caller, validate.kind_of_write(game, seat, category), seat)
-            move = validate.write(game, seat, category, **fields)
+            game, written = history.game, dict(fields)
+            cell = Cell(category, written.pop("column", None))
+            authorise(game, caller, validate.kind_of_write(game, seat, cell), seat)
+            move = validate.write(game, seat, cell, **written)
             # A repeated PUT makes no move. Otherwise the next undo would seem to do nothing.
             bonus = game.players[seat].card.yahtzee_bonus
             if (move.points, move.yahtzee_bonus) != (move.previous, bonus):
@@ -166,7 +174,7 @@ class Games:
     async def delete(self, request: ChangeRequest) -> None:
         digests = request.key.digests({}) if request.key else None
         while True:
-            record, caller, _ = await self.load_and_check(request, digests)
+            record, caller, _ = await self.load_and_check(request, digests, {})
             authorise(record.game, caller, "delete")
             if await self._repository.delete(record):
                 return

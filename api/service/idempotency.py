@@ -14,6 +14,8 @@ from pydantic_core import to_json
 from api.errors import ServiceError
 from api.records.codec import GameRecord
 from domain.game.setups import NewPlayer
+from domain.rules.boxes import BoxRule
+from domain.rules.house_rules import HouseRules
 
 KEPT_PER_GAME = 64
 
@@ -87,9 +89,12 @@ def remember(
 
 
 def _canonical(value: object) -> object:
+    """A named tuple counts by position, so fields that were added later are left out if unset."""
     match value:
-        case NewPlayer(name, bot, None, None, None):
-            return name, bot  # The first release's digests have only these two fields.
+        case NewPlayer(name, bot, None, None, None, None, None):
+            return name, bot
+        case NewPlayer() | HouseRules() | BoxRule() if all(v is None for v in value[5:]):
+            return _canonical(value[:5])
         case Mapping():
             return {key: _canonical(value[key]) for key in sorted(value)}
         case list() | tuple():

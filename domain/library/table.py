@@ -132,7 +132,8 @@ class Table:
         saved_rolls: int | None = None,
     ) -> None:
         if isinstance(category, ScoreOption):
-            category, column = category.category, column or category.column
+            column = column or category.column
+            category = category.category
         with pointing_to("category"):
             box = category_named(self._history.game.rules, read_box_name(category))
         given = self._read_move(dice=dice, column=column, saved_rolls=saved_rolls)

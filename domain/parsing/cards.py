@@ -90,7 +90,7 @@ def checked_card(
     saved_rolls: int | None = None,
 ) -> Scorecard:
     """Builds the card, and rejects one that no game could produce. An open box's score is None."""
-    count, filled = len(rules.columns), {}
+    count = len(rules.columns)
     if columns and scores:
         raise InputError("Give either scores or columns, not both.", "columns", code="conflict")
     if columns and len(columns) != count:
@@ -99,6 +99,7 @@ def checked_card(
     if scores and count > 1:
         detail = f'This card has {count} columns: give columns, each as {{"scores": ...}}.'
         raise InputError(detail, "scores", code="conflict")
+    filled: dict[Cell, int] = {}
     for index, given in enumerate(columns or [{"scores": scores}]):
         with pointing_to(*(("columns", index) if columns else ()), "scores"):
             filled |= _filled_cells(rules, rules.layout[index], given.get("scores") or {})
