@@ -6,7 +6,7 @@ from api.schemas.tool_requests import ClassifyRollRequest, CreateRollRequest, Sc
 from domain.errors import pointing_to
 from domain.parsing.categories import category_on_card
 from domain.rules import seeds
-from domain.rules.dice import throw
+from domain.rules.dice import check_dice_count, throw
 from domain.tools.rolls import CategoryScore, ClassifiedRoll, category_score, classified
 
 router = Router("/v1/rolls", "Rolls")
@@ -38,5 +38,6 @@ async def score_roll(body: ScoreRollRequest) -> CategoryScore:
     Dice that do not qualify score 0. No joker or first-roll bonus applies.
     """
     rules = body.rules
+    check_dice_count(rules.dice_count, body.dice, "dice")
     with pointing_to("category"):
         return category_score(rules, body.dice, category_on_card(rules, body.category))

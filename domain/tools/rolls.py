@@ -30,7 +30,6 @@ class ClassifiedRoll(Frozen):
 
 
 def category_score(rules: Ruleset, dice: Dice, category: Category) -> CategoryScore:
-    check_dice_count(rules.dice_count, dice, "dice")
     points = rules.scored(dice).points
     return CategoryScore(
         category=category,

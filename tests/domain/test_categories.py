@@ -4,7 +4,7 @@ from itertools import combinations_with_replacement, product
 import pytest
 
 from domain import Table, classify
-from tests.domain.plain_rules import PlainRules, random_rules
+from tests.domain.plain_rules import NAMED, PlainRules, random_rules
 
 ALL_ROLLS = list(product(range(1, 7), repeat=5))
 
@@ -59,11 +59,11 @@ def test_points_that_are_often_got_wrong(dice, category, points):
 
 
 @pytest.mark.parametrize(
-    "rules", [{"ruleset": "yatzy"}, {"ruleset": "yacht"}, *map(random_rules, range(40))]
+    "rules", [*({"ruleset": name} for name in NAMED), *map(random_rules, range(40))]
 )
 def test_every_roll_in_every_box_of_other_rules(rules):
     plain = PlainRules(**rules)
-    for dice in combinations_with_replacement(range(1, 7), 5):
+    for dice in combinations_with_replacement(range(1, 7), plain.dice):
         roll = classify(dice, **rules)
         assert [(box.number, box.category, box.points) for box in roll.categories] == [
             (number, box, plain.points(box, dice)) for number, box in enumerate(plain.boxes, 1)

@@ -10,7 +10,7 @@ from domain.tools.digits import generate
 # Values that chi-square exceeds by chance once in a thousand, by degrees of freedom.
 CRITICAL = {5: 20.52, 9: 27.88, 35: 66.62, 7775: 8166.1}
 THROWS = [
-    throw(str(game), *place)
+    throw(str(game), *place, 5)
     for game in range(1000)
     for place in product((0, 1), range(1, 14), (1, 2, 3))
 ]
@@ -46,8 +46,8 @@ def test_generated_digits_are_fair():
 
 
 def test_a_seed_gives_the_same_dice_and_digits_in_every_release():
-    assert throw("demo", 0, 1, 1) == (5, 1, 5, 1, 6)
-    assert throw("demo", 1, 13, 3) == (2, 6, 2, 6, 5)
+    assert throw("demo", 0, 1, 1, 5) == (5, 1, 5, 1, 6)
+    assert throw("demo", 1, 13, 3, 5) == (2, 6, 2, 6, 5)
     assert generate("demo", 6) == [2, 4, 7, 7, 7, 8]
 
 

@@ -51,6 +51,8 @@ ACCEPTED = {
             "4 - 2 - 6 - 1 - 1",
             "4-2\u20136-1-1",
             "[4, 2, 6, 1, 1]",
+            "(4)(2)(6)(1)(1)",
+            "[4] [2] [6] [1] [1]",
             " (42611) ",
             "4\uff0c2\u30016\u060c1 1",
             *OTHER_SCRIPTS,
@@ -111,15 +113,15 @@ ACCEPTED = {
 }
 REJECTED = {
     read_dice: [
-        ([1, 2, 3, 4], "5 dice, not 4", ()),
-        ("123456", "5 dice, not 6", ()),
+        ([1, 2], "say so), not 2", ()),
+        ("1234561", "say so), not 7", ()),
         ([1, 2, 7, 4, 5], "1 to 6, not 7", (2,)),
         ([0, 2, 3, 4, 5], "not 0", (0,)),
         ([1, True, 3, 4, 5], "not true", (1,)),
         ([1, 2, 3, 4, 4.5], "not 4.5", (4,)),
         ([1, 2, 3, 4, None], "not null", (4,)),
         ("1 2 3 4 9", 'not "9"', ()),
-        (4261, "5 dice, not 4", ()),
+        (42, "say so), not 2", ()),
         (42617, 'not "7"', ()),
         (True, "list or text", ()),
         *(
@@ -134,7 +136,7 @@ REJECTED = {
             )
         ),
     ],
-    read_kept_faces: [([1] * 6, "at most 5", ())],
+    read_kept_faces: [([1] * 7, "not 7 dice", ())],
     read_digits: [
         ("10 2 33", '"10" could be a number', ()),
         ("1 23", '"23" could be a number', ()),
@@ -154,13 +156,13 @@ REJECTED = {
             (typed, "1 ones, 2 twos", ())
             for typed in (14, "-1", "1 3", "1.0", "pair", "straight", "of a kind", "²")
         ),
-        *((typed, "one of ones, twos", ()) for typed in (0, 16, True, 1.5, "", "x" * 81, ["ones"])),
+        *((typed, "one of ones, twos", ()) for typed in (0, 22, True, 1.5, "", "x" * 81, ["ones"])),
     ],
     read_yes_or_no: [(typed, '"yes"', ()) for typed in (1, 0, "1", "maybe", "", None)],
     read_thrown: [
-        ([True] * 4, "not 4", ()),
-        ("y y n", "not 3", ()),
-        ("y y y y maybe", "5 yes-or-no answers", ()),
+        ([True] * 7, "not 7", ()),
+        ("y n", "not 2", ()),
+        ("y y y y maybe", "a yes or no for each", ()),
         ([True, True, True, 1, True], "not 1", (3,)),
     ],
     read_seed: [(typed, "A seed is", ()) for typed in ("", "x" * 129, -1, 2**53, True, 0.5)],
@@ -196,7 +198,7 @@ REJECTED = {
     read_count: [
         (typed, "0 to 1,000", ()) for typed in (True, "1,5", "1.5", "-1", "1001", "²", "")
     ],
-    read_ruleset: [("generala", "official, simple, one_roll", ())],
+    read_ruleset: [("yamb", "official, simple, one_roll", ())],
 }
 
 

@@ -1,6 +1,7 @@
 """Whole games of random moves under every setup, checked at each step."""
 
 import random
+from contextlib import suppress
 from functools import partial
 from itertools import product
 
@@ -8,7 +9,7 @@ import pytest
 
 from api.records.codec import GameRecord, decode_game, encode_game
 from api.records.entries import decode_checkpoint, decode_move, encode_entries
-from domain import RuleError
+from domain import InputError, RuleError
 from domain.coach.bots import autoplay_move
 from domain.coach.review import review
 from domain.game import validate
@@ -21,42 +22,51 @@ from domain.library.arguments import read_given
 from domain.library.descriptions import described_setup
 from domain.parsing.scalars import words_of
 from domain.rules.categories import CATEGORIES
-from domain.rules.dice import ALL_THROWN
 from domain.rules.named_rulesets import RULESETS
 from domain.rules.possible_cards import possible_points
+from domain.rules.ruleset import Cell
 from tests.domain.plain_rules import random_rules
 
 VARIANTS = [
     *({"ruleset": name} for name in RULESETS),
     {"joker": "free"},
-    *map(random_rules, (0, 3, 4)),
+    *map(random_rules, range(10)),
 ]
 SETUPS = list(product(VARIANTS, ("server", "manual"), (False, True)))
 WEIGHTS = {"finish": 0.004, "undo": 0.25, "rematch": 0.3, "pass": 0.3}
 
 
-def random_dice(rng):
-    """Five alike far more often than chance would have it, so that jokers come up."""
+def random_dice(rng, count):
+    """All alike far more often than chance would have it, so that jokers come up."""
     if rng.random() < 0.2:
-        return (rng.randint(1, 6),) * 5
-    return tuple(rng.choices(range(1, 7), k=5))
+        return (rng.randint(1, 6),) * count
+    return tuple(rng.choices(range(1, 7), k=count))
+
+
+def score(game, cell, dice=None):
+    return validate.score(game, cell.category, dice, column=cell.column)
+
+
+def cells_to_try(rules):
+    """With a box that most cards lack."""
+    return [*rules.cells, Cell(CATEGORIES[-1], rules.cells[0].column)]
 
 
 def candidates(history, action, rng):
     """Every way to ask for the action that might succeed, in random order."""
     game = history.game
     manual = game.setup.dice_source == "manual"
-    dice = random_dice(rng) if manual else None
-    thrown = ALL_THROWN if manual else (True, *(rng.random() < 0.5 for _ in range(4)))
+    count = game.rules.dice_count
+    dice = random_dice(rng, count) if manual else None
+    thrown = (True, *(manual or rng.random() < 0.5 for _ in range(count - 1)))
     if action == "score":
         # Between them these dice have every roll type, so a manual score can always find a box.
         brought = [(1, 1, 1, 1, 1), (1, 1, 1, 1, 2), (1, 1, 1, 2, 2), (1, 1, 1, 2, 3)]
         brought += [(1, 2, 3, 4, 5), (1, 2, 3, 4, 6), (1, 1, 2, 2, 6)]
-        finals = [None, dice, *brought] if manual else [None]
-        boxes = rng.sample(CATEGORIES, len(CATEGORIES))
-        return [
-            lambda f=final, b=box: validate.score(game, b, f) for final in finals for box in boxes
-        ]
+        finals = [None, dice, *(brought if game.rules.may_pass else [])] if manual else [None]
+        cells = cells_to_try(game.rules)
+        rng.shuffle(cells)
+        return [partial(score, game, cell, final) for final in finals for cell in cells]
     return [
         {
             "join": lambda: validate.join(game, "Guest"),
@@ -73,14 +83,17 @@ def candidates(history, action, rng):
 
 def side_move(game, rng):
     """A move that `actions` does not list."""
-    seat, box = rng.randrange(len(game.players)), rng.choice(game.rules.categories)
-    change = rng.choice(["rename", "autoplay", validate.kind_of_write(game, seat, box)])
+    seat, cell = rng.randrange(len(game.players)), rng.choice(game.rules.cells)
+    change = rng.choice(["rename", "autoplay", validate.kind_of_write(game, seat, cell)])
     authorise(game, Caller(), change, seat)
     if change == "rename":
         return validate.rename(game, seat, f"Name {game.version}")
     if change == "autoplay":
         return autoplay_move(game)
-    return validate.write(game, seat, box, rng.choice(possible_points(game.rules)[box]), 0)
+    with suppress(InputError):  # A double Yahtzee needs a first one.
+        points = rng.choice(possible_points(game.rules)[cell.category])
+        return validate.write(game, seat, cell, points, 0)
+    return None
 
 
 def first_success(attempts):
@@ -93,9 +106,9 @@ def first_success(attempts):
 
 
 def check_options(game):
-    scored = (first_success([lambda b=box: validate.score(game, b)]) for box in CATEGORIES)
-    assert {(m.category, m.points, m.bonus) for m in scored if m} == {
-        (o.category, o.points, o.bonus) for o in game.options
+    scored = (first_success([partial(score, game, cell)]) for cell in cells_to_try(game.rules))
+    assert {(m.category, m.column, m.points, m.bonus) for m in scored if m} == {
+        (o.category, o.column, o.points, o.bonus) for o in game.options
     }
 
 
@@ -104,7 +117,7 @@ def total(game, seat):
 
 
 @pytest.mark.parametrize(("variant", "dice_source", "online"), SETUPS)
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_a_random_game(variant, dice_source, online, seed):
     rng = random.Random(f"{variant}{dice_source}{online}{seed}")
     setup = described_setup(
@@ -137,7 +150,8 @@ def test_a_random_game(variant, dice_source, online, seed):
         assert after.version == move.number == len(states)
         assert after.turn is None or not after.players[after.turn.seat].has_left
         if move.action == "score":
-            assert total(after, move.seat) == total(game, move.seat) + move.points + move.bonus
+            gain = (move.points + move.bonus) * game.rules.columns[(move.column or 1) - 1]
+            assert total(after, move.seat) == total(game, move.seat) + gain
         if move.action == "rename":
             never_undone = move.number
         if move.action == "undo" and move.undone > never_undone:

@@ -4,15 +4,20 @@ from domain import RuleError, Table
 from domain.rules.categories import Category
 from domain.rules.house_rules import rules_for
 from domain.rules.named_rulesets import OFFICIAL
+from domain.rules.ruleset import Cell
 from domain.rules.scorecard import Scorecard
 
 THREES = (3, 3, 3, 3, 3)
 LOWER = dict.fromkeys(OFFICIAL.categories[6:], 0)
 
 
+def card(**filled):
+    return Scorecard({Cell(Category(box)): points for box, points in filled.items()})
+
+
 def options(rules, dice=THREES, **filled):
-    card = Scorecard(filled=filled)
-    return {option.category: (option.points, option.bonus) for option in card.options(rules, dice)}
+    found = card(**filled).options(rules, dice, first_roll=False)
+    return {option.category: (option.points, option.bonus) for option in found}
 
 
 @pytest.mark.parametrize(("ones", "bonus"), [(3, 35), (2, 0)])
@@ -20,7 +25,7 @@ def test_the_upper_bonus_comes_at_63(ones, bonus):
     sixty = {"twos": 6, "threes": 9, "fours": 12, "fives": 15, "sixes": 18}
     dice = (1,) * ones + (6,) * (5 - ones)
     assert options(OFFICIAL, dice, **sixty)["ones"] == (ones, bonus)
-    assert Scorecard(filled={**sixty, "ones": ones}).total(OFFICIAL) == 60 + ones + bonus
+    assert card(**sixty, ones=ones).total(OFFICIAL) == 60 + ones + bonus
 
 
 def test_the_upper_bonus_is_earned_once():
@@ -29,9 +34,9 @@ def test_the_upper_bonus_is_earned_once():
 
 def test_a_forced_joker_must_take_its_own_upper_box():
     assert options(OFFICIAL, yahtzee=50) == {"threes": (15, 100)}
-    with pytest.raises(RuleError, match="must be scored in Threes") as refusal:
-        Scorecard(filled={"yahtzee": 50}).option(OFFICIAL, THREES, Category.CHANCE)
-    assert refusal.value.code == "joker_forced"
+    with pytest.raises(RuleError, match="must be scored in Threes") as rejection:
+        card(yahtzee=50).option(OFFICIAL, THREES, Cell(Category.CHANCE), first_roll=False)
+    assert rejection.value.code == "joker_forced"
 
 
 @pytest.mark.parametrize(("yahtzee", "bonus"), [(50, 100), (0, 0)])

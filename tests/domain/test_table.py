@@ -26,7 +26,7 @@ def test_a_turn():
     table.reroll(keep_faces="111", dice="11115")
     assert (table.dice, table.rolls_left) == ((1, 1, 1, 1, 5), 0)
     assert [dict(option) for option in table.options] == [
-        {"category": "four_of_a_kind", "points": 9, "bonus": 0}
+        {"category": "four_of_a_kind", "column": None, "points": 9, "bonus": 0}
     ]
     table.score("4 of a kind")
     assert (table.seat, table.totals) == (1, [9, 0])

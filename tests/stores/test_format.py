@@ -1,6 +1,6 @@
 """What a release stored opens in every later one.
 
-Each sample holds the keys that a release wrote to Redis, and requests with the answers it gave
+Each sample holds the keys that a release wrote to Redis, and requests with the responses it gave
 on them. A sample is never edited: a new format adds a new one.
 """
 
@@ -9,13 +9,15 @@ from pathlib import Path
 
 import pytest
 
-from api.records.codec import decode_game, encode_game
+from api.records.codec import GameRecord, decode_game, encode_game
 from api.records.entries import decode_move, encode_entries
 from api.records.migrations import FORMAT
 from domain.game.history import History
 from domain.game.reducer import opening
 from domain.game.setups import rematch_setup
 from domain.game.state import MAX_MOVES
+from domain.library.arguments import read_given
+from domain.library.descriptions import described_setup
 from tests.support.client import rejected
 
 SAMPLES = Path(__file__).with_name("samples")
@@ -50,9 +52,10 @@ def test_stored_games_open_whole_and_play_on(serve, own_redis, admin, version):
         assert only_fields_of(exchange["answer"], response.json()) == exchange["answer"]
 
 
-def test_a_game_is_written_just_as_the_samples_have_it():
+@pytest.mark.parametrize("version", [2, 3])
+def test_a_game_is_written_just_as_the_samples_have_it(version):
     """Fails if a field of the domain is added or renamed without a thought for the format."""
-    keys = json.loads((SAMPLES / "format-2.json").read_text(encoding="utf-8"))["redis"]
+    keys = json.loads((SAMPLES / f"format-{version}.json").read_text(encoding="utf-8"))["redis"]
     games = {key: held["record"].encode() for key, held in keys.items() if isinstance(held, dict)}
     assert len(games) > 3
     for key, data in games.items():
@@ -69,11 +72,42 @@ def test_a_game_is_written_just_as_the_samples_have_it():
             ]
 
 
+def box(category, **switches):
+    return {"house_rules": {"boxes": [{"category": category, **switches}]}}
+
+
+@pytest.mark.parametrize(
+    ("rules", "version"),
+    [
+        ({}, 2),
+        ({"ruleset": "yacht", "house_rules": {"upper_bonus": 9, "dice_count": 5}}, 2),
+        ({"house_rules": {"columns": [1], "order": "any", "saved_rolls": False}}, 2),
+        (box("four_of_a_kind", five_alike=True, first_roll_bonus=0, pays="matched_dice"), 2),
+        ({"ruleset": "kniffel"}, 3),
+        ({"ruleset": "yatzy", "joker": "free"}, 3),
+        ({"ruleset": "yatzy", "house_rules": {"yahtzee_bonus": 50}}, 3),
+        ({"house_rules": {"dice_count": 6}}, 3),
+        ({"house_rules": {"columns": [2]}}, 3),
+        ({"house_rules": {"order": "down"}}, 3),
+        ({"house_rules": {"saved_rolls": True}}, 3),
+        ({"house_rules": {"boxes": ["yahtzee", "double_yahtzee"]}}, 3),
+        (box("four_of_a_kind", five_alike=False), 3),
+        (box("full_house", pays="matched_dice"), 3),
+        (box("large_straight", run="ace_high"), 3),
+        (box("yahtzee", first_roll_bonus=1), 3),
+    ],
+)
+def test_only_a_game_that_uses_something_new_is_written_in_format_3(rules, version):
+    game = opening(described_setup("seed", **read_given(**rules)))
+    data = encode_game(GameRecord(game, None, 0, None, None, {}))
+    assert (json.loads(data)["format"], decode_game(data).game) == (version, game)
+
+
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
         (
-            lambda record: record.replace(b'"format":%d' % FORMAT, b'"format":99'),
+            lambda record: record.replace(b'"format":2', b'"format":99'),
             "format version 99",
         ),
         (lambda record: record[:-9], "damaged"),
