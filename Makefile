@@ -1,6 +1,8 @@
 # Every target makes the virtual environment it needs, from pinned versions.
 PYTHON ?= python3
 BIN := .venv/bin
+# With this set, each server that a test starts would compile its modules again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run test lint bench openapi pins
 

@@ -1,6 +1,7 @@
 """The package, installed away from the checkout. Too slow for `make test`, so only CI runs it."""
 
 import subprocess
+import sys
 import venv
 from pathlib import Path
 
@@ -14,19 +15,27 @@ ROOT = Path(__file__).parents[1]
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_the_command_runs_in_a_folder_with_its_own_api(source, tmp_path):
-    venv.create(tmp_path / "venv", with_pip=True)
+    venv.create(tmp_path / "venv")
 
+    # Using our own pip, and compiling only the modules that get imported, is much quicker.
     def pip(*arguments):
-        subprocess.run([tmp_path / "venv/bin/pip", "--quiet", *arguments], check=True, cwd=tmp_path)
+        command = [sys.executable, "-m", "pip", "--quiet", "--python", tmp_path / "venv/bin/python"]
+        subprocess.run([*command, *arguments], check=True, cwd=tmp_path)
 
     if source == "wheel":
         pip("wheel", "--no-deps", ROOT)
-        pip("install", "--constraint", ROOT / "requirements/runtime.txt", *tmp_path.glob("*.whl"))
+        pip(
+            "install",
+            "--no-compile",
+            "--constraint",
+            ROOT / "requirements/runtime.txt",
+            *tmp_path.glob("*.whl"),
+        )
     else:
-        pip("install", f"git+{ROOT.as_uri()}")
+        pip("install", "--no-compile", f"git+{ROOT.as_uri()}")
 
     with Redis() as redis:
-        # Workers import the app afresh, which is where a local `api` could get in the way.
+        # Workers import the app again, which is where a local `api` could get in the way.
         command = [tmp_path / "venv/bin/yahtzee-server", "--workers", "2"]
         server = Process(command, {"store_url": redis.url})
         for package in ("api", "domain"):

@@ -9,6 +9,8 @@ pytest.register_assert_rewrite("tests.browser.tab")
 from tests.browser.tab import LAN_HOST, Tab  # noqa: E402
 
 TIMEOUT_MS = 20_000
+# The first is the same engine without a browser's windows, and takes much less CPU time.
+CHROMIUMS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
 FLAGS = [
     "--disable-gpu",
     "--no-proxy-server",
@@ -27,7 +29,7 @@ FLAGS = [
 # asyncio tests elsewhere. So it must not outlive this package.
 @pytest.fixture(scope="package")
 def browser():
-    chromium = require("chromium", "chromium-browser", "google-chrome")
+    chromium = require(*CHROMIUMS)
     expect.set_options(timeout=TIMEOUT_MS)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=FLAGS)
