@@ -1,4 +1,4 @@
-"""Route handlers that spoil the first matching request."""
+"""Playwright route handlers that make the first matching request fail."""
 
 
 class Once:

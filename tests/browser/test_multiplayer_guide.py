@@ -1,4 +1,4 @@
-"""The guide's JavaScript, run as it stands from a page on another origin."""
+"""The guide's JavaScript, run unchanged from a page on another origin."""
 
 import re
 from pathlib import Path
@@ -7,7 +7,7 @@ from tests.browser.mishaps import Once, lose_reply
 from tests.support.serving import serving
 
 GUIDE = Path(__file__).parents[2] / "docs/clients.md"
-FINDINGS = """
+CHECKS = """
 const seed = (await ended).revealed_seed;
 const forged = log.with(3, { ...log[3], dice: log[3].dice.map((face) => (face % 6) + 1) });
 return {
@@ -28,7 +28,7 @@ def test_the_guide_plays_a_game_through_a_lost_response_and_a_rejected_stream(br
         page.goto(f"{elsewhere}/healthz")
         page.route("**/reroll", loss.handle)
         page.route("**/events?*", rejection.handle)
-        found = page.evaluate(f"async () => {{ {code} {FINDINGS} }}")
+        found = page.evaluate(f"async () => {{ {code} {CHECKS} }}")
     moves = server.get(f"/v1/games/{found['id']}/moves").json()["moves"]
     assert (loss.happened, rejection.happened) == (True, True)
     assert [move["action"] for move in moves[2:-1]] == ["roll", "reroll", "score"] * 26

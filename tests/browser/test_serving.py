@@ -1,4 +1,4 @@
-"""The service as browsers meet it apart from play: its policy, other origins and Swagger UI."""
+"""The Content-Security-Policy, calls from other origins, and Swagger UI."""
 
 import mimetypes
 

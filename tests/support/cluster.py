@@ -50,7 +50,7 @@ class Cluster:
         self._stack.close()
 
     def holder_of(self, game_id: str) -> Node:
-        """As the last node sees it, so a test must not stop that one."""
+        """The primary that has this game. It asks the last node, so a test must not stop that."""
         slot, ranges = key_slot(game_id.encode()), self.nodes[-1].call("CLUSTER", "SLOTS")
         [port] = [primary[1] for first, last, primary, *_ in ranges if first <= slot <= last]
         return next(node for node in self.nodes if node.port == port)
