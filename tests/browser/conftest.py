@@ -9,7 +9,7 @@ pytest.register_assert_rewrite("tests.browser.tab")
 from tests.browser.tab import LAN_HOST, Tab  # noqa: E402
 
 TIMEOUT_MS = 20_000
-# The first is the same engine without a browser's windows, and takes much less CPU time.
+# The first is the same engine without windows. Its main process takes half the CPU time.
 CHROMIUMS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
 FLAGS = [
     "--disable-gpu",
