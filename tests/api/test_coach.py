@@ -5,7 +5,6 @@ import pytest
 
 from api.service import solutions, work_queue
 from domain.coach import solver
-from domain.coach.bounded_cache import BoundedCache
 from tests.support.client import at_once, invalid, ok, rejected
 
 OPENING = {"dice": "1 1 6 6 6", "rolls_left": 2}
@@ -116,7 +115,8 @@ def test_where_the_coach_is_not_available(api):
 def solves(monkeypatch):
     """The rules solved from now on, with a cache that starts empty."""
     solved, remember = [], solutions.remember
-    monkeypatch.setattr(solver, "_solutions", BoundedCache(solver.CACHE_BYTES))
+    monkeypatch.setattr(solver, "_solutions", solver.solution_cache(solver.CACHE_BYTES))
+    monkeypatch.setattr(solver, "_named_solutions", {})
     monkeypatch.setattr(solutions, "remember", lambda new: solved.append(new) or remember(new))
     return solved
 
@@ -171,7 +171,7 @@ def test_a_solve_of_house_rules_counts_against_the_creation_rate(serve):
 
 
 def test_a_game_whose_table_was_evicted_has_it_solved_again(serve, solves, monkeypatch):
-    monkeypatch.setattr(solver, "_solutions", BoundedCache(300_000))  # Room for one.
+    monkeypatch.setattr(solver, "_solutions", solver.solution_cache(300_000))  # Room for one.
     api = serve()
     game = api.new_game(players=["Ada", {"bot": "perfect"}], **small_card(1))
     before = game.read("advice")

@@ -55,6 +55,8 @@ def test_a_new_game_shows_every_field(api):
                 "has_left": False,
                 "scores": dict.fromkeys(BOXES),
                 **dict.fromkeys(["upper_subtotal", "upper_bonus", "yahtzee_bonus", "total"], 0),
+                "columns": None,
+                "saved_rolls": None,
                 "roll_types": {},
                 "rank": None,
                 "metadata": {},

@@ -27,14 +27,14 @@ def test_the_lists_grow_only_on_request(memory_api):
 
     released = ["official", "simple", "one_roll"]
     assert listed("rulesets", "ruleset") == released
-    assert listed("rulesets", "ruleset", all=True) == [*released, "yatzy", "yacht"]
+    assert listed("rulesets", "ruleset", all=True)[:5] == [*released, "yatzy", "yacht"]
     every = listed("categories", "category", all=True)
-    assert every == [*listed("categories", "category"), "one_pair", "two_pairs"]
+    assert every[:15] == [*listed("categories", "category"), "one_pair", "two_pairs"]
     invalid(memory_api.get("/v1/rulesets?all=banana"), "/all", "query")
 
 
 def test_the_boxes_of_the_named_rule_sets(memory_api):
-    _, simple, _, yatzy, yacht = ok(memory_api.get("/v1/rulesets?all=true"))["rulesets"]
+    _, simple, _, yatzy, yacht, *_ = ok(memory_api.get("/v1/rulesets?all=true"))["rulesets"]
     assert [box["number"] for box in simple["boxes"]] == [12, 9, 7, 8, 10, 11, 13]
     assert [box["label"] for box in yacht["boxes"]] == [
         *("Ones", "Twos", "Threes", "Fours", "Fives", "Sixes", "Full House", "Four of a Kind"),
@@ -49,6 +49,7 @@ def test_the_boxes_of_the_named_rule_sets(memory_api):
         "pays": 15,
         "run": "exact",
         "five_alike": None,
+        "first_roll_bonus": None,
     }
     assert (yatzy["max_rounds"], yatzy["upper_bonus"], yatzy["jokers"]) == (15, 50, [])
     assert (yacht["upper_bonus"], yacht["yahtzee_bonus"], yacht["has_coach"]) == (None, None, True)
@@ -149,8 +150,7 @@ def test_rolls_odds_and_advice_take_the_rules(memory_api):
         ({"house_rules": {"upper_bonus": -1}}, "/upper_bonus", "0 to 1,000"),
         ({"house_rules": {"upper_bonus_threshold": 106}}, "/upper_bonus_threshold", "1 to 105"),
         ({"ruleset": "simple", **card("chance")}, "", "not for simple"),
-        ({"ruleset": "yatzy", **card("yahtzee", yahtzee_bonus=50)}, "/yahtzee_bonus", "no extra"),
-        (card("chance", yahtzee_bonus=50), "/yahtzee_bonus", "needs yahtzee"),
+        (card("chance", yahtzee_bonus=50), "/yahtzee_bonus", "and yahtzee"),
         (card("chance", upper_bonus=5), "/upper_bonus", "cannot be won"),
         (card("ones", upper_bonus_threshold=6), "/upper_bonus_threshold", "5 at most"),
         (
@@ -158,18 +158,14 @@ def test_rolls_odds_and_advice_take_the_rules(memory_api):
             "/upper_bonus_threshold",
             "give upper_bonus",
         ),
-        (card(), "/boxes", "1 to 15"),
+        (card(), "/boxes", "1 to 24"),
         (card("ones", "Aces"), "/boxes/1", "twice"),
         (card("ones", 2), "/boxes/1", "not a category"),
         (card({"label": "x"}), "/boxes/0/category", "required"),
         (card({"category": "ones", "pays": 5}), "/boxes/0/pays", "takes no pays"),
         (card({"category": "chance", "pays": 5}), "/boxes/0/pays", "takes no pays"),
         (card({"category": "yahtzee", "pays": 0}), "/boxes/0/pays", "1 to 1,000"),
-        (
-            card({"category": "full_house", "pays": "matched_dice"}),
-            "/boxes/0/pays",
-            "Only one_pair",
-        ),
+        (card({"category": "yahtzee", "pays": "matched_dice"}), "/boxes/0/pays", "Only pairs"),
         (card({"category": "full_house", "run": "any"}), "/boxes/0/run", "takes no run"),
         (card({"category": "yahtzee", "five_alike": False}), "/boxes/0/five_alike", "takes no"),
         (card({"category": "ones", "label": "a\nb"}), "/boxes/0/label", "U+000A"),
@@ -190,7 +186,7 @@ def test_senseless_rules_are_rejected_at_the_field(memory_api, route, body, poin
 @pytest.mark.parametrize(
     ("body", "pointer"),
     [
-        ({"ruleset": "yatzy", "joker": "free"}, "/joker"),
+        ({"ruleset": "maxi_yatzy", "joker": "free"}, "/joker"),
         ({"joker": "forced", **card("ones", "yahtzee")}, "/joker"),
         ({"ruleset": "simple"}, "/ruleset"),
         ({"ruleset": "yacht", "yahtzee_bonus": 100}, "/yahtzee_bonus"),

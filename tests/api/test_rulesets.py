@@ -20,7 +20,9 @@ def test_simple_scores_only_the_roll_type(api):
     game.do("roll", dice="1 1 1 4 5")
     game.do("reroll", reroll=["n", "n", "n", "y", "y"], dice="1 1 1 6 6")
     turn = game.do("reroll", dice="1 1 1 1 5")["turn"]
-    assert turn["options"] == [{"category": "four_of_a_kind", "points": 9, "bonus": 0}]
+    assert turn["options"] == [
+        {"category": "four_of_a_kind", "column": None, "points": 9, "bonus": 0}
+    ]
     game.rejects("reroll", 409, "no_rolls_left", dice="11111")
     game.rejects("score", 409, "category_not_legal", category="three_of_a_kind")
     assert "no category ones" in game.rejects("score", 409, "category_not_legal", category="ones")
@@ -72,7 +74,7 @@ def test_official_forces_the_joker_and_pays_the_bonus(api):
     game = api.new_game(dice_source="manual")
     game.do("score", category="yahtzee", dice="55555")
     turn = game.do("roll", dice="33333")["turn"]
-    assert turn["options"] == [{"category": "threes", "points": 15, "bonus": 100}]
+    assert turn["options"] == [{"category": "threes", "column": None, "points": 15, "bonus": 100}]
     game.rejects("score", 409, "category_filled", category="yahtzee")
     game.rejects("score", 409, "joker_forced", category="large_straight")
     [player] = game.do("score", category="threes")["players"]
@@ -98,9 +100,14 @@ def test_the_lists_describe_the_cards_that_games_have(memory_api):
 
 def test_all_the_categories_are_numbered_as_on_a_card_of_them(memory_api):
     listed = ok(memory_api.get("/v1/categories?all=true"))["categories"]
-    game = memory_api.new_game(house_rules={"boxes": [each["category"] for each in listed]})
-    boxes = game.read("ruleset")["boxes"]
-    assert [{name: box[name] for name in listed[0]} for box in boxes] == listed
+    for dice_count, shown, fields in [
+        (5, listed[:15], listed[0]),
+        (6, listed, ["number", "label"]),
+    ]:
+        house_rules = {"dice_count": dice_count, "boxes": [each["category"] for each in shown]}
+        boxes = memory_api.new_game(house_rules=house_rules).read("ruleset")["boxes"]
+        for box, category in zip(boxes, shown, strict=True):
+            assert [box[name] for name in fields] == [category[name] for name in fields]
 
 
 def test_a_game_with_no_joker_is_not_said_to_have_one(memory_api):

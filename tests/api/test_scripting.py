@@ -35,7 +35,7 @@ def test_a_joker_on_the_last_turn_and_a_rematch_that_starts_afresh(api):
     par = game.read("advice")["expected_total"]
     assert (game.created["round"], game.do("roll")["turn"]["options"]) == (
         13,
-        [{"category": "large_straight", "points": 40, "bonus": 100}],
+        [{"category": "large_straight", "column": None, "points": 40, "bonus": 100}],
     )
     assert game.do("score", category="large_straight")["players"][0]["total"] == 519
     [review] = game.read("review")["players"]
