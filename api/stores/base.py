@@ -1,12 +1,15 @@
 """The interface that every store implements, and how a store reports its failures."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from typing import NamedTuple, Protocol
 
 from api.errors import ServiceError
 
 Listener = Callable[[], None]
+
+NEVER = 2**53 - 1
+"""The latest expiry. Every JSON parser reads it exactly."""
 
 log = logging.getLogger("yahtzee.store")
 
@@ -31,6 +34,28 @@ class Commit(NamedTuple):
     """How many entries the log should already have. If it has fewer, the game is damaged."""
 
 
+class Page(NamedTuple):
+    ids: list[str]
+    next_cursor: str | None
+    """None on the last page."""
+
+
+class WholeGame(NamedTuple):
+    """A game's record and log, as they were at one moment."""
+
+    record: bytes
+    entries: list[bytes]
+    expires_at: int
+
+
+class CreateKey(NamedTuple):
+    """The idempotency key of the request that created a game."""
+
+    key: str
+    game_id: str
+    expires_at: int
+
+
 class UnusableStoreError(Exception):
     """The store cannot be opened. The message says why, for the operator."""
 
@@ -49,7 +74,10 @@ class Store(Protocol):
     """Any call may raise the `ServiceError` store_unavailable, and any write store_full."""
 
     def start(self) -> None:
-        """Start any background tasks. The other methods work without them."""
+        """Call in the process that serves, after any fork. The other methods work without it.
+
+        Starts any background tasks. Raises `UnusableStoreError` if another process has the store.
+        """
 
     async def load(self, game_id: str) -> Stored | None: ...
 
@@ -64,6 +92,13 @@ class Store(Protocol):
 
     async def delete(self, game_id: str, revision: int) -> bool:
         """False if the game is at another revision. True if it is deleted, or was already gone."""
+
+    async def list_games(self, cursor: str | None, limit: int) -> Page:
+        """Up to `limit` ids, in no set order. Start with no cursor. Raises `BadCursorError`.
+
+        Each call does little work, so a page may be short or empty and still not be the last. A
+        game that exists throughout is listed at least once. A listed game may be gone already.
+        """
 
     async def game_of_create_key(self, key: str) -> str | None:
         """The id of the game that an idempotency key created. The game may no longer exist."""
@@ -92,12 +127,25 @@ class Store(Protocol):
     async def close(self) -> None: ...
 
 
+class DurableStore(Store, Protocol):
+    """A store that outlives the server, and so can be exported."""
+
+    async def whole_game(self, game_id: str) -> WholeGame | None: ...
+
+    def create_keys(self) -> AsyncIterator[CreateKey]:
+        """Every key that has not expired, at least once."""
+
+
 class OutageLog:
     """Logs an outage when it begins or changes and when it ends, not on every failure."""
 
     def __init__(self, activity: str) -> None:
         self._activity = activity
         self._cause: str | None = None
+
+    @property
+    def ongoing(self) -> bool:
+        return self._cause is not None
 
     def failed(self, error: BaseException) -> None:
         # Redis may quote the command's arguments in an error. They can hold secrets, so cut them.

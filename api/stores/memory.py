@@ -2,12 +2,14 @@
 
 import heapq
 from array import array
+from bisect import bisect_left
 from collections import OrderedDict
-from itertools import pairwise
+from itertools import count, pairwise
 
 from api.clock import now_ms
 from api.errors import damaged_game
-from api.stores.base import Commit, Listener, Stored, store_full
+from api.stores.base import Commit, Listener, Page, Stored, store_full
+from api.stores.cursors import SERIAL_NUMBER, decode_cursor, encode_cursor
 from api.stores.logs import read_in_pages
 
 MAX_SIMULATIONS = 1000
@@ -35,6 +37,9 @@ class MemoryStore:
         self._games: dict[str, _Game] = {}
         self._expiry_heap: list[tuple[int, str]] = []
         """(time, game id) pairs. A move extends a game's life, so the time may be too early."""
+        self._serial_numbers = count(1)
+        self._created: list[tuple[int, str]] = []
+        """(serial number, game id) pairs, in order, for listing. Some of the games are gone."""
         self._create_keys: dict[str, tuple[str, int]] = {}
         self._simulations: OrderedDict[str, tuple[bytes, int]] = OrderedDict()
         self._listeners: dict[str, Listener] = {}
@@ -58,7 +63,7 @@ class MemoryStore:
             raise damaged_game()
         if game is None:
             self._make_room()
-            game = self._games[game_id] = _Game()
+            game = self._add(game_id)
         game.revision += 1
         game.record = commit.record
         for entry in commit.entries:
@@ -77,6 +82,13 @@ class MemoryStore:
             self._remove(game_id)
             self._notify(game_id)
         return True
+
+    async def list_games(self, cursor: str | None, limit: int) -> Page:
+        after = 0 if cursor is None else decode_cursor(cursor, SERIAL_NUMBER)
+        start = bisect_left(self._created, (after + 1, ""))
+        page = self._created[start : start + limit]
+        ids = [game_id for _, game_id in page if self._unexpired(game_id)]
+        return Page(ids, encode_cursor(page[-1][0]) if len(page) == limit else None)
 
     async def game_of_create_key(self, key: str) -> str | None:
         return self._game_id_for(key)
@@ -146,6 +158,13 @@ class MemoryStore:
                 heapq.heappush(heap, (game.expires_at, game_id))
         if len(self._games) >= self._max_games:
             raise store_full("The server has no room for another game.")
+
+    def _add(self, game_id: str) -> _Game:
+        if len(self._created) > 2 * len(self._games):
+            self._created = [pair for pair in self._created if pair[1] in self._games]
+        self._created.append((next(self._serial_numbers), game_id))
+        game = self._games[game_id] = _Game()
+        return game
 
     def _remove(self, game_id: str) -> None:
         key = self._games.pop(game_id).create_key

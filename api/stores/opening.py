@@ -1,9 +1,9 @@
 """Opening the store that a URL names."""
 
-from api.stores.base import Store, log
+from api.stores.base import DurableStore, Store, UnusableStoreError, log
 from api.stores.memory import MemoryStore
 from api.stores.redis.store import RedisStore
-from api.stores.sqlite import SqliteStore
+from api.stores.sqlite.store import SqliteStore
 from api.stores.urls import kind_of, sqlite_path
 
 
@@ -20,4 +20,18 @@ def open_store(url: str, max_games_in_memory: int) -> Store:
             return store
         case "redis" | "cluster":
             log.info("Games are kept in Redis.")
+            return RedisStore(url)
+
+
+def open_durable_store(url: str, *, read_only: bool) -> DurableStore:
+    """For export and import. A SQLite file that a server is using can be opened `read_only`."""
+    match kind_of(url):
+        case "memory":
+            raise UnusableStoreError(
+                "the memory store exists only inside a running server, so no other process can "
+                "reach its games. Name a SQLite file or Redis"
+            )
+        case "sqlite":
+            return SqliteStore(sqlite_path(url), read_only=read_only)
+        case "redis" | "cluster":
             return RedisStore(url)

@@ -1,8 +1,9 @@
 """Parses and validates store URLs. No error here quotes a URL, since it may hold a password."""
 
+import re
 from pathlib import Path
 from typing import Any, Literal
-from urllib.parse import parse_qs, unquote, urlsplit
+from urllib.parse import parse_qsl, quote, unquote, urlsplit
 
 from redis.asyncio import ConnectionPool
 from redis.asyncio.connection import SSLConnection, parse_url
@@ -45,7 +46,10 @@ _IGNORED = (
     "retry_on_error",
 )
 _NOT_FOR_CLUSTERS = ("db", "ssl_ca_path", "ssl_password")
-_MALFORMED = "has a bad host, port, database or option; percent-encode any / ? # in a password"
+# These work only together, so they cannot be checked one at a time.
+_TLS_FILES = ("ssl_certfile", "ssl_keyfile")
+_MALFORMED = "has a bad host, port or database; percent-encode any / ? # in a password"
+_AROUND_HOSTS = re.compile(r"([^/]*//(?:[^/?#]*@)?)([^/?#]*)(.*)", re.DOTALL)
 
 
 def kind_of(url: str) -> StoreKind:
@@ -64,7 +68,12 @@ def check_url(url: str) -> None:
         case "sqlite":
             sqlite_path(url)
         case "redis" | "cluster":
-            _check_redis_url(url)
+            node_url, *others = node_urls(url)
+            for each in (node_url, *others):
+                _check_address(each)
+            if others and kind_of(url) != "cluster":
+                raise ValueError("names several hosts, which needs redis+cluster://")
+            _check_options(node_url)
 
 
 def sqlite_path(url: str) -> Path:
@@ -76,17 +85,26 @@ def sqlite_path(url: str) -> Path:
     return Path(unquote(path)).absolute()
 
 
+def node_urls(url: str) -> list[str]:
+    """One URL for each host in a URL such as redis+cluster://user:password@a:7000,b:7000."""
+    [(before, hosts, after)] = _AROUND_HOSTS.findall(url)
+    return [f"{before}{host.strip()}{after}" for host in hosts.split(",")]
+
+
 def redis_options(url: str) -> dict[str, Any]:
-    """The arguments for a redis-py connection to the URL's server."""
+    """The arguments for a redis-py connection to the URL's one server."""
     scheme, _, rest = url.partition(":")
     given = parse_url(f"{scheme.lower().removesuffix('+cluster')}:{rest}")
-    kept = {name: value for name, value in given.items() if name not in _IGNORED}
+    kept: dict[str, Any] = {name: value for name, value in given.items() if name not in _IGNORED}
+    if "ssl_cert_reqs" in kept:  # Python and Celery write CERT_NONE for redis-py's none.
+        kept["ssl_cert_reqs"] = kept["ssl_cert_reqs"].lower().removeprefix("cert_")
     return kept | {"protocol": 2, "socket_timeout": None}
 
 
-def _check_redis_url(url: str) -> None:
+def _check_address(url: str) -> None:
     try:
-        parts, options = urlsplit(url), redis_options(url)
+        parts = urlsplit(url)
+        redis_options(url.partition("?")[0])
     except ValueError:
         raise ValueError(_MALFORMED) from None
     if parts.scheme == "unix":
@@ -96,23 +114,34 @@ def _check_redis_url(url: str) -> None:
         well_formed = bool(parts.hostname) and database.isdecimal() and not parts.fragment
     if not well_formed:
         raise ValueError(_MALFORMED)
-    for name in parse_qs(parts.query):
+
+
+def _check_options(url: str) -> None:
+    address, query = url.partition("?")[0], parse_qsl(urlsplit(url).query)
+    for name, _ in query:
         if name not in (*_PASSED_ON, *_IGNORED) and not name.startswith(_TLS_PREFIX):
             raise ValueError(
                 f"has an unknown option; it takes {', '.join(_PASSED_ON)} and {_TLS_PREFIX}*"
             )
+        if name.startswith(_TLS_PREFIX) and not url.lower().startswith("rediss"):
+            raise ValueError(f"sets {name}, which needs rediss:// or rediss+cluster://")
+    for name, value in query:
+        if name not in _TLS_FILES:
+            _check_connection(f"{address}?{name}={quote(value)}", name)
+    _check_connection(url, " or ".join(_TLS_FILES))
     for name in _NOT_FOR_CLUSTERS:
-        if options.get(name) and kind_of(url) == "cluster":
+        if redis_options(url).get(name) and kind_of(url) == "cluster":
             raise ValueError(f"sets {name}, which a cluster does not take")
-    _check_connection_options(options)
 
 
-def _check_connection_options(options: dict[str, Any]) -> None:
+def _check_connection(url: str, option: str) -> None:
     try:
-        connection = ConnectionPool(**options).make_connection()  # type: ignore[no-untyped-call]
+        pool = ConnectionPool(**redis_options(url))
+        connection = pool.make_connection()  # type: ignore[no-untyped-call]
         if isinstance(connection, SSLConnection):
             connection.ssl_context.get()
     except OSError as error:
         raise ValueError(f"names a TLS file or cipher that is unusable: {error}") from None
     except (ValueError, TypeError, RedisError):
-        raise ValueError(_MALFORMED) from None
+        hint = ", which takes none, optional or required" if option == "ssl_cert_reqs" else ""
+        raise ValueError(f"has a bad option: {option}{hint}") from None

@@ -5,7 +5,7 @@ from pydantic import ValidationError
 
 from api import create_app
 from api.settings import Settings, SettingsError, load_settings
-from api.stores.urls import sqlite_path
+from api.stores.urls import node_urls, sqlite_path
 
 
 @pytest.mark.parametrize(
@@ -17,10 +17,19 @@ from api.stores.urls import sqlite_path
         ("unix:///run/redis.sock", True),
         ("redis+cluster://me:p%2Fw@localhost:7000/0", True),
         ("rediss+cluster://localhost?ssl_check_hostname=false", True),
+        ("redis+cluster://me:p,w@localhost:7000,[::1]:7001, localhost", True),
+        ("rediss://localhost?ssl_cert_reqs=CERT_NONE", True),
     ],
 )
 def test_only_redis_is_shared_between_processes(url, shared):
     assert load_settings(store_url=url).store_is_shared == shared
+
+
+def test_every_node_of_a_cluster_gets_the_password_and_options():
+    assert node_urls("redis+cluster://me:p,w@a:1,[::1]:2?client_name=x,y") == [
+        "redis+cluster://me:p,w@a:1?client_name=x,y",
+        "redis+cluster://me:p,w@[::1]:2?client_name=x,y",
+    ]
 
 
 def test_a_fourth_slash_makes_a_files_path_absolute():
@@ -40,8 +49,15 @@ def test_a_fourth_slash_makes_a_files_path_absolute():
         ("redis+cluster://:hunter2@", "bad host"),
         ("redis+cluster://localhost/1", "sets db"),
         ("rediss+cluster://localhost?ssl_password=hunter2", "sets ssl_password"),
-        ("redis://localhost?ssl_ca_certs=hunter2", "bad host, port, database or option"),
-        ("rediss://localhost?ssl_min_version=5", "bad host, port, database or option"),
+        ("redis://localhost?ssl_ca_certs=hunter2", "ssl_ca_certs, which needs rediss"),
+        ("rediss://localhost?ssl_min_version=5", "bad option: ssl_min_version$"),
+        ("rediss://localhost?ssl_cert_reqs=hunter2", "takes none, optional or required$"),
+        ("rediss://localhost?ssl_verify=hunter2", "bad option: ssl_verify$"),
+        ("redis://localhost?db=hunter2", "bad option: db$"),
+        ("redis://:hunter2@localhost:7000,localhost:7001", "several hosts"),
+        ("redis://:1,hunter2/x@localhost", "bad host"),
+        ("redis+cluster://:hunter2@localhost:7000,", "bad host"),
+        ("redis+cluster://localhost:7000,localhost:hunter2", "bad host"),
         ("rediss://localhost?ssl_ca_certs=/missing/hunter2", "TLS file"),
         *[
             (f"redis://localhost?{option}=hunter2", "unknown option")

@@ -22,10 +22,11 @@ def admin(own_redis):
 
 
 @pytest.fixture
-def tls_files(tmp_path):
-    """A key, and a certificate for 127.0.0.1 that it has signed."""
+def tls_files(request, tmp_path):
+    """A key, and a certificate that it has signed: for 127.0.0.1, or for the test's parameter."""
+    subject = getattr(request, "param", "IP:127.0.0.1")
     key, certificate = tmp_path / "key", tmp_path / "certificate"
-    make = "req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
+    make = f"req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName={subject}"
     command = [require("openssl"), *make.split(), "-keyout", key, "-out", certificate]
     subprocess.run(command, check=True, capture_output=True)
     return key, certificate

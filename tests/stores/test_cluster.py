@@ -6,7 +6,9 @@ from contextlib import ExitStack
 import pytest
 
 from api.service import watching
+from api.stores.cursors import BadCursorError
 from api.stores.redis import subscriber
+from api.stores.redis.store import RedisStore
 from tests.support.client import Client, rejected
 from tests.support.cluster import Cluster
 from tests.support.players import Players
@@ -132,20 +134,68 @@ def test_an_evicting_policy_on_any_primary_is_warned_of(cluster, serve, caplog):
         cluster.primaries[2].call("CONFIG", "SET", "maxmemory-policy", "noeviction")
 
 
-def test_tls(own_cluster, serve, tls_files):
-    key, certificate = map(str, tls_files)
-    ports = [free_port() for _ in own_cluster.nodes]
-    for node, port in zip(own_cluster.nodes, ports, strict=True):
-        files = ("tls-key-file", key, "tls-cert-file", certificate)
+def switch_to_tls(cluster, key, certificate):
+    """Returns the port of the first node."""
+    ports = [free_port() for _ in cluster.nodes]
+    for node, port in zip(cluster.nodes, ports, strict=True):
+        files = ("tls-key-file", str(key), "tls-cert-file", str(certificate))
         node.call("CONFIG", "SET", *files, "tls-auth-clients", "no", "tls-port", port)
         node.call("CONFIG", "SET", "cluster-announce-port", port)
-    for node in own_cluster.nodes:
+    for node in cluster.nodes:
         wait_until(lambda n=node: {r[2][1] for r in n.call("CLUSTER", "SLOTS")} == set(ports))
-    url = f"rediss+cluster://127.0.0.1:{ports[0]}?ssl_ca_certs={certificate}"
-    game = serve(store_url=url).new_game()
+    return ports[0]
+
+
+def play_and_watch(game):
     with game.watch() as events:
         next(events)
         assert game.do("roll") == next(events)["game"]
+
+
+def test_tls(own_cluster, serve, tls_files):
+    port = switch_to_tls(own_cluster, *tls_files)
+    url = f"rediss+cluster://127.0.0.1:{port}?ssl_ca_certs={tls_files[1]}"
+    play_and_watch(serve(store_url=url).new_game())
+
+
+@pytest.mark.parametrize("tls_files", ["DNS:localhost"], indirect=True)
+def test_tls_by_name_works_once_the_nodes_announce_names(own_cluster, serve, tls_files, caplog):
+    port = switch_to_tls(own_cluster, *tls_files)
+    # redis-py turns "localhost" into its address, but leaves "Localhost" (%4C is L) as a name.
+    api = serve(store_url=f"rediss+cluster://%4Cocalhost:{port}?ssl_ca_certs={tls_files[1]}")
+    rejected(api.get("/readyz"), 503, "store_unavailable")
+    assert "IP address mismatch" in caplog.text
+    for node in own_cluster.nodes:
+        node.call("CONFIG", "SET", "cluster-announce-hostname", "Localhost")
+        node.call("CONFIG", "SET", "cluster-preferred-endpoint-type", "hostname")
+    for node in own_cluster.nodes:
+        wait_until(lambda n=node: {r[2][0] for r in n.call("CLUSTER", "SLOTS")} == {b"Localhost"})
+    wait_until(lambda: all(api.post("/v1/games").is_success for _ in range(20)))
+    play_and_watch(api.new_game())
+
+
+def test_a_server_starts_while_the_first_primary_in_its_url_is_hung_or_dead(own_cluster, serve):
+    api = serve(store_url=own_cluster.url)
+    lost, *others = (game_on(node, own_cluster, api) for node in own_cluster.primaries)
+    first, second, _ = own_cluster.primaries
+    url = f"redis+cluster://127.0.0.1:{first.port},127.0.0.1:{second.port}"
+    for fail in (lambda: first.child.send_signal(signal.SIGSTOP), first.kill):
+        fail()
+        api = serve(store_url=url)
+        for game in others:
+            wait_until(lambda game=game, api=api: api.get(game.path).is_success)
+            game.via(api).play_turn()
+        rejected(api.get(lost.path), 503, "store_unavailable")
+
+
+@pytest.mark.anyio
+async def test_a_listing_is_not_continued_after_a_slot_has_moved(cluster):
+    store = RedisStore(cluster.url)
+    _, cursor = await store.list_games(None, 1)
+    cluster.begin_move("a key whose slot moves").finish()
+    with pytest.raises(BadCursorError, match="resharded"):
+        await store.list_games(cursor, 1)
+    await store.close()
 
 
 def kill_once_replicated(primary, replica):

@@ -2,13 +2,16 @@
 
 import asyncio
 
+import httpx
 import pytest
 
+from api import create_app
 from api.clock import now_ms
 from api.errors import ServiceError
-from api.service.ids import new_id
+from api.service.ids import could_be_id, new_id
 from api.stores import logs
 from api.stores.base import Commit, Stored
+from api.stores.cursors import BadCursorError, encode_cursor
 from api.stores.opening import open_store
 
 pytestmark = pytest.mark.anyio
@@ -16,7 +19,7 @@ pytestmark = pytest.mark.anyio
 
 @pytest.fixture
 async def store(store_url):
-    opened = open_store(store_url, max_games_in_memory=100)
+    opened = open_store(store_url, max_games_in_memory=1000)
     yield opened
     await opened.close()
 
@@ -106,6 +109,46 @@ async def test_a_key_maps_to_one_game_until_it_is_replaced_or_expires(store):
     assert await store.game_of_create_key(key) == second
     assert await store.save_create_key(key, second, second, soon(-1))
     assert await store.game_of_create_key(key) is None
+
+
+@pytest.mark.parametrize("limit", [2, 100])
+async def test_a_listing_has_every_game_that_lasts_while_others_come_and_go(store, limit):
+    lasting, passing, expired = ([new_id() for _ in range(count)] for count in (40, 120, 3))
+    for ids, expires_at in [(expired, soon(-1)), (passing, soon()), (lasting, soon())]:
+        await asyncio.gather(*(store.commit(Commit(i, 0, b"", [b"a"], expires_at)) for i in ids))
+    await store.save_simulation(expired[0], b"", soon())
+    listed, cursor = [], None
+    while True:
+        ids, cursor = await store.list_games(cursor, limit)
+        assert len(ids) <= limit
+        listed += ids
+        if cursor is None:
+            break
+        if passing:
+            await asyncio.gather(*(store.delete(passing.pop(), 1) for _ in range(60)))
+            await store.commit(Commit(new_id(), 0, b"", [], soon()))
+    assert set(lasting) <= set(listed)
+    assert not set(expired) & set(listed)
+    assert all(map(could_be_id, listed))
+
+
+async def test_a_cursor_that_the_store_did_not_give_is_rejected(store):
+    for _ in range(2):
+        await store.commit(Commit(new_id(), 0, b"", [], soon()))
+    cursor = (await store.list_games(None, 1)).next_cursor
+    malformed = ["", "0", "é", "a b", "\0", "\ud800", "A" * 5000, cursor[:-2], cursor.swapcase()]
+    positions = [-1, 2**70, 1.5, "1", None, [], [0, -1, 0, []], [0, 0, 2**64, []], [0, 0, 0, [1]]]
+    for bad in [*malformed, *map(encode_cursor, positions)]:
+        with pytest.raises(BadCursorError, match="Start again"):
+            await store.list_games(bad, 1)
+
+
+async def test_an_app_works_without_its_lifespan(store_url):
+    app = create_app(store_url=store_url)
+    async with httpx.AsyncClient(transport=httpx.ASGITransport(app), base_url="http://app") as api:
+        game = (await api.post("/v1/games")).headers["location"]
+        assert (await api.post(f"{game}/roll")).json()["version"] == 1
+    await app.state.services.close()
 
 
 async def test_simulations_expire_and_are_apart_from_games(store, game):

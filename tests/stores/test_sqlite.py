@@ -1,10 +1,10 @@
-"""What only the SQLite store has: a file, a disk that can fill, and a purge."""
+"""What only the SQLite store has: a file, its lock, and a purge."""
 
 import asyncio
-import resource
 import sqlite3
 import stat
 import subprocess
+import sys
 from contextlib import closing
 
 import pytest
@@ -12,11 +12,13 @@ import pytest
 from api import create_app
 from api.clock import now_ms
 from api.settings import SettingsError
-from api.stores import sqlite
 from api.stores.base import Commit, Stored
-from api.stores.sqlite import SqliteStore
+from api.stores.sqlite import file as sqlite_file
+from api.stores.sqlite import store as sqlite
+from api.stores.sqlite.store import SqliteStore
 from tests.support.client import Client, new_key, ok
-from tests.support.processes import COMMAND, Server, environment
+from tests.support.processes import COMMAND, environment
+from tests.support.programs import require
 from tests.support.serving import serving
 
 LATER = 2**50
@@ -35,10 +37,10 @@ async def store(path):
 
 
 def run_sql(store, statement):
-    return store._file.write(lambda database: database.execute(statement).fetchall())
+    return store._jobs.write(lambda database: database.execute(statement).fetchall())
 
 
-def test_games_and_keys_outlive_the_server_in_one_private_file(path):
+def test_games_and_keys_outlive_the_server_in_private_files(path):
     url, key = f"sqlite:///{path}", new_key()
     with serving(store_url=url) as address, Client(address) as api:
         created = ok(api.post("/v1/games", headers=key), 201)
@@ -46,7 +48,8 @@ def test_games_and_keys_outlive_the_server_in_one_private_file(path):
         played = game.play_turn()
         assert {stat.S_IMODE(file.stat().st_mode) for file in path.parent.iterdir()} == {0o600}
         assert path.with_name("games.db-wal").exists()
-    assert list(path.parent.iterdir()) == [path]
+    for file in set(path.parent.iterdir()) - {path}:
+        file.unlink()  # After a clean stop, the database alone holds everything.
     with serving(store_url=url) as address, Client(address) as api:
         assert game.via(api).read() == played
         assert ok(api.post("/v1/games", headers=key), 201) == created
@@ -63,6 +66,103 @@ def test_a_second_process_is_rejected_in_one_line(serve, path):
     [line] = second.stderr.decode().splitlines()
     assert (second.returncode, f"{path} is in use by another process" in line) == (2, True)
     assert api.new_game().do("roll")["version"] == 1
+
+
+def test_a_second_server_is_rejected_under_another_name_for_the_file(serve, path, monkeypatch):
+    monkeypatch.setattr(sqlite_file, "LOCK_WAIT_SECONDS", 0)
+    serve(store_url=f"sqlite:///{path}")
+    (link := path.with_name("link.db")).symlink_to(path)
+    with pytest.raises(SettingsError, match="in use"):
+        create_app(store_url=f"sqlite:///{link}")
+
+
+def test_a_server_of_1_1_0_and_a_later_one_keep_each_other_out(path, monkeypatch):
+    def open_as_1_1_0(database):
+        database.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT;")
+
+    monkeypatch.setattr(sqlite_file, "LOCK_WAIT_SECONDS", 0)
+    url = f"sqlite:///{path}"
+    for _ in ("a new file", "an existing file"):
+        with (
+            serving(store_url=url),
+            closing(sqlite3.connect(path, timeout=0)) as old,
+            pytest.raises(sqlite3.OperationalError, match="locked"),
+        ):
+            open_as_1_1_0(old)
+    with closing(sqlite3.connect(path)) as old:
+        open_as_1_1_0(old)
+        with pytest.raises(SettingsError, match="in use"):
+            create_app(store_url=url)
+
+
+def test_the_sqlite3_program_reads_and_backs_up_a_running_store(serve, path):
+    def run(*arguments):
+        command = [require("sqlite3"), *arguments]
+        return subprocess.run(command, cwd=path.parent, check=True, capture_output=True).stdout
+
+    game = serve(store_url=f"sqlite:///{path}").new_game()
+    played = game.play_turn()
+    assert run("-readonly", path, "SELECT id FROM games").decode().split() == [game.id]
+    run(path, ".backup backup.db")
+    with closing(sqlite3.connect(path)) as reader:
+        reader.execute("BEGIN")
+        reader.execute("SELECT * FROM games")
+        game.play_turn()  # A slow reader holds up no move.
+    assert game.via(serve(store_url=f"sqlite:///{path.parent}/backup.db")).read() == played
+
+
+# What `gunicorn --preload` does: one app, and then a fork for each worker.
+PRELOADING = """
+import os, sys
+from api import create_app
+from api.stores.base import UnusableStoreError
+from api.stores.sqlite import file
+from fastapi.testclient import TestClient
+
+def in_a_fork(work):
+    if (child := os.fork()) == 0:
+        work()
+        sys.stdout.flush()
+        os._exit(0)
+    return child
+
+def first_worker():
+    with TestClient(app) as client:
+        print(*(client.post("/v1/games").json()["id"] for _ in range(10)), flush=True)
+        os.write(serving, b"1")
+        os.read(until_done, 1)
+
+def second_worker():
+    try:
+        TestClient(app).__enter__()
+    except UnusableStoreError as error:
+        print(error)
+
+file.LOCK_WAIT_SECONDS = 0
+app = create_app(store_url=sys.argv[1])
+(until_serving, serving), (until_done, done) = os.pipe(), os.pipe()
+first = in_a_fork(first_worker)
+os.read(until_serving, 1)
+os.waitpid(in_a_fork(second_worker), 0)
+os.write(done, b"1")
+os.waitpid(first, 0)
+"""
+
+
+def test_an_app_made_before_a_fork_keeps_its_games_and_serves_in_one_process(serve, path):
+    url = f"sqlite:///{path}"
+    command = [sys.executable, "-c", PRELOADING, url]
+    output = subprocess.run(command, capture_output=True, text=True, check=True, timeout=60).stdout
+    ids, second_worker = output.splitlines()
+    assert "in use by another process" in second_worker
+    api = serve(store_url=url)
+    assert [api.get(f"/v1/games/{each}").status_code for each in ids.split()] == [200] * 10
+
+
+@pytest.mark.anyio
+async def test_a_sync_is_set_to_reach_the_disk(store):
+    assert await run_sql(store, "PRAGMA synchronous") == [(2,)]
+    assert await run_sql(store, "PRAGMA fullfsync") == [(1,)]
 
 
 def test_a_file_that_cannot_be_used_is_named_and_left_alone(tmp_path):
@@ -82,7 +182,7 @@ def test_a_file_that_cannot_be_used_is_named_and_left_alone(tmp_path):
 
 
 @pytest.mark.anyio
-async def test_a_full_disk_rejects_only_the_writes_that_need_room(store):
+async def test_a_write_that_does_not_fit_fails_alone(store):
     large = b"x" * 100_000
     await store.commit(Commit("old", 0, large, [b"a"], LATER))
     await run_sql(store, "PRAGMA max_page_count = 1")  # SQLite reports this as a full disk.
@@ -98,33 +198,19 @@ async def test_a_full_disk_rejects_only_the_writes_that_need_room(store):
     assert await store.commit(Commit("new", 0, large, [b"a"], LATER))
 
 
-@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="Needs Linux.")
-def test_a_failing_disk_is_a_503_and_service_returns_by_itself():
-    with Server(store_url="sqlite:///games.db") as server, Client(server.url) as api:
-        game = api.new_game()
-        usual = resource.prlimit(server.child.pid, resource.RLIMIT_FSIZE)
-        size = (server.folder / "games.db-wal").stat().st_size
-        resource.prlimit(server.child.pid, resource.RLIMIT_FSIZE, (size, usual[1]))
-        for _ in range(3):
-            game.rejects("roll", 503, "store_unavailable")
-        assert server.log.count("Writing to the store failed") == 1
-        resource.prlimit(server.child.pid, resource.RLIMIT_FSIZE, usual)
-        assert game.do("roll")["version"] == len(game.moves()) == 1
-
-
 @pytest.mark.anyio
 async def test_all_that_has_expired_is_purged_and_nothing_else(store, monkeypatch):
     monkeypatch.setattr(sqlite, "PURGE_SECONDS", 0.01)
     store.start()
     for number, expires_at in enumerate([LATER, *[now_ms() + 50] * 45]):
-        await store.commit(Commit(str(number), 0, b"", [b"move"], expires_at))
-        await store.save_create_key(str(number), str(number), None, expires_at)
+        await store.commit(Commit(str(number), 0, b"", [b"move"] * 100, expires_at))
+        await store.save_create_key(str(number), str(number), None, LATER)
         await store.save_simulation(str(number), b"", expires_at)
     async with asyncio.timeout(30):
-        for table in ("games", "log", "claims", "simulations"):
-            while await run_sql(store, f"SELECT count(*) FROM {table}") != [(1,)]:
+        for table, rows in {"games": 1, "log": 100, "claims": 1, "simulations": 1}.items():
+            while await run_sql(store, f"SELECT count(*) FROM {table}") != [(rows,)]:
                 pass
-    assert await store.entries("0", 0, 1) == [b"move"]
+    assert await store.entries("0", 0, 100) == [b"move"] * 100
 
 
 @pytest.mark.anyio

@@ -5,19 +5,22 @@ from contextlib import suppress
 from typing import Any, Protocol
 
 from redis import exceptions
+from redis._parsers import AsyncCommandsParser
 from redis.asyncio import ConnectionPool, Redis, RedisCluster
 from redis.asyncio.client import PubSub
 from redis.asyncio.cluster import ClusterNode
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
 
-from api.stores.urls import kind_of, redis_options
+from api.stores.urls import kind_of, node_urls, redis_options
 
 REDIS_ERRORS = (exceptions.RedisError, exceptions.RedisClusterException, OSError)
 _REDIRECTIONS = (exceptions.AskError, exceptions.MovedError, exceptions.TryAgainError)
 _REFRESH_TIMEOUT_SECONDS = 1.0
 # A refresh takes milliseconds of CPU, and in an outage every command asks for one. So wait first.
 _REFRESH_DELAY_SECONDS = 0.1
+# How long one of several starting nodes may stay silent before the next is asked.
+_STARTUP_NODE_TIMEOUT_SECONDS = 0.3
 # `CommandSender` limits connections. At its own limit, redis-py fails a command without queueing.
 _NO_LIMIT = 2**16
 
@@ -51,8 +54,8 @@ class Nodes(Protocol):
 
 
 def nodes_at(url: str) -> Nodes:
-    options = redis_options(url)
-    return Cluster(options) if kind_of(url) == "cluster" else SingleNode(options)
+    nodes = [redis_options(each) for each in node_urls(url)]
+    return Cluster(nodes) if kind_of(url) == "cluster" else SingleNode(nodes[0])
 
 
 class SingleNode:
@@ -90,14 +93,29 @@ class SingleNode:
         await self._client.aclose()
 
 
+class _KeyIsFirst(AsyncCommandsParser):
+    """Finds a command's key, which in our commands is the first argument. redis-py handles EVAL.
+
+    redis-py's parser asks the first primary instead, so no client can start while that one is down.
+    """
+
+    async def initialize(self, node: ClusterNode | None = None) -> None:
+        self.node = node
+
+    async def get_keys(self, *args: Any) -> tuple[str, ...]:
+        return (args[1],)
+
+
 class Cluster:
     sharded = True
 
-    def __init__(self, options: dict[str, Any]) -> None:
-        self._options = options
-        self._seed = (options["host"], options.get("port", 6379))
-        arguments = dict(options)
+    def __init__(self, nodes: list[dict[str, Any]]) -> None:
+        """`nodes` has the options of each node in the URL. They differ only in host and port."""
+        self._seeds = [(node["host"], node.get("port", 6379)) for node in nodes]
+        self._options = {name: nodes[0][name] for name in nodes[0].keys() - {"host", "port"}}
+        arguments = dict(self._options)
         self._client = RedisCluster(
+            startup_nodes=[ClusterNode(*seed) for seed in self._seeds],
             ssl=arguments.pop("connection_class", None) is not None,
             # A retry inside redis-py would hide from us that the first attempt may have worked.
             retry=Retry(NoBackoff(), 0),
@@ -105,6 +123,12 @@ class Cluster:
             max_connections=_NO_LIMIT,
             **arguments,
         )
+        self._client.commands_parser = _KeyIsFirst()
+        if len(nodes) > 1:
+            # These connections only read the map of slots. Commands get others, with no timeout.
+            for node in self._client.startup_nodes:
+                for name in ("socket_timeout", "socket_connect_timeout"):
+                    node.connection_kwargs[name] = _STARTUP_NODE_TIMEOUT_SECONDS
         self._refresh: asyncio.Task[None] | None = None
 
     def node_for(self, key: str) -> str:
@@ -166,8 +190,8 @@ class Cluster:
         with suppress(*REDIS_ERRORS):
             async with asyncio.timeout(_REFRESH_TIMEOUT_SECONDS):
                 await self._client.initialize()
-                # The URL's node is asked too, in case every node has a new address.
-                await self._client.nodes_manager.initialize([self._seed], failed_node)
+                # The URL's nodes are asked too, in case every node has a new address.
+                await self._client.nodes_manager.initialize(self._seeds, failed_node)
 
 
 def _eviction_policy(info: dict[str, Any]) -> str:

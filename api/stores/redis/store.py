@@ -2,21 +2,24 @@
 
 import asyncio
 import secrets
+from collections.abc import AsyncIterator
 from typing import Any
 
 from redis.exceptions import ResponseError
 
 from api.errors import damaged_game
-from api.stores.base import Commit, Listener, Stored, log
+from api.stores.base import NEVER, Commit, CreateKey, Listener, Page, Stored, WholeGame, log
 from api.stores.logs import read_in_pages
 from api.stores.redis.commands import CommandSender
 from api.stores.redis.nodes import REDIS_ERRORS, Nodes, nodes_at
+from api.stores.redis.scanning import Scanner
 from api.stores.redis.subscriber import Subscriber
 
 EVICTION_CHECK_RETRY_SECONDS = 5.0
 
 _NEVER_SET = "yahtzee:ready"
 _DAMAGED = -1
+_CREATE_KEYS_A_READ = 100
 
 # A write is sent again if its reply is lost, so each script must be safe to run twice. A commit
 # stores a random `operation` id, by which its second run sees that the first one succeeded.
@@ -27,6 +30,7 @@ local current = redis.call('HMGET', game, 'revision', 'operation')
 if current[2] == operation then return 1 end
 if (current[1] or '0') ~= revision then return 0 end
 if redis.call('LLEN', log) < tonumber(logged) then return {_DAMAGED} end
+if revision == '0' then redis.call('DEL', log) end -- An import may meet an evicted game's log.
 redis.call('HSET', game, 'revision', revision + 1, 'operation', operation, 'record', record)
 for entry = 7, #ARGV do redis.call('RPUSH', log, ARGV[entry]) end
 redis.call('PEXPIREAT', game, expires_at)
@@ -49,6 +53,12 @@ if current and current ~= replacing and current ~= game_id then return 0 end
 redis.call('SET', KEYS[1], game_id, 'PXAT', expires_at)
 return 1
 """
+_READ_GAME = """
+local game, log = KEYS[1], KEYS[2]
+local record = redis.call('HGET', game, 'record')
+return {record, redis.call('LLEN', log), redis.call('PEXPIRETIME', game)}
+"""
+_READ_CREATE_KEY = "return {redis.call('GET', KEYS[1]), redis.call('PEXPIRETIME', KEYS[1])}"
 
 
 def _game_key(game_id: str) -> str:
@@ -69,10 +79,16 @@ def _simulation_key(simulation_id: str) -> str:
     return f"yahtzee:simulation:{simulation_id}"
 
 
+def _expiry(reply: int) -> int:
+    """PEXPIRETIME gives -1 for a key that an operator has made permanent."""
+    return NEVER if reply == -1 else reply
+
+
 class RedisStore:
     def __init__(self, url: str) -> None:
         self._nodes = nodes_at(url)
         self._commands = CommandSender(self._nodes)
+        self._scanner = Scanner(self._commands, is_cluster=self._nodes.sharded)
         self._subscriber = Subscriber(self._nodes)
         # A plain PUBLISH goes to every node of a cluster, so more nodes would not share its cost.
         self._publish = "SPUBLISH" if self._nodes.sharded else "PUBLISH"
@@ -100,6 +116,29 @@ class RedisStore:
 
     async def delete(self, game_id: str, revision: int) -> bool:
         return bool(await self._change(game_id, _DELETE, revision))
+
+    async def list_games(self, cursor: str | None, limit: int) -> Page:
+        return await self._scanner.page(_game_key("*"), cursor, limit)
+
+    async def whole_game(self, game_id: str) -> WholeGame | None:
+        key = _game_key(game_id)
+        command = ("EVAL", _READ_GAME, 2, key, _log_key(game_id))
+        record, length, expires_at = await self._commands.read(key, command)
+        if record is None:
+            return None
+        # A log only grows, so its first entries still match the record after later moves.
+        entries = await self.entries(game_id, 0, length)
+        return WholeGame(record, entries, _expiry(expires_at)) if len(entries) == length else None
+
+    async def create_keys(self) -> AsyncIterator[CreateKey]:
+        cursor = None
+        while True:
+            keys, cursor = await self._scanner.page(_create_key("*"), cursor, _CREATE_KEYS_A_READ)
+            for found in await asyncio.gather(*map(self._read_create_key, keys)):
+                if found:
+                    yield found
+            if cursor is None:
+                return
 
     async def game_of_create_key(self, key: str) -> str | None:
         game_id: bytes | None = await self._read("GET", _create_key(key))
@@ -140,6 +179,12 @@ class RedisStore:
     async def _page(self, game_id: str, start: int, stop: int) -> list[bytes]:
         page: list[bytes] = await self._read("LRANGE", _log_key(game_id), start, stop - 1)
         return page
+
+    async def _read_create_key(self, key: str) -> CreateKey | None:
+        redis_key = _create_key(key)
+        command = ("EVAL", _READ_CREATE_KEY, 1, redis_key)
+        game_id, expires_at = await self._commands.read(redis_key, command)
+        return None if game_id is None else CreateKey(key, game_id.decode(), _expiry(expires_at))
 
     async def _read(self, name: str, key: str, *arguments: str | int) -> Any:
         return await self._commands.read(key, (name, key, *arguments))

@@ -1,6 +1,7 @@
-"""The durable store that needs no server: one file, for one process."""
+"""The SQLite store's tables and queries."""
 
 import asyncio
+from collections.abc import AsyncIterator
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -8,13 +9,17 @@ from sqlite3 import Connection
 
 from api.clock import now_ms
 from api.errors import ServiceError, damaged_game
-from api.stores.base import Commit, Listener, Stored
+from api.stores.base import Commit, CreateKey, Listener, Page, Stored, WholeGame, store_unavailable
+from api.stores.cursors import SERIAL_NUMBER, decode_cursor, encode_cursor
 from api.stores.logs import read_in_pages
-from api.stores.sqlite_file import Job, SqliteFile
+from api.stores.sqlite.file import Job, SqliteFile
+from api.stores.sqlite.jobs import JobQueue
 
 PURGE_SECONDS = 60.0
-# Expired rows are deleted in small batches, so that no move waits long behind them.
-_PURGE_BATCH = 20
+# The purge takes small steps, so that no move waits long behind one, and one fits on a full disk.
+_PURGED_ROWS = 5
+_PURGED_ENTRIES = 300
+_CREATE_KEYS_A_READ = 500
 
 # `log.game` is the game's row number, which is shorter than its id and keeps new games together on
 # disk. `claims` maps the idempotency key of a create to the game that it created.
@@ -44,25 +49,33 @@ CREATE TABLE IF NOT EXISTS simulations (
 );
 CREATE INDEX IF NOT EXISTS games_by_expiry ON games (expires_at);
 CREATE INDEX IF NOT EXISTS claims_by_expiry ON claims (expires_at);
+CREATE INDEX IF NOT EXISTS claims_by_game ON claims (game_id);
 CREATE INDEX IF NOT EXISTS simulations_by_expiry ON simulations (expires_at);
 CREATE TRIGGER IF NOT EXISTS log_goes_with_game AFTER DELETE ON games BEGIN
     DELETE FROM log WHERE game = old.row;
+END;
+CREATE TRIGGER IF NOT EXISTS claim_goes_with_game AFTER DELETE ON games BEGIN
+    DELETE FROM claims WHERE game_id = old.id;
 END;
 """
 _LIVE_GAME = "games WHERE id = ? AND expires_at > ?"
 
 
 class SqliteStore:
-    def __init__(self, path: Path) -> None:
-        self._file = SqliteFile(path, _SCHEMA)
+    def __init__(self, path: Path, *, read_only: bool = False) -> None:
+        open_file = partial(SqliteFile, path, _SCHEMA, read_only=read_only)
+        # Report an unusable file now, but keep nothing open: this process may be about to fork.
+        open_file().close()
+        self._jobs = JobQueue(open_file)
         self._listeners: dict[str, Listener] = {}
         self._purging: asyncio.Task[None] | None = None
 
     def start(self) -> None:
+        self._jobs.open()
         self._purging = asyncio.create_task(self._keep_purging())
 
     async def load(self, game_id: str) -> Stored | None:
-        return await self._file.read(partial(_load, game_id))
+        return await self._jobs.read(partial(_load, game_id))
 
     async def entries(self, game_id: str, start: int, stop: int) -> list[bytes]:
         return await read_in_pages(self, self._page, game_id, start, stop)
@@ -73,21 +86,35 @@ class SqliteStore:
     async def delete(self, game_id: str, revision: int) -> bool:
         return await self._change(game_id, partial(_delete, game_id, revision))
 
+    async def list_games(self, cursor: str | None, limit: int) -> Page:
+        after = 0 if cursor is None else decode_cursor(cursor, SERIAL_NUMBER)
+        return await self._jobs.read(partial(_list_games, after, limit))
+
+    async def whole_game(self, game_id: str) -> WholeGame | None:
+        return await self._jobs.read(partial(_whole_game, game_id))
+
+    async def create_keys(self) -> AsyncIterator[CreateKey]:
+        after = ""
+        while keys := await self._jobs.read(partial(_create_keys, after)):
+            for key in keys:
+                yield key
+            after = keys[-1].key
+
     async def game_of_create_key(self, key: str) -> str | None:
-        return await self._file.read(partial(_game_of_create_key, key))
+        return await self._jobs.read(partial(_game_of_create_key, key))
 
     async def save_create_key(
         self, key: str, game_id: str, replacing: str | None, expires_at: int
     ) -> bool:
-        return await self._file.write(
+        return await self._jobs.write(
             partial(_save_create_key, key, game_id, replacing, expires_at)
         )
 
     async def save_simulation(self, simulation_id: str, record: bytes, expires_at: int) -> None:
-        await self._file.write(partial(_save_simulation, simulation_id, record, expires_at))
+        await self._jobs.write(partial(_save_simulation, simulation_id, record, expires_at))
 
     async def load_simulation(self, simulation_id: str) -> bytes | None:
-        return await self._file.read(partial(_load_simulation, simulation_id))
+        return await self._jobs.read(partial(_load_simulation, simulation_id))
 
     def listen(self, game_id: str, listener: Listener) -> None:
         self._listeners[game_id] = listener
@@ -97,19 +124,24 @@ class SqliteStore:
 
     async def ping(self) -> None:
         await self.load("")
+        if self._jobs.writes_are_failing:
+            try:
+                await self._jobs.maintain(_write_in_place)
+            except ServiceError:
+                raise store_unavailable("The store cannot be written to.") from None
 
     async def close(self) -> None:
         if self._purging:
             self._purging.cancel()
             await asyncio.wait([self._purging])
-        await self._file.close()
+        await self._jobs.close()
 
     async def _page(self, game_id: str, start: int, stop: int) -> list[bytes]:
-        return await self._file.read(partial(_page, game_id, start, stop))
+        return await self._jobs.read(partial(_page, game_id, start, stop))
 
     async def _change(self, game_id: str, job: Job[bool]) -> bool:
         try:
-            return await self._file.write(job)
+            return await self._jobs.write(job)
         finally:
             # The write may still happen if this request is cancelled, so always notify. The
             # listener's read is queued after the write, and so will see it.
@@ -119,7 +151,7 @@ class SqliteStore:
     async def _keep_purging(self) -> None:
         while True:
             with suppress(ServiceError):  # The failure is logged, and the next purge retries.
-                while await self._file.purge(_purge_some):
+                while await self._jobs.maintain(_purge_some):
                     pass
             await asyncio.sleep(PURGE_SECONDS)
 
@@ -175,6 +207,36 @@ def _delete(game_id: str, revision: int, database: Connection) -> bool:
     return True
 
 
+def _list_games(after: int, limit: int, database: Connection) -> Page:
+    # Expired games count towards the limit, so that a backlog of them cannot make this slow.
+    query = "SELECT row, id, expires_at > ? FROM games WHERE row > ? ORDER BY row LIMIT ?"
+    rows = database.execute(query, (now_ms(), after, limit)).fetchall()
+    ids = [game_id for _, game_id, is_live in rows if is_live]
+    return Page(ids, encode_cursor(rows[-1][0]) if len(rows) == limit else None)
+
+
+def _whole_game(game_id: str, database: Connection) -> WholeGame | None:
+    # One statement sees one state of the file, whatever the server writes meanwhile.
+    query = f"""
+        SELECT -1 AS position, record, expires_at FROM {_LIVE_GAME} UNION ALL
+        SELECT position, entry, NULL FROM log WHERE game = (SELECT row FROM {_LIVE_GAME})
+        ORDER BY position
+    """
+    rows = database.execute(query, (game_id, now_ms()) * 2).fetchall()
+    if not rows:
+        return None
+    (_, record, expires_at), *log = rows
+    return WholeGame(record, [entry for _, entry, _ in log], expires_at)
+
+
+def _create_keys(after: str, database: Connection) -> list[CreateKey]:
+    query = f"""
+        SELECT key, game_id, expires_at FROM claims WHERE key > ? AND expires_at > ?
+        ORDER BY key LIMIT {_CREATE_KEYS_A_READ}
+    """
+    return [CreateKey(*row) for row in database.execute(query, (after, now_ms()))]
+
+
 def _game_of_create_key(key: str, database: Connection) -> str | None:
     query = "SELECT game_id FROM claims WHERE key = ? AND expires_at > ?"
     found = database.execute(query, (key, now_ms())).fetchone()
@@ -186,7 +248,9 @@ def _save_create_key(
 ) -> bool:
     if _game_of_create_key(key, database) not in (None, replacing):
         return False
-    database.execute("REPLACE INTO claims VALUES (?, ?, ?)", (key, game_id, expires_at))
+    # A key is deleted with its game, so none is saved for a game that is already gone.
+    statement = "REPLACE INTO claims SELECT ?, id, ? FROM games WHERE id = ?"
+    database.execute(statement, (key, expires_at, game_id))
     return True
 
 
@@ -203,11 +267,29 @@ def _load_simulation(simulation_id: str, database: Connection) -> bytes | None:
     return None if found is None else bytes(found[0])
 
 
+def _write_in_place(database: Connection) -> None:
+    """Writes to the disk, but needs no room and leaves nothing behind."""
+    database.execute("REPLACE INTO simulations VALUES ('', 0, x'')")
+    database.execute("DELETE FROM simulations WHERE id = ''")
+
+
 def _purge_some(database: Connection) -> bool:
-    """Deletes one batch of expired rows. Returns False if there were none."""
+    """Deletes a few expired rows. Returns False if there were none."""
+    now = (now_ms(),)
+
+    def expired(table: str) -> str:
+        return f"""
+            SELECT rowid FROM {table} WHERE expires_at <= ?
+            ORDER BY expires_at, rowid LIMIT {_PURGED_ROWS}
+        """
+
+    # A game would take its whole log with it, so a long log is deleted first, in parts.
+    entries = f"SELECT game, position FROM log WHERE game IN ({expired('games')})"
+    statement = f"DELETE FROM log WHERE (game, position) IN ({entries} LIMIT {_PURGED_ENTRIES})"
+    if database.execute(statement, now).rowcount == _PURGED_ENTRIES:
+        return True
     purged = 0
     for table in ("games", "claims", "simulations"):
-        expired = f"SELECT rowid FROM {table} WHERE expires_at <= ? LIMIT {_PURGE_BATCH}"
-        statement = f"DELETE FROM {table} WHERE rowid IN ({expired})"
-        purged += database.execute(statement, (now_ms(),)).rowcount
+        statement = f"DELETE FROM {table} WHERE rowid IN ({expired(table)})"
+        purged += database.execute(statement, now).rowcount
     return purged > 0

@@ -1,0 +1,1 @@
+"""The durable store that needs no server: one file, which one process writes."""
