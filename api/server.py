@@ -19,7 +19,7 @@ from uvicorn.config import LOGGING_CONFIG
 from api import create_app
 from api.connections import open_files
 from api.connections.protocol import HttpProtocol
-from api.metrics import SHARED_FOLDER_VARIABLE
+from api.metrics import SHARED_FOLDER_VARIABLE, manage_shared_files
 from api.settings import SettingsError, load_settings
 
 _GRACE_SECONDS = 1
@@ -61,6 +61,7 @@ def worker_app() -> FastAPI:
     """uvicorn calls this in each process that serves."""
     if parent := multiprocessing.parent_process():
         threading.Thread(target=_stop_after, args=(parent,), daemon=True).start()
+    manage_shared_files()
     return create_app()
 
 

@@ -3,6 +3,7 @@
 import os
 import re
 import resource
+import shutil
 import signal
 import socket
 import subprocess
@@ -234,6 +235,33 @@ def test_metrics_are_by_route_template_and_summed_over_workers(redis):
         os.kill(workers[0], signal.SIGKILL)
         wait_until(lambda: "died" in server.log)
         assert samples(api)["yahtzee_event_streams"] == 1
+
+
+def test_metrics_return_after_their_folder_is_deleted(redis, tmp_path, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    with Server("--workers", "2", store_url=redis.url) as server, Client(server.url) as api:
+        wait_until(lambda: server.log.count("startup complete") == 2)
+        [folder] = tmp_path.glob("yahtzee-metrics-*")
+        with api.new_game().watch() as events:
+            next(events)
+            shutil.rmtree(folder)
+            api.headers["Connection"] = "close"  # So that both workers get requests.
+            assert api.get("/metrics").status_code == 200
+            wait_until(lambda: "yahtzee_event_streams 1.0" in api.get("/metrics").text)
+        wait_until(lambda: "yahtzee_event_streams 0.0" in api.get("/metrics").text)
+        assert 'route="/metrics"' in api.get("/metrics").text
+        shutil.rmtree(folder)
+        os.kill(int(re.findall(r"Started server process \[(\d+)", server.log)[0]), signal.SIGKILL)
+        wait_until(lambda: server.log.count("startup complete") == 3)
+        assert "Traceback" not in server.log
+
+
+def test_an_empty_name_for_the_metrics_folder_means_none(monkeypatch):
+    monkeypatch.setenv("PROMETHEUS_MULTIPROC_DIR", "")
+    with Server() as server, Client(server.url) as api:
+        api.new_game()
+        assert 'route="/v1/games"' in api.get("/metrics").text
+        assert [file.name for file in server.folder.iterdir()] == ["log"]
 
 
 @pytest.mark.every_store
