@@ -5,7 +5,9 @@ import json
 import os
 import re
 import signal
+import sys
 from collections.abc import Callable
+from pathlib import Path
 
 from api.version import VERSION
 
@@ -27,6 +29,8 @@ def main() -> None:
         signal.signal(stop, lambda *_: os._exit(0))
     parser = _parser()
     options = parser.parse_args()
+    if options.command:
+        sys.exit(_transfer(parser, options))
 
     # These take a second to import, which a mistyped flag should not wait for.
     from api import server
@@ -46,6 +50,23 @@ def main() -> None:
             access_log=options.access_log,
         )
     except SettingsError as error:
+        parser.exit(2, f"{parser.prog}: {error}\n")
+
+
+def _transfer(parser: argparse.ArgumentParser, options: argparse.Namespace) -> int:
+    # Unlike a server, an export or import that is interrupted has failed.
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, signal.SIG_DFL)
+
+    from api.settings import SettingsError
+    from api.transfer.commands import run_export, run_import
+
+    try:
+        if options.command == "export":
+            return run_export()
+        with sys.stdin.buffer if options.file == "-" else Path(options.file).open("rb") as source:
+            return run_import(source)
+    except (SettingsError, OSError) as error:
         parser.exit(2, f"{parser.prog}: {error}\n")
 
 
@@ -76,6 +97,13 @@ def _parser() -> argparse.ArgumentParser:
     add("--access-log", action="store_true", help="log a line for each request")
     add("--openapi", action="store_true", help="print the OpenAPI document and exit")
     add("--version", action="version", version=f"%(prog)s {VERSION}")
+    commands = parser.add_subparsers(dest="command", title="commands, instead of serving")
+    export = "write every game of YAHTZEE_STORE_URL to standard output, one JSON line each"
+    commands.add_parser("export", help=export, description=export)
+    import_ = "add exported games to YAHTZEE_STORE_URL, overwriting none"
+    commands.add_parser("import", help=import_, description=import_).add_argument(
+        "file", metavar="FILE", help="what export wrote, or - for standard input"
+    )
     return parser
 
 

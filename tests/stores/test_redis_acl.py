@@ -7,6 +7,7 @@ import pytest
 from redis import Redis as RedisClient
 
 from api.service import watching
+from tests.stores.transferring import export
 from tests.support.client import new_key, ok
 from tests.support.cluster import Cluster
 from tests.support.processes import REDIS_PROGRAM, wait_until
@@ -23,10 +24,11 @@ def late_heartbeat(monkeypatch):
 
 
 def as_the_user(url):
-    return url.replace("//", "//yahtzee:PASSWORD@")
+    return url.replace("//", "//yahtzee:PASSWORD@") + "?client_name=dice"
 
 
-def use_everything(api, meanwhile=lambda game: None):
+def use_everything(serve, url, meanwhile=lambda game: None):
+    api = serve(store_url=url)
     ok(api.get("/readyz"))
     ok(api.get(api.post("/v1/simulations/four-of-a-kind").headers["location"]))
     assert api.delete(api.post("/v1/games", headers=new_key()).headers["location"]).is_success
@@ -36,6 +38,7 @@ def use_everything(api, meanwhile=lambda game: None):
         assert game.do("roll") == next(events)["game"]
         meanwhile(game)
         assert game.do("score", category=1) == next(events)["game"]
+    assert game.id in export(url)
 
 
 def granted(rule):
@@ -57,7 +60,7 @@ def were_denied(clients):
 def test_on_one_redis(serve, own_redis, admin):
     admin.execute_command(*RULE)
     admin.config_resetstat()
-    use_everything(serve(store_url=f"{as_the_user(own_redis.url)}/1"))
+    use_everything(serve, as_the_user(f"{own_redis.url}/1"))
     wait_until(lambda: granted(RULE) <= were_run([admin]))
     assert were_denied([admin]) == set()
 
@@ -76,7 +79,7 @@ def test_on_a_cluster(serve):
             game.read()
             move.finish()
 
-        use_everything(serve(store_url=as_the_user(cluster.url)), move_its_slot)
+        use_everything(serve, as_the_user(cluster.url), move_its_slot)
         admins = [RedisClient.from_url(node.url) for node in cluster.nodes]
         taken_away = {word[1:] for word in CLUSTER_RULE if word.startswith("-")}
         needed = (granted(RULE) | granted(CLUSTER_RULE)) - taken_away

@@ -1,0 +1,1 @@
+"""`yahtzee-server export` and `import`: copying games out of a store, and into one."""
