@@ -23,6 +23,8 @@ _CREATE_KEYS_A_READ = 100
 
 # A write is sent again if its reply is lost, so each script must be safe to run twice. A commit
 # stores a random `operation` id, by which its second run sees that the first one succeeded.
+# A new game clears its log, since an import may meet the log of a game that was evicted. That must
+# come after the HSET: a full Redis rejects only a script's first write, and never a DEL.
 _COMMIT = f"""
 local game, log = KEYS[1], KEYS[2]
 local publish, revision, operation, record, expires_at, logged = unpack(ARGV, 1, 6)
@@ -30,8 +32,8 @@ local current = redis.call('HMGET', game, 'revision', 'operation')
 if current[2] == operation then return 1 end
 if (current[1] or '0') ~= revision then return 0 end
 if redis.call('LLEN', log) < tonumber(logged) then return {_DAMAGED} end
-if revision == '0' then redis.call('DEL', log) end -- An import may meet an evicted game's log.
 redis.call('HSET', game, 'revision', revision + 1, 'operation', operation, 'record', record)
+if revision == '0' then redis.call('DEL', log) end
 for entry = 7, #ARGV do redis.call('RPUSH', log, ARGV[entry]) end
 redis.call('PEXPIREAT', game, expires_at)
 redis.call('PEXPIREAT', log, expires_at)
