@@ -45,7 +45,9 @@ class Settings(BaseSettings):
     api_key: Annotated[list[SecretStr], NoDecode] = []
     """comma-separated keys; POSTs outside a game then need one in X-API-Key"""
     allow_online_seeds: bool = False
-    """let online games that are not competitive take seed and throws"""
+    """let online games take seed and throws"""
+    admin_token: SecretStr | None = None
+    """a bearer token, of 32 characters or more, that may list, end and delete any game"""
 
     @property
     def store_is_shared(self) -> bool:
@@ -87,6 +89,14 @@ class Settings(BaseSettings):
         if not all(_API_KEY.fullmatch(key.get_secret_value()) for key in keys):
             raise ValueError("each key must be printable ASCII with no spaces")
         return keys
+
+    @field_validator("admin_token")
+    @classmethod
+    def _hard_to_guess(cls, token: SecretStr | None) -> SecretStr | None:
+        text = token.get_secret_value().strip() if token else ""
+        if text and not (len(text) >= 32 and _API_KEY.fullmatch(text)):
+            raise ValueError("must be 32 or more printable ASCII characters, with no spaces")
+        return SecretStr(text) if text else None
 
 
 def load_settings(**overrides: Any) -> Settings:

@@ -32,6 +32,14 @@ def read_tags(lines: list[str]) -> list[str]:
     return [value] if value == "*" else re.findall(_TAG, value)
 
 
+def _tags_or_none(lines: list[str]) -> list[str]:
+    """On a read, a malformed `If-None-Match` matches nothing, so the client gets the game."""
+    try:
+        return read_tags(lines)
+    except InputError:
+        return []
+
+
 class Conditions(NamedTuple):
     """`If-Match` and `If-None-Match`, as in RFC 9110. A game's entity tag is its version."""
 
@@ -128,7 +136,9 @@ IfMatch = Annotated[
     ),
 ]
 IfNoneMatch = Annotated[
-    EntityTags,
+    list[str] | None,
+    AfterValidator(_tags_or_none),
+    WithJsonSchema({"type": "string"}),
     Header(
         alias="If-None-Match",
         description="Respond with 304 if the game is still at this version: "

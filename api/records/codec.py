@@ -17,6 +17,10 @@ from domain.tools.four_of_a_kind import Simulation
 log = logging.getLogger("yahtzee.store")
 
 
+class UnreadableRecordError(ServiceError):
+    """The store works, but this record is damaged or is from a later release."""
+
+
 class GameRecord(NamedTuple):
     """A game with all that the server keeps beside it. Times are milliseconds since the epoch."""
 
@@ -30,6 +34,8 @@ class GameRecord(NamedTuple):
     """Set if the request that created the game had an idempotency key."""
     idempotency_records: Mapping[str, str]
     """Those of the latest changes, by the digest of their key, oldest first."""
+    log_format: int = 2
+    """The oldest format whose servers understand every move in the game's log."""
     id: str = ""
     revision: int = 0
     """How many times the game has been saved. The store keeps this and the id beside the bytes."""
@@ -41,7 +47,7 @@ _RECORD = TypeAdapter(GameRecord, config=BY_STORED_NAMES)
 def encode_game(record: GameRecord) -> bytes:
     fields = stored_fields(record, game=stored_game(record.game))
     del fields["id"], fields["revision"]
-    return to_json({"format": format_of(record.game), **fields})
+    return to_json({"format": max(format_of(record.game), record.log_format), **fields})
 
 
 def decode_game(data: bytes, game_id: str = "", revision: int = 0) -> GameRecord:
@@ -72,6 +78,6 @@ def _reporting_damage() -> Iterator[None]:
     else:
         return
     log.error("A stored record %s.", cause)
-    raise ServiceError(
+    raise UnreadableRecordError(
         "store_unavailable", f"The stored record {cause}. It is left untouched.", retry_after=60
     )

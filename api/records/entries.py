@@ -16,7 +16,15 @@ _MOVE: TypeAdapter[Move] = TypeAdapter(Move)
 _CHECKPOINT = TypeAdapter(Checkpoint, config=BY_STORED_NAMES)
 _CHECKPOINT_MARK = b"\t"  # JSON written without indentation holds no raw tab.
 # Leaving these defaults out, and writing the time in milliseconds, makes a game a fifth smaller.
-_LEFT_OUT = {"auto": False, "column": None, "saved_rolls": None}
+_LEFT_OUT = {
+    "auto": False,
+    **dict.fromkeys(["column", "saved_rolls", "instead_of", "instead_of_column"]),
+}
+
+
+def needs_format_3(move: Move) -> bool:
+    """Whatever else is new shows in the game's state too. Moved points show only in the log."""
+    return move.action == "write" and move.instead_of is not None
 
 
 def encode_entries(history: History) -> list[bytes]:

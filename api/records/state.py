@@ -3,6 +3,7 @@
 A test pins the format. To rename a field of the domain, add its old name to `_STORED_NAMES`.
 """
 
+from functools import cache
 from typing import Any, NamedTuple
 
 from pydantic import ConfigDict
@@ -22,6 +23,8 @@ _STORED_NAMES = {
     "create_idempotency_record": "creation_receipt",
     "idempotency_records": "receipts",
 }
+# These are left out while they have their defaults, so that the record can stay in format 2.
+_NEW_IN_FORMAT_3 = ("saved_rolls", "on_timeout", "left_after_end", "log_format")
 
 BY_STORED_NAMES = ConfigDict(alias_generator=lambda name: _STORED_NAMES.get(name, name))
 """The config of a `TypeAdapter` that reads what `stored_fields` wrote."""
@@ -37,15 +40,23 @@ _CELLS = {key: cell for cell, key in _CELL_KEYS.items()}
 def stored_fields(value: NamedTuple, **converted: object) -> Json:
     """A named tuple as an object. `converted` replaces the fields that are not plain JSON."""
     fields = value._asdict() | converted
-    for name in _STORED_NAMES:
-        if name in fields:
+    for name in _special_fields(type(value)):
+        if name in _STORED_NAMES:
             fields[_STORED_NAMES[name]] = fields.pop(name)
+        elif fields[name] == value._field_defaults[name]:
+            del fields[name]
     return fields
+
+
+@cache
+def _special_fields(shape: Any) -> list[str]:
+    return [name for name in shape._fields if name in (*_STORED_NAMES, *_NEW_IN_FORMAT_3)]
 
 
 def format_of(game: Game) -> int:
     """The oldest format that holds the game, so that a server of the last release can share it."""
-    return 2 if fit_format_2(game.rules) else 3
+    is_new = game.setup.on_timeout != "wait" or any(each.left_after_end for each in game.players)
+    return 3 if is_new or not fit_format_2(game.rules) else 2
 
 
 def stored_game(game: Game) -> Json:
@@ -61,10 +72,7 @@ def stored_game(game: Game) -> Json:
 
 def stored_card(card: Scorecard) -> Json:
     filled = {_CELL_KEYS[cell]: points for cell, points in card.filled.items()}
-    stored = stored_fields(card, filled=filled)
-    if not card.saved_rolls:
-        del stored["saved_rolls"]  # Format 2 has no such field.
-    return stored
+    return stored_fields(card, filled=filled)
 
 
 def restore_game(stored: Json) -> None:

@@ -19,6 +19,8 @@ from api.http.parameters import (
 )
 from api.records.codec import GameRecord
 from api.routes.responses import add_version
+from api.http.middleware import API_KEY_HEADER
+from api.service.access import is_admin_token
 from api.service.games import ChangeRequest
 from api.service.idempotency import IdempotencyKey
 from api.service.services import Services
@@ -28,7 +30,8 @@ from domain.game.state import Game
 TAKES_TOKEN = Security(
     HTTPBearer(
         scheme_name="token",
-        description="The `token` from creating or joining an online game. Other games need none.",
+        description="The `token` from creating or joining an online game. Other games need none. "
+        "Or the server's admin token.",
         auto_error=False,
     )
 )
@@ -64,6 +67,25 @@ AppServices = Annotated[Services, Depends(get_services)]
 Key = Annotated[IdempotencyKey | None, Depends(get_key)]
 
 
+async def get_is_admin(request: Request, token: Token) -> bool:
+    if token is None:
+        return False
+    return is_admin_token(token, (await get_services(request)).settings.admin_token)
+
+
+async def get_create_key(
+    services: AppServices, request: Request, key: Key
+) -> IdempotencyKey | None:
+    """Each API key has its own idempotency keys, so that two backends never share a game."""
+    if key is None or not services.settings.api_key:
+        return key
+    return key._replace(api_key=request.headers[API_KEY_HEADER].strip())
+
+
+IsAdmin = Annotated[bool, Depends(get_is_admin)]
+CreateKey = Annotated[IdempotencyKey | None, Depends(get_create_key)]
+
+
 async def get_change(
     request: Request,
     id: GameId,
@@ -72,7 +94,8 @@ async def get_change(
     if_none_match: UnlistedIfNoneMatch = None,
 ) -> ChangeRequest:
     check_version = Conditions(if_match, if_none_match).check_change
-    return ChangeRequest(id, client_address(request), await get_token(request), key, check_version)
+    client, token = client_address(request), await get_token(request)
+    return ChangeRequest(id, client, token, key, check_version, await get_is_admin(request, token))
 
 
 async def get_deletion(

@@ -20,8 +20,8 @@ from api.routes.dependencies import (
 
 router = Router("/v1/games", "Online")
 
-# The second header keeps nginx from holding events back.
-_HEADERS = {"Cache-Control": "no-cache", "X-Accel-Buffering": "no"}
+# A proxy that compresses or buffers a stream holds its events back. These ask it not to.
+_HEADERS = {"Cache-Control": "no-cache, no-transform", "X-Accel-Buffering": "no"}
 _RECONNECT_AFTER_A_SECOND = b"retry: 1000\n"
 
 

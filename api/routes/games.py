@@ -23,7 +23,8 @@ from api.routes.dependencies import (
     AppServices,
     Change,
     Deletion,
-    Key,
+    CreateKey,
+    IsAdmin,
     Reader,
     Token,
     client_address,
@@ -54,7 +55,7 @@ router = Router("/v1/games", "Games")
 )
 async def create_game(
     services: AppServices,
-    key: Key,
+    key: CreateKey,
     request: Request,
     response: Response,
     body: CreateGameRequest,
@@ -79,14 +80,14 @@ async def create_game(
 async def get_games(services: AppServices, response: Response, ids: GameIds) -> views.GameList:
     """Read several games.
 
-    For a home screen. There is no list of all games: an app keeps the ids of its users' games.
+    For a home screen. An app keeps the ids of its users' games: only an admin can list them all.
     """
-    # One at a time, so that a long list does not take all of the store's connections.
-    found = {game_id: await services.repository.find(game_id) for game_id in dict.fromkeys(ids)}
+    found = await services.repository.find_readable(ids)
     response.headers["cache-control"] = "no-store"
     return views.GameList(
         games=[game_view(record) for record in found.values() if record],
         missing=[game_id for game_id, record in found.items() if not record],
+        unreadable=[game_id for game_id in dict.fromkeys(ids) if game_id not in found],
     )
 
 
@@ -96,14 +97,14 @@ async def get_games(services: AppServices, response: Response, ids: GameIds) -> 
     response_description="What the caller may do.",
     responses=problems(*LOADING, "token_required"),
 )
-async def get_me(services: AppServices, response: Response, id: GameId, token: Token) -> views.Me:
+async def get_me(services: AppServices, response: Response, id: GameId, token: Token, is_admin: IsAdmin) -> views.Me:
     """See what you may do.
 
     Ask again after each move, and when `turn.deadline` passes. Only an online game needs a token.
     """
     response.headers["cache-control"] = "no-store"
     record = await services.repository.load(id)
-    return me_view(record, authenticate(record, token))
+    return me_view(record, authenticate(record, token, is_admin=is_admin))
 
 
 @router.get("/{id}", response_description="The game.", responses=game_read())

@@ -64,5 +64,7 @@ async def remove_player(
     A player may always leave. The host may remove anyone while the game is waiting, and any player
     may remove the one on turn once `turn.deadline` has passed. With no human left, the game is
     abandoned. A competitive game ends when one player is left.
+
+    After the end, a player leaves to decline the rematch. Ranks and winners stand.
     """
     return game_response(response, await services.games.remove_player(change, seat))

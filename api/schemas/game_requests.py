@@ -5,8 +5,9 @@ from typing import Annotated, Self
 from pydantic import model_validator
 
 from api.schemas.requests import Body, UnderRulesWithJoker
+from domain.errors import InputError
 from domain.game.setups import MAX_TURN_SECONDS, NewPlayer
-from domain.game.state import MAX_PLAYERS, DiceSource
+from domain.game.state import MAX_PLAYERS, DiceSource, OnTimeout
 from domain.game.validate import check_reroll_form
 from domain.parsing.cards import read_column, read_points, read_saved_rolls
 from domain.parsing.categories import read_box_name
@@ -18,7 +19,7 @@ from domain.parsing.dice import (
     read_throws,
 )
 from domain.parsing.players import read_metadata, read_players
-from domain.parsing.scalars import read_name, read_seed, read_yes_or_no, whole_number
+from domain.parsing.scalars import choice, read_name, read_seed, read_yes_or_no, whole_number
 from domain.rules.dice import Dice, Faces, Thrown
 
 YesOrNo = Annotated[
@@ -35,7 +36,7 @@ class CreateGameRequest(UnderRulesWithJoker):
     dice_source: Annotated[DiceSource, read_dice_source] | None = None
     """Default `server`. With `manual`, players enter their own dice and may undo."""
     seed: Annotated[str, read_seed] | None = None
-    """For server dice. Online, only if the server allows it and the game is not competitive."""
+    """For server dice. Online, only if the server allows it."""
     throws: Annotated[list[Dice], read_throws] | None = None
     """Used in order by each roll and reroll, before the seed throws. Allowed where `seed` is."""
     players: Annotated[list[NewPlayer], read_players] | None = None
@@ -46,6 +47,8 @@ class CreateGameRequest(UnderRulesWithJoker):
     """The game waits for players to join, and changes need a token. Default false."""
     turn_seconds: Annotated[int, whole_number(1, MAX_TURN_SECONDS)] | None = None
     """Online only: after this long on turn, a player is overdue. Default 120."""
+    on_timeout: Annotated[OnTimeout, choice(OnTimeout).documented(name="OnTimeoutInput")] | None = None
+    """Online only: `autoplay` an overdue turn, `remove` its player, or by default `wait`."""
     seats: Annotated[int, whole_number(2, MAX_PLAYERS)] | None = None
     """Online only: the lobby holds this many, and play starts when it is full."""
     competitive: YesOrNo | None = None
@@ -165,8 +168,21 @@ class WriteScoreRequest(Body):
     """Counts from 1. On a card of several columns, needed unless just one can take the box."""
     saved_rolls: Annotated[int, read_saved_rolls] | None = None
     """For an open box: how many rolls are now saved. Default: the turn used its own rolls only."""
+    instead_of: Annotated[str, read_box_name] | None = None
+    """A filled box to open again, because its points belong in this one. The turn stays."""
+    instead_of_column: Annotated[int, read_column] | None = None
+    """The column of that filled box. Default: the column that is written in."""
 
-    examples = {"In a manual game": {"points": 20}}
+    examples = {
+        "In a manual game": {"points": 20},
+        "Points that were written in the wrong box": {"points": 20, "instead_of": "chance"},
+    }
+
+    @model_validator(mode="after")
+    def _column_has_its_box(self) -> Self:
+        if self.instead_of_column and not self.instead_of:
+            raise InputError("Give instead_of with its column.", "instead_of", code="required")
+        return self
 
 
 class RematchRequest(Body):

@@ -29,6 +29,7 @@ def game_view(record: GameRecord) -> views.Game:
         online=setup.online,
         hints=setup.hints,
         turn_seconds=setup.turn_seconds,
+        on_timeout=setup.on_timeout if setup.online else None,
         seats=setup.seats,
         competitive=setup.competitive,
         metadata=setup.metadata,
@@ -68,7 +69,7 @@ def me_view(record: GameRecord, caller: Caller) -> views.Me:
     seats = None if caller.principal is None else game.seats_of(caller.principal)
     return views.Me(
         version=game.version,
-        your_seats=seats,
+        your_seats=[] if caller.is_admin else seats,
         invite=access.invite_for(record.secret) if record.secret and seats else None,
         actions=permitted.actions,
         may_remove=permitted.seats["leave"],

@@ -10,7 +10,7 @@ from typing_extensions import TypeAliasType
 from domain.frozen import Frozen
 from domain.game.legality import GameAction
 from domain.game.moves import Move
-from domain.game.state import Bot, DiceSource, EndReason, GameStatus, Metadata
+from domain.game.state import Bot, DiceSource, EndReason, GameStatus, Metadata, OnTimeout
 from domain.rules.categories import CATEGORIES, Category
 from domain.rules.dice import Dice, Thrown
 from domain.rules.ruleset import Joker, RulesetName
@@ -95,7 +95,7 @@ class Player(Frozen):
     """What the player's next turn adds, or has added if it is in play. Null in most rules."""
     roll_types: RollTypeCounts
     rank: int | None
-    """Once the game is over. Equal totals share a rank; a player who left has none."""
+    """Once the game is over. Equal totals share a rank; a player who left before it has none."""
     metadata: Metadata
 
 
@@ -115,6 +115,8 @@ class Game(Frozen):
     online: bool
     hints: bool
     turn_seconds: int | None
+    on_timeout: OnTimeout | None
+    """Online: what the server does when a turn's deadline passes."""
     seats: int | None
     """Online: the size of the lobby, if the creator set one."""
     competitive: bool
@@ -164,6 +166,17 @@ class GameList(Frozen):
     """In the order asked."""
     missing: list[str]
     """The ids that name no game. It may have expired or been deleted."""
+    unreadable: list[str]
+    """The ids of games that this server cannot read: damaged, or stored by a later release."""
+
+
+class GamePage(Frozen):
+    """Some of the store's games, in no set order."""
+
+    games: list[Game]
+    """It may be short, or empty, and still not be the last page."""
+    next_cursor: str | None
+    """Send it as `cursor` for the next page. Null on the last."""
 
 
 class Me(Frozen):

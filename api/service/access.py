@@ -8,6 +8,8 @@ import hmac
 import re
 import secrets
 
+from pydantic import SecretStr
+
 from api.clock import now_ms
 from api.errors import ServiceError
 from api.records.codec import GameRecord
@@ -28,10 +30,12 @@ def invite_for(secret: str) -> str:
     return _sign(secret, "invite")
 
 
-def authenticate(record: GameRecord, token: str | None) -> Caller:
+def authenticate(record: GameRecord, token: str | None, *, is_admin: bool = False) -> Caller:
     """An online game needs one of its tokens. Any other game is open to whoever knows its id."""
     if record.secret is None:
         return Caller()
+    if is_admin:
+        return Caller(is_admin=True)
     if token is None:
         raise ServiceError(
             "token_required",
@@ -42,6 +46,10 @@ def authenticate(record: GameRecord, token: str | None) -> Caller:
         raise ServiceError("token_required", "This token does not belong to this game.")
     turn_is_overdue = record.deadline is not None and now_ms() >= record.deadline
     return Caller(int(match[1]), turn_is_overdue)
+
+
+def is_admin_token(token: str | None, admin_token: SecretStr | None) -> bool:
+    return bool(token and admin_token and _same(token, admin_token.get_secret_value()))
 
 
 def require_invite(secret: str, invite: str) -> None:

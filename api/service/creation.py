@@ -55,6 +55,8 @@ class Creator:
         async with self._lock_for(digests.key):
             while True:
                 earlier_id = await self._store.game_of_create_key(digests.key)
+                if digests.shared_key and not earlier_id:
+                    earlier_id = await self._store.game_of_create_key(digests.shared_key)
                 earlier = await self._repository.find(earlier_id) if earlier_id else None
                 if earlier and earlier.create_idempotency_record:
                     first = idempotency.unpack(earlier.create_idempotency_record, digests)

@@ -33,6 +33,7 @@ class ChangeRequest(NamedTuple):
     key: IdempotencyKey | None
     check_version: Callable[[int], None]
     """Raises if the game's version fails `If-Match` or `If-None-Match`."""
+    is_admin: bool = False
 
 
 class Games:
@@ -83,7 +84,9 @@ class Games:
         """
         record = await self._repository.load(request.game_id)
         validate.check_dice_fields(record.game.rules, **fields)
-        caller = access.authenticate(record, request.token) if needs_token else Caller()
+        caller = Caller()
+        if needs_token:
+            caller = access.authenticate(record, request.token, is_admin=request.is_admin)
         if digests and (packed := record.idempotency_records.get(digests.key)):
             return record, caller, idempotency.unpack(packed, digests)
         request.check_version(record.game.version)
@@ -133,9 +136,8 @@ class Games:
         async def add_moves(history: History, caller: Caller) -> None:
             game = history.game
             authorise(game, caller, "leave", seat)
-            assert caller.principal is not None
-            is_own = seat in game.seats_of(caller.principal)
-            history.add(validate.leave(game, seat, None if is_own else seat_of(game, caller)))
+            by_another = caller.principal is not None and seat not in game.seats_of(caller.principal)
+            history.add(validate.leave(game, seat, seat_of(game, caller) if by_another else None))
 
         return await self._change(request, {}, add_moves)
 
@@ -157,16 +159,21 @@ class Games:
         return await self._change(request, {"name": name}, add_moves)
 
     async def write(
-        self, request: ChangeRequest, seat: int, category: Category, **fields: int
+        self, request: ChangeRequest, seat: int, category: Category, **fields: Any
     ) -> GameRecord:
+        numbers = dict(fields)
+        cell = Cell(category, numbers.pop("column", None))
+        instead_of = None
+        if "instead_of" in numbers:
+            instead_of = Cell(numbers.pop("instead_of"), numbers.pop("instead_of_column", None))
+
         async def add_moves(history: History, caller: Caller) -> None:
-            game, written = history.game, dict(fields)
-            cell = Cell(category, written.pop("column", None))
-            authorise(game, caller, validate.kind_of_write(game, seat, cell), seat)
-            move = validate.write(game, seat, cell, **written)
+            game = history.game
+            authorise(game, caller, validate.kind_of_write(game, seat, cell, instead_of), seat)
+            move = validate.write(game, seat, cell, instead_of=instead_of, **numbers)
             # A repeated PUT makes no move. Otherwise the next undo would seem to do nothing.
-            bonus = game.players[seat].card.yahtzee_bonus
-            if (move.points, move.yahtzee_bonus) != (move.previous, bonus):
+            card = game.players[seat].card
+            if move.applied_to(card) != card:
                 history.add(move)
 
         return await self._change(request, fields, add_moves)
@@ -179,10 +186,10 @@ class Games:
             if await self._repository.delete(record):
                 return
 
-    async def category_named(self, game_id: str, name: str) -> Category:
+    async def category_named(self, game_id: str, name: str, field: str = "category") -> Category:
         """Loads the game only for a box's number or label, which differ from card to card."""
         if category := common_category(name):
             return category
         rules = (await self._repository.load(game_id)).game.rules
-        with pointing_to("category"):
+        with pointing_to(field):
             return category_named(rules, name)

@@ -25,14 +25,17 @@ class Digests(NamedTuple):
 
     key: str
     request: str
+    shared_key: str | None = None
+    """Set if `key` depends on an API key: the digest without it, which older releases stored."""
 
 
 class IdempotencyKey(NamedTuple):
-    """A key as it was sent, with the token and the path that it came with."""
+    """A key as it was sent, with the credentials and the path that it came with."""
 
     text: str
     token: str | None
     path: str
+    api_key: str | None = None
 
     def digests(self, fields: Mapping[str, object]) -> Digests:
         """`fields` is the parsed body, so a retry may send `"12345"` for `[1, 2, 3, 4, 5]`.
@@ -43,7 +46,11 @@ class IdempotencyKey(NamedTuple):
         request = to_json(
             [self.path, [(name, _canonical(fields[name])) for name in sorted(fields)]]
         )
-        return Digests(_digest(key, 15), _digest(request, 9))
+        digests = Digests(_digest(key, 15), _digest(request, 9))
+        if self.api_key is None:
+            return digests
+        own_key = _digest(b"%b\n%b" % (key, self.api_key.encode()), 15)
+        return Digests(own_key, digests.request, shared_key=digests.key)
 
 
 class IdempotencyRecord(NamedTuple):

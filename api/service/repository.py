@@ -1,11 +1,14 @@
 """Loading and saving games, and setting when they expire."""
 
+from collections.abc import Iterable
+from contextlib import suppress
+
 from cachetools import LRUCache
 
 from api.clock import now_ms
 from api.errors import ServiceError
-from api.records.codec import GameRecord, decode_game, encode_game
-from api.records.entries import encode_entries
+from api.records.codec import GameRecord, UnreadableRecordError, decode_game, encode_game
+from api.records.entries import encode_entries, needs_format_3
 from api.service.ids import could_be_id
 from api.stores.base import Commit, Store, Stored
 from domain.game.history import History
@@ -41,6 +44,15 @@ class Repository:
             return cached[1]
         return decode_game(stored.record, game_id, stored.revision)
 
+    async def find_readable(self, game_ids: Iterable[str]) -> dict[str, GameRecord | None]:
+        """Leaves out the ids whose records cannot be read, so that they spoil no others."""
+        found = {}
+        # One at a time, so that a long list does not take all of the store's connections.
+        for game_id in dict.fromkeys(game_ids):
+            with suppress(UnreadableRecordError):
+                found[game_id] = await self.find(game_id)
+        return found
+
     def with_game(self, record: GameRecord, game: Game) -> GameRecord:
         """The record for a game's new state, with its expiry and its turn's deadline renewed."""
         now, turn_seconds = now_ms(), game.setup.turn_seconds
@@ -56,6 +68,8 @@ class Repository:
 
     async def save(self, record: GameRecord, history: History) -> GameRecord | None:
         """Writes the record and its new moves atomically. None if another request saved first."""
+        if any(map(needs_format_3, history.moves)):
+            record = record._replace(log_format=3)
         data, entries = encode_game(record), encode_entries(history)
         saved = record._replace(revision=record.revision + 1)
         self._cache[record.id] = (Stored(saved.revision, data), saved)

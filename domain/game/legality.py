@@ -27,7 +27,7 @@ _STATUSES: dict[Change, tuple[GameStatus, ...]] = {
         for listed in _LISTED.values()
         for action in listed
     },
-    "leave": ("waiting", "playing"),
+    "leave": tuple(_LISTED),
     "autoplay": ("playing",),
     "fill": ("playing",),
     "correct": ("playing", "finished"),
@@ -54,7 +54,13 @@ def actions(game: Game) -> list[GameAction]:
         for action in _LISTED[game.status]
         if not (_unavailable(game.setup, action) or _state_violation(game, action))
         and (action != "score" or _has_box_to_score(game))
+        and not cuts_competition_short(game, action)
     ]
+
+
+def cuts_competition_short(game: Game, change: Change) -> bool:
+    """Only an admin may do that."""
+    return game.setup.competitive and game.turn is not None and change in ("finish", "delete")
 
 
 def require_open(game: Game, change: Change) -> None:
@@ -121,8 +127,8 @@ def _unavailable(setup: Setup, change: Change) -> str | None:
 
 
 def _state_violation(game: Game, change: Change) -> Violation | None:
-    if change in ("finish", "delete") and game.setup.competitive and game.turn:
-        return "not_allowed", "A competitive game is played to its end. A player may still leave."
+    if change == "leave" and game.next_game_id:
+        return "game_finished", "The rematch has been made. Leave that game instead."
     if change in ("finish", "leave", "delete") or (change == "rematch" and game.next_game_id):
         return None
     if game.version >= MAX_MOVES:

@@ -9,6 +9,8 @@ from domain.frozen import Frozen
 from domain.game.state import Metadata
 from domain.rules.categories import Category
 from domain.rules.dice import Dice, Thrown
+from domain.rules.ruleset import Cell
+from domain.rules.scorecard import Scorecard
 
 
 class _Logged(Frozen):
@@ -94,7 +96,7 @@ class RenameMove(_Logged):
 
 
 class WriteMove(_Logged):
-    """Points are written on the card of `seat`. Filling an open box ends the turn."""
+    """Points are written on the card of `seat`. Unless it is a correction, the turn ends."""
 
     action: Literal["write"] = "write"
     category: Category
@@ -107,6 +109,19 @@ class WriteMove(_Logged):
     """The card's whole bonus for extra Yahtzees, after this move."""
     saved_rolls: int | None = None
     """The player's saved rolls after this move. Null unless the rules save them."""
+    instead_of: Category | None = None
+    """The box that this move opened again, because its points belonged here."""
+    instead_of_column: int | None = None
+
+    @property
+    def ends_turn(self) -> bool:
+        return self.previous is None and self.instead_of is None
+
+    def applied_to(self, card: Scorecard) -> Scorecard:
+        reopened = self.instead_of and Cell(self.instead_of, self.instead_of_column)
+        filled = {cell: points for cell, points in card.filled.items() if cell != reopened}
+        filled[Cell(self.category, self.column)] = self.points
+        return Scorecard(filled, self.yahtzee_bonus, self.saved_rolls or 0)
 
 
 class StartMove(_Logged):
@@ -116,11 +131,11 @@ class StartMove(_Logged):
 
 
 class LeaveMove(_Logged):
-    """The player in `seat` leaves or is removed."""
+    """The player in `seat` leaves or is removed. After the end, that declines the rematch."""
 
     action: Literal["leave"] = "leave"
     removed_by: int | None = None
-    """The seat that removed them. Null if they left by themselves, or it was not recorded."""
+    """The seat that removed them. Null if they left, or a timeout or an admin removed them."""
 
 
 class RematchMove(_Logged):

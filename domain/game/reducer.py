@@ -47,12 +47,14 @@ def apply(game: Game, move: Move) -> Game:
             return seated(game, version, seat, game.players[seat]._replace(name=move.name))
         case "write":
             player = game.players[seat]
-            cell, saved_rolls = Cell(move.category, move.column), move.saved_rolls or 0
-            card = player.card.written(cell, move.points, move.yahtzee_bonus, saved_rolls)
-            game = seated(game, version, seat, player._replace(card=card))
-            return turn_from(game, seat + 1) if move.previous is None else game
+            game = seated(game, version, seat, player._replace(card=move.applied_to(player.card)))
+            return turn_from(game, seat + 1) if move.ends_turn else game
         case "start":
             return _first_turn(game._replace(version=version))
+        case "leave" if game.end_reason:
+            # An undo would restart the game without them, and take away their rank.
+            player = game.players[seat]._replace(has_left=True, left_after_end=True)
+            return seated(game, version, seat, player)._replace(undoable=None)
         case "leave":
             player = game.players[seat]._replace(has_left=True)
             game = seated(game, version, seat, player)

@@ -8,16 +8,21 @@ from domain.game.legality import (
     GameAction,
     SeatChange,
     actions,
+    cuts_competition_short,
     require_no_violation,
     require_open,
 )
 from domain.game.state import Game
+
+_ADMIN_CHANGES = ("finish", "delete", "leave", "rename", "autoplay", "join")
 
 
 class Caller(NamedTuple):
     principal: int | None = None
     """None in a game that is not online, where anyone may do anything."""
     turn_overdue: bool = False
+    is_admin: bool = False
+    """An operator, who has no seat and so no principal."""
 
 
 class Permissions(NamedTuple):
@@ -33,6 +38,11 @@ def authorise(game: Game, caller: Caller, change: Change, seat: int | None = Non
         require_seat(game, seat)
     if caller.principal is not None and change != "join":  # It is the invite that lets one join.
         _require_right(game, caller, change, seat)
+    if caller.is_admin and change not in _ADMIN_CHANGES:
+        raise RuleError("not_allowed", "The admin token has no seat, so it cannot play.")
+    if cuts_competition_short(game, change) and not caller.is_admin:
+        detail = "A competitive game is played to its end. A player may still leave."
+        raise RuleError("not_allowed", detail)
     if seat is not None and change != "correct" and game.players[seat].has_left:
         raise RuleError("not_found", f"The player in seat {seat} has already left.")
     if change in ("autoplay", "fill") and seat != game.current_turn.seat:
@@ -85,6 +95,8 @@ def _require_right(game: Game, caller: Caller, change: Change, seat: int | None)
             pass
         case "rename":
             raise RuleError("not_allowed", "Only that player may change their name.")
+        case "leave" if game.end_reason:
+            raise RuleError("not_allowed", "Only that player may decline the rematch.")
         case "leave" | "autoplay" if game.turn:
             if not (game.turn.seat == seat and caller.turn_overdue):
                 raise RuleError("not_allowed", "That player's turn is not overdue.")

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from domain.errors import InputError
-from domain.game.state import Bot, DiceSource, Game, Metadata, Player, Setup
+from domain.game.state import Bot, DiceSource, Game, Metadata, OnTimeout, Player, Setup
 from domain.rules.dice import Dice, check_dice_count
 from domain.rules.named_rulesets import OFFICIAL
 from domain.rules.ruleset import Ruleset
@@ -39,6 +39,7 @@ def new_setup(
     hints: bool | None = None,
     online: bool = False,
     turn_seconds: int | None = None,
+    on_timeout: OnTimeout | None = None,
     seats: int | None = None,
     competitive: bool = False,
     metadata: Metadata | None = None,
@@ -50,12 +51,13 @@ def new_setup(
     for field, given in (("seed", seed), ("throws", throws)):
         if given and dice_source == "manual":
             raise _conflict(f"Only server dice take {field}; these are entered by hand.", field)
-        if given and online and (competitive or not allow_online_seeds):
+        if given and online and not allow_online_seeds:
             raise _conflict(
                 f"This online game takes no {field}: the host would foresee the dice.", field
             )
     for field, asked in (
         ("turn_seconds", turn_seconds),
+        ("on_timeout", on_timeout),
         ("seats", seats),
         ("competitive", competitive),
     ):
@@ -63,6 +65,8 @@ def new_setup(
             raise _conflict(f"Only an online game takes {field}.", field)
     if competitive and dice_source == "manual":
         raise _conflict("A competitive game needs the server's dice.", "dice_source")
+    if on_timeout == "autoplay" and dice_source == "manual":
+        raise _conflict("Autoplay needs the server's dice.", "on_timeout")
     if seats and seats < len(players):
         raise _conflict(f"There are {len(players)} players, but only {seats} seats.", "seats")
     _check_bots(players, rules, dice_source)
@@ -75,6 +79,7 @@ def new_setup(
         throws=tuple(throws),
         hints=not competitive if hints is None else hints,
         turn_seconds=(turn_seconds or DEFAULT_TURN_SECONDS) if online else None,
+        on_timeout=on_timeout or "wait",
         has_lobby=online,
         seats=seats,
         competitive=competitive,
@@ -89,7 +94,12 @@ def rematch_setup(
     """The same settings and players, with blank cards and fresh dice."""
     if lobby and not game.setup.online:
         raise _conflict("Only an online game has a lobby.", "lobby")
-    players = [player._replace(card=Scorecard(), roll_types={}) for player in game.players]
+    players = [
+        player._replace(card=Scorecard(), roll_types={}, left_after_end=False)
+        for player in game.players
+    ]
+    # A competitive game of one would be a certain win, so it waits for an opponent.
+    needs_opponent = game.setup.competitive and sum(not each.has_left for each in players) == 1
     if rotate:
         after_first = 1 + next(seat for seat, player in enumerate(players) if not player.has_left)
         players = players[after_first:] + players[:after_first]
@@ -97,7 +107,7 @@ def rematch_setup(
         seed=game.setup.seed and server_seed,
         seeded=False,
         throws=(),
-        has_lobby=lobby,
+        has_lobby=lobby or needs_opponent,
         principal_base=game.setup.principal_base + game.version,
         players=tuple(players),
     )

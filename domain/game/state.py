@@ -21,6 +21,7 @@ CREATOR = 0
 GameStatus = TypeAliasType("GameStatus", Literal["waiting", "playing", "finished"])
 EndReason = TypeAliasType("EndReason", Literal["completed", "ended_early", "abandoned", "forfeit"])
 DiceSource = TypeAliasType("DiceSource", Literal["server", "manual"])
+OnTimeout = TypeAliasType("OnTimeout", Literal["wait", "autoplay", "remove"])
 Bot = TypeAliasType("Bot", Literal["perfect", "casual", "champion"])
 Metadata = TypeAliasType(
     "Metadata",
@@ -37,6 +38,8 @@ class Player(NamedTuple):
     has_left: bool = False
     card: Scorecard = Scorecard()
     roll_types: Mapping[Category, int] = {}
+    left_after_end: bool = False
+    """They declined the rematch, and keep their rank."""
 
     @property
     def is_remaining_human(self) -> bool:
@@ -65,6 +68,7 @@ class Setup(NamedTuple):
     principal_base: int = 0
     """A joiner's principal is this plus the join's move number, so it is unique over rematches."""
     created_at: AwareDatetime | None = None
+    on_timeout: OnTimeout = "wait"
 
     def __repr__(self) -> str:
         return f"<Setup of {self.rules.name}>"  # The seed and the throws must not reach a log.
@@ -152,10 +156,13 @@ class Game(NamedTuple):
 
     @property
     def ranks(self) -> list[int | None]:
-        """By seat, once finished. Equal totals share a rank, and a player who left has none."""
+        """By seat, once finished. Equal totals share a rank, and a player who quit has none."""
         if self.end_reason is None or (self.end_reason == "abandoned" and self.setup.competitive):
             return [None] * len(self.players)
-        totals = [None if p.has_left else p.card.total(self.rules) for p in self.players]
+        totals = [
+            None if player.has_left and not player.left_after_end else player.card.total(self.rules)
+            for player in self.players
+        ]
         ranked = [total for total in totals if total is not None]
         return [
             None if total is None else 1 + sum(other > total for other in ranked)

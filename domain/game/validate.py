@@ -38,7 +38,7 @@ from domain.rules.possible_cards import (
     check_yahtzee_bonus,
 )
 from domain.rules.ruleset import Cell, Ruleset
-from domain.rules.scorecard import cells_named
+from domain.rules.scorecard import Scorecard, cells_named
 
 
 class _MoveHeader(TypedDict):
@@ -190,10 +190,13 @@ def rename(game: Game, seat: int, name: str) -> RenameMove:
     return RenameMove(**_by(game, seat), name=name)
 
 
-def kind_of_write(game: Game, seat: int, wanted: Cell) -> Literal["fill", "correct"]:
+def kind_of_write(
+    game: Game, seat: int, wanted: Cell, instead_of: Cell | None = None
+) -> Literal["fill", "correct"]:
     filled = game.players[seat].card.filled if seat < len(game.players) else {}
     cells = cells_named(game.rules, wanted)
-    return "correct" if cells and all(cell in filled for cell in cells) else "fill"
+    is_filled = cells and all(cell in filled for cell in cells)
+    return "correct" if is_filled or instead_of else "fill"
 
 
 def write(
@@ -203,42 +206,71 @@ def write(
     points: int,
     yahtzee_bonus: int | None = None,
     saved_rolls: int | None = None,
+    instead_of: Cell | None = None,
 ) -> WriteMove:
-    """Takes the seat on turn, or a filled box. Raises `InputError` for an impossible card."""
-    kind = kind_of_write(game, seat, wanted)
+    """Fills an open box of the seat on turn, or corrects any card."""
+    kind = kind_of_write(game, seat, wanted, instead_of)
     require(game, kind)
     rules, card = game.rules, game.players[seat].card
+    reopened, saved = None, card.saved_rolls if rules.saved_rolls else None
     if kind == "fill":
         cell = card.cell_meant(rules, wanted, card.next_cells(rules))
         card.require_next(rules, cell)
         turn = game.current_turn
         saved = _saved_by_hand(game, saved_rolls, most=turn.rolls_left - (turn.dice is None))
-    elif saved_rolls in (None, card.saved_rolls):  # The second is a PUT that is repeated.
-        cell = card.cell_meant(rules, wanted, card.filled)
-        saved = card.saved_rolls if rules.saved_rolls else None
-    else:
+    elif saved_rolls not in (None, card.saved_rolls):
         detail = "A correction leaves the saved rolls as they are. To change them, undo the turn."
         raise InputError(detail, "saved_rolls", code="conflict")
-    bonus = card.yahtzee_bonus if yahtzee_bonus is None else yahtzee_bonus
-    written = card.written(cell, points, bonus, saved or 0)
-    with pointing_to("points"):
-        check_points(rules, cell.category, points)
-        check_cells_agree(rules, written)
-    try:
-        check_yahtzee_bonus(rules, written)
-    except InputError as error:
-        if yahtzee_bonus is not None:
-            raise
-        detail = f"{error.detail} The card has {bonus}, so give its new yahtzee_bonus too."
-        raise InputError(detail, *error.path, code=error.code) from None
-    return WriteMove(
+    elif instead_of:
+        cell, reopened = _cells_to_swap(rules, card, wanted, instead_of, points)
+    else:
+        cell = card.cell_meant(rules, wanted, card.filled)
+    move = WriteMove(
         **_by(game, seat),
         **cell._asdict(),
         points=points,
         previous=card.filled.get(cell),
-        yahtzee_bonus=bonus,
+        yahtzee_bonus=card.yahtzee_bonus if yahtzee_bonus is None else yahtzee_bonus,
         saved_rolls=saved,
+        instead_of=reopened.category if reopened else None,
+        instead_of_column=reopened.column if reopened else None,
     )
+    _check_written_card(rules, move, move.applied_to(card), is_bonus_given=yahtzee_bonus is not None)
+    return move
+
+
+def _cells_to_swap(
+    rules: Ruleset, card: Scorecard, wanted: Cell, instead_of: Cell, points: int
+) -> tuple[Cell, Cell | None]:
+    """The cell to fill, and the one to reopen. That is None if a repeated PUT finds it done."""
+    cell = card.cell_meant(rules, wanted, set(rules.cells) - set(card.filled))
+    named = cells_named(rules, instead_of._replace(column=instead_of.column or cell.column))
+    reopened = next((each for each in named if each in card.filled), None)
+    if named and not reopened and card.filled.get(cell) == points:
+        return cell, None
+    if cell in card.filled:
+        raise card.already_filled(rules, cell)
+    if not reopened:
+        detail = f"{rules.label(instead_of.category)} is not a filled box of this card."
+        raise InputError(detail, "instead_of", code="conflict")
+    return cell, reopened
+
+
+def _check_written_card(
+    rules: Ruleset, move: WriteMove, card: Scorecard, *, is_bonus_given: bool
+) -> None:
+    """Rejects a card that play could not lead to."""
+    with pointing_to("points"):
+        check_points(rules, move.category, move.points)
+    with pointing_to("instead_of" if move.instead_of else "points"):
+        check_cells_agree(rules, card)
+    try:
+        check_yahtzee_bonus(rules, card)
+    except InputError as error:
+        if is_bonus_given:
+            raise
+        hint = f"The card has {card.yahtzee_bonus}, so give its new yahtzee_bonus too."
+        raise InputError(f"{error.detail} {hint}", *error.path, code=error.code) from None
 
 
 def rematch(game: Game, seat: int, next_game_id: str) -> RematchMove:

@@ -108,15 +108,13 @@ class Scorecard(NamedTuple):
         cell = self.cell_meant(rules, wanted, legal)
         if cell in legal:
             return self._with_bonuses(rules, dice, {cell: legal[cell]})[0]
-        label = rules.label(cell.category)
         if cell in self.filled:
-            where = f" of column {cell.column}" if cell.column else ""
-            detail = f"The {label} category{where} is already filled, with {self.filled[cell]}."
-            raise RuleError("category_filled", detail)
+            raise self.already_filled(rules, cell)
         self.require_next(rules, cell)
         if rules.joker and self.is_extra_yahtzee(dice):
             boxes = " or ".join(rules.label(each.category) for each in legal)
             raise RuleError("joker_forced", f"This extra Yahtzee must be scored in {boxes}.")
+        label = rules.label(cell.category)
         raise RuleError(
             "category_not_legal",
             f"The {label} category is not legal for this roll: {show(in_order(dice))}.",
@@ -138,6 +136,11 @@ class Scorecard(NamedTuple):
             raise InputError(detail, "column", code="out_of_range")
         # If none is allowed, an open cell gives the more helpful error.
         return (choices or [cell for cell in named if cell not in self.filled] or named)[0]
+
+    def already_filled(self, rules: Ruleset, cell: Cell) -> RuleError:
+        label, where = rules.label(cell.category), f" of column {cell.column}" * bool(cell.column)
+        detail = f"The {label} category{where} is already filled, with {self.filled[cell]}."
+        return RuleError("category_filled", detail)
 
     def require_next(self, rules: Ruleset, cell: Cell) -> None:
         """Takes an open cell."""

@@ -1,0 +1,92 @@
+"""What only an operator may read. The admin token also works on some of the ordinary routes."""
+
+from typing import Annotated
+
+from fastapi import Depends, Query, Response, Security
+from fastapi.security import HTTPBearer
+from pydantic import AfterValidator, BeforeValidator, WithJsonSchema
+
+from api.errors import ServiceError
+from api.http.parameters import errors_in, read_count
+from api.http.response_docs import problems
+from api.http.routing import Router
+from api.routes.dependencies import AppServices, IsAdmin
+from api.schemas import views
+from api.schemas.rendering import game_view
+from domain.errors import InputError
+from domain.game.state import Game, GameStatus
+from domain.parsing.scalars import choice, whole_number
+
+MAX_LIMIT = 100
+
+
+async def _require_admin(is_admin: IsAdmin) -> None:
+    if not is_admin:
+        detail = "Send the server's YAHTZEE_ADMIN_TOKEN as Authorization: Bearer <token>."
+        raise ServiceError("token_required", detail)
+
+
+def _key_and_value(text: str) -> str:
+    if ":" not in text:
+        raise InputError("Expected KEY:VALUE, such as user:42.")
+    return text
+
+
+_ADMIN_TOKEN = HTTPBearer(
+    scheme_name="admin_token", description="The server's `YAHTZEE_ADMIN_TOKEN`.", auto_error=False
+)
+router = Router(
+    "/v1/admin", "Operations", dependencies=[Security(_ADMIN_TOKEN), Depends(_require_admin)]
+)
+
+Status = Annotated[GameStatus | None, choice(GameStatus), Query(description="Only such games.")]
+Metadata = Annotated[
+    str | None,
+    AfterValidator(_key_and_value),
+    WithJsonSchema({"type": "string", "pattern": ":"}),
+    Query(description="`KEY:VALUE`: only games whose metadata, or any player's, has that entry."),
+]
+Limit = Annotated[
+    int,
+    BeforeValidator(lambda text: whole_number(1, MAX_LIMIT)(read_count(str(text)))),
+    WithJsonSchema({"type": "integer", "minimum": 1, "maximum": MAX_LIMIT}),
+    Query(description="The most games on a page."),
+]
+Cursor = Annotated[
+    str | None,
+    WithJsonSchema({"type": "string"}),
+    Query(description="The `next_cursor` of the page before."),
+]
+
+
+@router.get(
+    "/games",
+    response_description="A page of games.",
+    responses=problems("token_required", "invalid_request", "store_unavailable"),
+)
+async def list_games(
+    services: AppServices,
+    response: Response,
+    status: Status = None,
+    metadata: Metadata = None,
+    limit: Limit = MAX_LIMIT,
+    cursor: Cursor = None,
+) -> views.GamePage:
+    """List all games.
+
+    Needs the admin token. Follow `next_cursor` until it is null, since a page may be short or
+    empty. A game that exists throughout is listed at least once. Unreadable games are left out.
+    """
+
+    def is_wanted(game: Game) -> bool:
+        entries = (
+            f"{key}:{value}"
+            for holder in (game.setup, *game.players)
+            for key, value in holder.metadata.items()
+        )
+        return status in (None, game.status) and (metadata is None or metadata in entries)
+
+    with errors_in("query"):
+        records, next_cursor = await services.repository.search(is_wanted, cursor, limit)
+    response.headers["cache-control"] = "no-store"
+    return views.GamePage(games=list(map(game_view, records)), next_cursor=next_cursor)
