@@ -1,6 +1,7 @@
 """What only the SQLite store has: a file, its lock, and a purge."""
 
 import asyncio
+import os
 import sqlite3
 import stat
 import subprocess
@@ -11,6 +12,7 @@ import pytest
 
 from api import create_app
 from api.clock import now_ms
+from api.errors import ServiceError
 from api.settings import SettingsError
 from api.stores.base import Commit, Stored
 from api.stores.sqlite import file as sqlite_file
@@ -157,6 +159,17 @@ def test_an_app_made_before_a_fork_keeps_its_games_and_serves_in_one_process(ser
     assert "in use by another process" in second_worker
     api = serve(store_url=url)
     assert [api.get(f"/v1/games/{each}").status_code for each in ids.split()] == [200] * 10
+
+
+@pytest.mark.anyio
+async def test_a_store_that_was_used_before_a_fork_is_not_used_after_it(store, monkeypatch, caplog):
+    await store.ping()
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "getpid", lambda: -1)
+        with pytest.raises(ServiceError, match="store_unavailable"):
+            await store.commit(Commit("game", 0, b"", [], LATER))
+    assert "Create it after the fork" in caplog.text
+    assert await store.load("game") is None
 
 
 @pytest.mark.anyio
