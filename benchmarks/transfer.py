@@ -42,7 +42,7 @@ def _finished_game() -> Any:
     with Server(store_url="sqlite:///games.db") as server:
         run_clients(server, partial(play_games, count=1, keyed=True), 1)
         settings = environment({"store_url": f"sqlite:///{server.folder}/games.db"})
-        return json.loads(check_output([COMMAND, "export"], env=settings))
+        return json.loads(check_output([COMMAND, "export"], env=settings, stderr=DEVNULL))
 
 
 def _costs(game: Any, count: int) -> dict[str, Cost]:
