@@ -1,0 +1,121 @@
+// The package's entry point. index.d.ts documents every public name.
+
+import { Http, newKey, path } from "./http.js";
+import { Session } from "./session.js";
+
+export { YahtzeeError } from "./http.js";
+
+export class Yahtzee {
+  #http;
+
+  constructor(options = {}) {
+    this.#http = new Http(options);
+  }
+
+  create(body, options) {
+    return this.#enter("/v1/games", body, options);
+  }
+
+  join({ id, ...body }, options) {
+    return this.#enter(path`/v1/games/${id}/join`, body, options);
+  }
+
+  watch(id, options) {
+    return this.resume({ id }, options);
+  }
+
+  resume(saved, options) {
+    return Session.resume(this.#http, saved, options);
+  }
+
+  getGame(id, options) {
+    return this.#get(path`/v1/games/${id}`, options);
+  }
+
+  getGames(ids, options) {
+    return this.#get("/v1/games", { ...options, query: { ids } });
+  }
+
+  getMe(id, options) {
+    return this.#get(path`/v1/games/${id}/me`, options);
+  }
+
+  listGames(query, options) {
+    return this.#get("/v1/admin/games", { ...options, query });
+  }
+
+  listRulesets(query, options) {
+    return this.#get("/v1/rulesets", { ...options, query });
+  }
+
+  listCategories(query, options) {
+    return this.#get("/v1/categories", { ...options, query });
+  }
+
+  getAdvice(body, options) {
+    return this.#post("/v1/advice", body, { ...options, slow: true });
+  }
+
+  getForecast(body, options) {
+    return this.#post("/v1/forecast", body, { ...options, slow: true });
+  }
+
+  getOdds(body, options) {
+    return this.#post("/v1/odds", body, options);
+  }
+
+  createRoll(body, options) {
+    return this.#post("/v1/rolls", body, options);
+  }
+
+  classifyRoll(body, options) {
+    return this.#post("/v1/rolls/classify", body, options);
+  }
+
+  scoreRoll(body, options) {
+    return this.#post("/v1/rolls/score", body, options);
+  }
+
+  sortDigits(body, options) {
+    return this.#post("/v1/digits/sort", body, options);
+  }
+
+  generateDigits(body, options) {
+    return this.#post("/v1/digits/generate", body, options);
+  }
+
+  simulateFourOfAKind(body, options) {
+    return this.#post("/v1/simulations/four-of-a-kind", body, { ...options, slow: true });
+  }
+
+  getSimulation(id, options) {
+    return this.#get(path`/v1/simulations/${id}`, options);
+  }
+
+  checkHealth(options) {
+    return this.#get("/healthz", { ...options, retryMs: 0 });
+  }
+
+  checkReadiness(options) {
+    return this.#get("/readyz", { ...options, retryMs: 0 });
+  }
+
+  getMetrics(options) {
+    return this.#get("/metrics", { ...options, read: (response) => response.text() });
+  }
+
+  async #enter(route, body, { signal, idempotencyKey = newKey() } = {}) {
+    const response = await this.#post(route, body, { signal, idempotencyKey });
+    // The credentials stay out of `session.game`, which an app may show or share.
+    const { token, invite, your_seats: seats, ...game } = response;
+    return Session.open(this.#http, { game, token, invite, seats, seatedAt: game.version });
+  }
+
+  #get(route, options) {
+    return this.#http.request("GET", route, options);
+  }
+
+  #post(route, body, options) {
+    return this.#http.request("POST", route, { ...options, body });
+  }
+}
