@@ -39,13 +39,15 @@ class Settings(BaseSettings):
     create_rate: int = Field(1200, ge=0)
     """creations a minute for each client address; 0 is off"""
     cors_origins: Annotated[list[str], NoDecode] = ["*"]
-    """comma-separated origins whose pages may read answers"""
+    """comma-separated origins whose pages may read responses"""
     trusted_proxies: Annotated[list[str], NoDecode] = []
     """comma-separated addresses or networks whose X-Forwarded-For counts"""
     api_key: Annotated[list[SecretStr], NoDecode] = []
     """comma-separated keys; POSTs outside a game then need one in X-API-Key"""
     allow_online_seeds: bool = False
-    """let online games that are not competitive take seed and throws"""
+    """let online games take seed and throws"""
+    admin_token: SecretStr | None = None
+    """a bearer token, of 32 characters or more, that may list, end and delete any game"""
 
     @property
     def store_is_shared(self) -> bool:
@@ -88,16 +90,24 @@ class Settings(BaseSettings):
             raise ValueError("each key must be printable ASCII with no spaces")
         return keys
 
+    @field_validator("admin_token")
+    @classmethod
+    def _hard_to_guess(cls, token: SecretStr | None) -> SecretStr | None:
+        text = token.get_secret_value().strip() if token else ""
+        if text and not (len(text) >= 32 and _API_KEY.fullmatch(text)):
+            raise ValueError("must be 32 or more printable ASCII characters, with no spaces")
+        return SecretStr(text) if text else None
+
 
 def load_settings(**overrides: Any) -> Settings:
     try:
         return Settings(**overrides)
     except ValidationError as error:
-        faults = (
-            f"{_PREFIX}{str(fault['loc'][0]).upper()}: {fault['msg'].removeprefix('Value error, ')}"
-            for fault in error.errors()
+        messages = (
+            f"{_PREFIX}{str(each['loc'][0]).upper()}: {each['msg'].removeprefix('Value error, ')}"
+            for each in error.errors()
         )
-        raise SettingsError("; ".join(faults)) from None
+        raise SettingsError("; ".join(messages)) from None
 
 
 def warn_of_mistaken_variables(settings: Settings) -> None:

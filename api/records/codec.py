@@ -10,11 +10,15 @@ from pydantic_core import from_json, to_json
 
 from api.errors import ServiceError
 from api.records.migrations import FORMAT, UnknownFormatError, migrated
-from api.records.state import BY_STORED_NAMES, restore_game, stored_fields, stored_game
+from api.records.state import BY_STORED_NAMES, format_of, restore_game, stored_fields, stored_game
 from domain.game.state import Game
 from domain.tools.four_of_a_kind import Simulation
 
 log = logging.getLogger("yahtzee.store")
+
+
+class UnreadableRecordError(ServiceError):
+    """The store works, but this record is damaged or is from a later release."""
 
 
 class GameRecord(NamedTuple):
@@ -30,6 +34,8 @@ class GameRecord(NamedTuple):
     """Set if the request that created the game had an idempotency key."""
     idempotency_records: Mapping[str, str]
     """Those of the latest changes, by the digest of their key, oldest first."""
+    log_format: int = 2
+    """The oldest format whose servers understand every move in the game's log."""
     id: str = ""
     revision: int = 0
     """How many times the game has been saved. The store keeps this and the id beside the bytes."""
@@ -41,7 +47,7 @@ _RECORD = TypeAdapter(GameRecord, config=BY_STORED_NAMES)
 def encode_game(record: GameRecord) -> bytes:
     fields = stored_fields(record, game=stored_game(record.game))
     del fields["id"], fields["revision"]
-    return to_json({"format": FORMAT, **fields})
+    return to_json({"format": max(format_of(record.game), record.log_format), **fields})
 
 
 def decode_game(data: bytes, game_id: str = "", revision: int = 0) -> GameRecord:
@@ -53,7 +59,7 @@ def decode_game(data: bytes, game_id: str = "", revision: int = 0) -> GameRecord
 
 
 def encode_simulation(simulation: Simulation) -> bytes:
-    return to_json({"format": FORMAT, "simulation": simulation})
+    return to_json({"format": 2, "simulation": simulation})
 
 
 def decode_simulation(data: bytes) -> Simulation:
@@ -72,6 +78,6 @@ def _reporting_damage() -> Iterator[None]:
     else:
         return
     log.error("A stored record %s.", cause)
-    raise ServiceError(
+    raise UnreadableRecordError(
         "store_unavailable", f"The stored record {cause}. It is left untouched.", retry_after=60
     )

@@ -7,8 +7,8 @@ from fastapi import Depends, HTTPException, Request, Response, Security
 from fastapi.security import HTTPBearer
 from fastapi.security.utils import get_authorization_scheme_param
 
-from api.http.conditions import Conditions
 from api.http.parameters import (
+    Conditions,
     GameId,
     IfMatch,
     IfNoneMatch,
@@ -19,16 +19,19 @@ from api.http.parameters import (
 )
 from api.records.codec import GameRecord
 from api.routes.responses import add_version
+from api.http.middleware import API_KEY_HEADER
+from api.service.access import is_admin_token
 from api.service.games import ChangeRequest
 from api.service.idempotency import IdempotencyKey
 from api.service.services import Services
 from domain.game.state import Game
 
-# Only says that a route takes a token: whether one is needed depends on the game.
+# Only documents the token. The service checks it, since only online games need one.
 TAKES_TOKEN = Security(
     HTTPBearer(
         scheme_name="token",
-        description="The `token` from creating or joining an online game. Other games need none.",
+        description="The `token` from creating or joining an online game. Other games need none. "
+        "Or the server's admin token.",
         auto_error=False,
     )
 )
@@ -52,7 +55,7 @@ async def get_key(request: Request, key: KeyHeader = None) -> IdempotencyKey | N
 
 
 async def get_token(request: Request) -> str | None:
-    """None too for another scheme, which a proxy in front may use for its own purposes."""
+    """The bearer token. Any other scheme is ignored, since a proxy may use it for its own login."""
     scheme, token = get_authorization_scheme_param(
         ", ".join(request.headers.getlist("authorization"))
     )
@@ -64,6 +67,25 @@ AppServices = Annotated[Services, Depends(get_services)]
 Key = Annotated[IdempotencyKey | None, Depends(get_key)]
 
 
+async def get_is_admin(request: Request, token: Token) -> bool:
+    if token is None:
+        return False
+    return is_admin_token(token, (await get_services(request)).settings.admin_token)
+
+
+async def get_create_key(
+    services: AppServices, request: Request, key: Key
+) -> IdempotencyKey | None:
+    """Each API key has its own idempotency keys, so that two backends never share a game."""
+    if key is None or not services.settings.api_key:
+        return key
+    return key._replace(api_key=request.headers[API_KEY_HEADER].strip())
+
+
+IsAdmin = Annotated[bool, Depends(get_is_admin)]
+CreateKey = Annotated[IdempotencyKey | None, Depends(get_create_key)]
+
+
 async def get_change(
     request: Request,
     id: GameId,
@@ -72,7 +94,8 @@ async def get_change(
     if_none_match: UnlistedIfNoneMatch = None,
 ) -> ChangeRequest:
     check_version = Conditions(if_match, if_none_match).check_change
-    return ChangeRequest(id, client_address(request), await get_token(request), key, check_version)
+    client, token = client_address(request), await get_token(request)
+    return ChangeRequest(id, client, token, key, check_version, await get_is_admin(request, token))
 
 
 async def get_deletion(
@@ -82,12 +105,12 @@ async def get_deletion(
     if_match: IfMatch = None,
     if_none_match: UnlistedIfNoneMatch = None,
 ) -> ChangeRequest:
-    """A key is checked as on any change, but not offered: its receipt would go with the game."""
+    """Like `get_change`, but OpenAPI omits `Idempotency-Key`: a game's keys are deleted with it."""
     return await get_change(request, id, await get_key(request, key), if_match, if_none_match)
 
 
 class GameReader:
-    """Loads only when asked, so that a malformed request is refused before a missing game."""
+    """Loads the game from inside the route, after validation, so that a 422 comes before a 404."""
 
     def __init__(
         self, services: Services, game_id: str, conditions: Conditions, response: Response
@@ -98,7 +121,7 @@ class GameReader:
         self._response = response
 
     async def read(self, require: Callable[[Game], object] = lambda _: None) -> GameRecord:
-        """Answers 304 if the client has this version. `require` may refuse before that."""
+        """Raises a 304 if the client has this version, unless `require` raises an error first."""
         record = await self._repository.load(self._game_id)
         self._conditions.require_match(record.game.version)
         require(record.game)

@@ -1,12 +1,12 @@
-"""Five dice outside any game."""
+"""Dice outside any game."""
 
-from api.http.responses import BODY, problems
-from api.http.router import Router
+from api.http.response_docs import BODY, problems
+from api.http.routing import Router
 from api.schemas.tool_requests import ClassifyRollRequest, CreateRollRequest, ScoreRollRequest
 from domain.errors import pointing_to
 from domain.parsing.categories import category_on_card
 from domain.rules import seeds
-from domain.rules.dice import throw
+from domain.rules.dice import check_dice_count, throw
 from domain.tools.rolls import CategoryScore, ClassifiedRoll, category_score, classified
 
 router = Router("/v1/rolls", "Rolls")
@@ -14,16 +14,17 @@ router = Router("/v1/rolls", "Rolls")
 
 @router.post("", response_description="The dice, classified.", responses=problems(*BODY))
 async def create_roll(body: CreateRollRequest) -> ClassifiedRoll:
-    """Roll five dice.
+    """Roll dice.
 
     Nothing is stored.
     """
-    return classified(body.rules, throw(body.seed or seeds.new_seed(), seat=0, round=1, roll=1))
+    rules, seed = body.rules, body.seed or seeds.new_seed()
+    return classified(rules, throw(seed, seat=0, round=1, roll=1, dice_count=rules.dice_count))
 
 
 @router.post("/classify", response_description="The dice, classified.", responses=problems(*BODY))
 async def classify_roll(body: ClassifyRollRequest) -> ClassifiedRoll:
-    """Classify five dice.
+    """Classify dice.
 
     Puts them in order, names their roll type and scores them in every box of the card.
     """
@@ -32,10 +33,11 @@ async def classify_roll(body: ClassifyRollRequest) -> ClassifiedRoll:
 
 @router.post("/score", response_description="The box's points.", responses=problems(*BODY))
 async def score_roll(body: ScoreRollRequest) -> CategoryScore:
-    """Score five dice in one box.
+    """Score dice in one box.
 
-    Dice that do not qualify score 0. No joker applies.
+    Dice that do not qualify score 0. No joker or first-roll bonus applies.
     """
     rules = body.rules
+    check_dice_count(rules.dice_count, body.dice, "dice")
     with pointing_to("category"):
         return category_score(rules, body.dice, category_on_card(rules, body.category))

@@ -11,7 +11,6 @@ from domain.game.rights import Caller, permissions
 from domain.game.state import Game, Player
 from domain.rules.dice import in_order
 from domain.rules.ruleset import Ruleset
-from domain.rules.scorecard import upper_bonus
 from domain.rules.seeds import commitment
 
 
@@ -30,6 +29,7 @@ def game_view(record: GameRecord) -> views.Game:
         online=setup.online,
         hints=setup.hints,
         turn_seconds=setup.turn_seconds,
+        on_timeout=setup.on_timeout if setup.online else None,
         seats=setup.seats,
         competitive=setup.competitive,
         metadata=setup.metadata,
@@ -69,7 +69,7 @@ def me_view(record: GameRecord, caller: Caller) -> views.Me:
     seats = None if caller.principal is None else game.seats_of(caller.principal)
     return views.Me(
         version=game.version,
-        your_seats=seats,
+        your_seats=[] if caller.is_admin else seats,
         invite=access.invite_for(record.secret) if record.secret and seats else None,
         actions=permitted.actions,
         may_remove=permitted.seats["leave"],
@@ -106,17 +106,19 @@ def _turn_view(game: Game, deadline: int | None) -> views.Turn | None:
 
 def _player_view(rules: Ruleset, seat: int, player: Player, rank: int | None) -> views.Player:
     card = player.card
-    subtotal = card.upper_subtotal
+    first, *_ = columns = card.columns(rules)
     return views.Player(
         seat=seat,
         name=player.name,
         bot=player.bot,
         has_left=player.has_left,
-        scores=card.scores(rules),
-        upper_subtotal=subtotal,
-        upper_bonus=upper_bonus(rules, subtotal),
+        scores=first.scores,
+        upper_subtotal=first.upper_subtotal,
+        upper_bonus=first.upper_bonus,
         yahtzee_bonus=card.yahtzee_bonus,
-        total=card.total(rules),
+        total=sum([column.total for column in columns]),
+        columns=[views.Column(**each._asdict()) for each in columns] if len(columns) > 1 else None,
+        saved_rolls=card.saved_rolls if rules.saved_rolls else None,
         roll_types=player.roll_types,
         rank=rank,
         metadata=player.metadata,

@@ -20,6 +20,7 @@ from domain.game.moves import Move
 from domain.game.rights import Caller, authorise, seat_of
 from domain.parsing.categories import category_named, common_category
 from domain.rules.categories import Category
+from domain.rules.ruleset import Cell
 
 
 class ChangeRequest(NamedTuple):
@@ -32,6 +33,7 @@ class ChangeRequest(NamedTuple):
     key: IdempotencyKey | None
     check_version: Callable[[int], None]
     """Raises if the game's version fails `If-Match` or `If-None-Match`."""
+    is_admin: bool = False
 
 
 class Games:
@@ -55,7 +57,7 @@ class Games:
         digests = request.key.digests(fields) if request.key else None
         while True:
             record, caller, first = await self.load_and_check(
-                request, digests, needs_token=needs_token
+                request, digests, fields, needs_token=needs_token
             )
             if first:
                 return await self._log.as_first_shown(record, first)
@@ -69,14 +71,22 @@ class Games:
                 return saved
 
     async def load_and_check(
-        self, request: ChangeRequest, digests: Digests | None, *, needs_token: bool = True
+        self,
+        request: ChangeRequest,
+        digests: Digests | None,
+        fields: Mapping[str, Any],
+        *,
+        needs_token: bool = True,
     ) -> tuple[GameRecord, Caller, IdempotencyRecord | None]:
-        """Checks the id, token, idempotency key and version, in the order that the API promises.
+        """Checks the id, number of dice, token, idempotency key and version, in that order.
 
         The idempotency record is returned only for a retry of a request that succeeded.
         """
         record = await self._repository.load(request.game_id)
-        caller = access.authenticate(record, request.token) if needs_token else Caller()
+        validate.check_dice_fields(record.game.rules, **fields)
+        caller = Caller()
+        if needs_token:
+            caller = access.authenticate(record, request.token, is_admin=request.is_admin)
         if digests and (packed := record.idempotency_records.get(digests.key)):
             return record, caller, idempotency.unpack(packed, digests)
         request.check_version(record.game.version)
@@ -126,9 +136,8 @@ class Games:
         async def add_moves(history: History, caller: Caller) -> None:
             game = history.game
             authorise(game, caller, "leave", seat)
-            assert caller.principal is not None
-            is_own = seat in game.seats_of(caller.principal)
-            history.add(validate.leave(game, seat, None if is_own else seat_of(game, caller)))
+            by_another = caller.principal is not None and seat not in game.seats_of(caller.principal)
+            history.add(validate.leave(game, seat, seat_of(game, caller) if by_another else None))
 
         return await self._change(request, {}, add_moves)
 
@@ -150,15 +159,21 @@ class Games:
         return await self._change(request, {"name": name}, add_moves)
 
     async def write(
-        self, request: ChangeRequest, seat: int, category: Category, **fields: int
+        self, request: ChangeRequest, seat: int, category: Category, **fields: Any
     ) -> GameRecord:
+        numbers = dict(fields)
+        cell = Cell(category, numbers.pop("column", None))
+        instead_of = None
+        if "instead_of" in numbers:
+            instead_of = Cell(numbers.pop("instead_of"), numbers.pop("instead_of_column", None))
+
         async def add_moves(history: History, caller: Caller) -> None:
             game = history.game
-            authorise(game, caller, validate.kind_of_write(game, seat, category), seat)
-            move = validate.write(game, seat, category, **fields)
+            authorise(game, caller, validate.kind_of_write(game, seat, cell, instead_of), seat)
+            move = validate.write(game, seat, cell, instead_of=instead_of, **numbers)
             # A repeated PUT makes no move. Otherwise the next undo would seem to do nothing.
-            bonus = game.players[seat].card.yahtzee_bonus
-            if (move.points, move.yahtzee_bonus) != (move.previous, bonus):
+            card = game.players[seat].card
+            if move.applied_to(card) != card:
                 history.add(move)
 
         return await self._change(request, fields, add_moves)
@@ -166,15 +181,15 @@ class Games:
     async def delete(self, request: ChangeRequest) -> None:
         digests = request.key.digests({}) if request.key else None
         while True:
-            record, caller, _ = await self.load_and_check(request, digests)
+            record, caller, _ = await self.load_and_check(request, digests, {})
             authorise(record.game, caller, "delete")
             if await self._repository.delete(record):
                 return
 
-    async def category_named(self, game_id: str, name: str) -> Category:
+    async def category_named(self, game_id: str, name: str, field: str = "category") -> Category:
         """Loads the game only for a box's number or label, which differ from card to card."""
         if category := common_category(name):
             return category
         rules = (await self._repository.load(game_id)).game.rules
-        with pointing_to("category"):
+        with pointing_to(field):
             return category_named(rules, name)

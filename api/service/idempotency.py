@@ -14,6 +14,8 @@ from pydantic_core import to_json
 from api.errors import ServiceError
 from api.records.codec import GameRecord
 from domain.game.setups import NewPlayer
+from domain.rules.boxes import BoxRule
+from domain.rules.house_rules import HouseRules
 
 KEPT_PER_GAME = 64
 
@@ -23,14 +25,17 @@ class Digests(NamedTuple):
 
     key: str
     request: str
+    shared_key: str | None = None
+    """Set if `key` depends on an API key: the digest without it, which older releases stored."""
 
 
 class IdempotencyKey(NamedTuple):
-    """A key as it was sent, with the token and the path that it came with."""
+    """A key as it was sent, with the credentials and the path that it came with."""
 
     text: str
     token: str | None
     path: str
+    api_key: str | None = None
 
     def digests(self, fields: Mapping[str, object]) -> Digests:
         """`fields` is the parsed body, so a retry may send `"12345"` for `[1, 2, 3, 4, 5]`.
@@ -41,7 +46,11 @@ class IdempotencyKey(NamedTuple):
         request = to_json(
             [self.path, [(name, _canonical(fields[name])) for name in sorted(fields)]]
         )
-        return Digests(_digest(key, 15), _digest(request, 9))
+        digests = Digests(_digest(key, 15), _digest(request, 9))
+        if self.api_key is None:
+            return digests
+        own_key = _digest(b"%b\n%b" % (key, self.api_key.encode()), 15)
+        return Digests(own_key, digests.request, shared_key=digests.key)
 
 
 class IdempotencyRecord(NamedTuple):
@@ -87,9 +96,12 @@ def remember(
 
 
 def _canonical(value: object) -> object:
+    """A named tuple counts by position, so fields that were added later are left out if unset."""
     match value:
-        case NewPlayer(name, bot, None, None, None):
-            return name, bot  # The first release's digests have only these two fields.
+        case NewPlayer(name, bot, None, None, None, None, None):
+            return name, bot
+        case NewPlayer() | HouseRules() | BoxRule() if all(v is None for v in value[5:]):
+            return _canonical(value[:5])
         case Mapping():
             return {key: _canonical(value[key]) for key in sorted(value)}
         case list() | tuple():

@@ -5,7 +5,6 @@ import pytest
 
 from api.service import solutions, work_queue
 from domain.coach import solver
-from domain.coach.bounded_cache import BoundedCache
 from tests.support.client import at_once, invalid, ok, rejected
 
 OPENING = {"dice": "1 1 6 6 6", "rolls_left": 2}
@@ -72,6 +71,7 @@ def test_odds(memory_api):
     }
 
 
+@pytest.mark.every_store
 def test_a_game_played_on_advice_is_reviewed_as_faultless(api):
     game = api.new_game(players=[{"bot": "perfect"}, "Ada", {"bot": "casual"}], seed="demo")
     assert game.created["turn"]["seat"] == 1
@@ -115,7 +115,8 @@ def test_where_the_coach_is_not_available(api):
 def solves(monkeypatch):
     """The rules solved from now on, with a cache that starts empty."""
     solved, remember = [], solutions.remember
-    monkeypatch.setattr(solver, "_solutions", BoundedCache(solver.CACHE_BYTES))
+    monkeypatch.setattr(solver, "_solutions", solver.solution_cache(solver.CACHE_BYTES))
+    monkeypatch.setattr(solver, "_named_solutions", {})
     monkeypatch.setattr(solutions, "remember", lambda new: solved.append(new) or remember(new))
     return solved
 
@@ -124,7 +125,7 @@ def small_card(pays):
     return {"house_rules": {"boxes": ["ones", {"category": "yahtzee", "pays": pays}]}}
 
 
-def test_requests_share_one_solve_while_other_routes_answer(serve, solves, hold):
+def test_requests_share_one_solve_while_other_routes_respond(serve, solves, hold):
     api, held = serve(), hold("solve")
 
     def play_meanwhile():
@@ -133,8 +134,8 @@ def test_requests_share_one_solve_while_other_routes_answer(serve, solves, hold)
             ok(api.post("/v1/simulations/four-of-a-kind", json={"trials": 1000}), 201)
 
     ask = partial(api.post, "/v1/advice", json=small_card(50))
-    *answers, _ = at_once(*[ask] * 40, play_meanwhile)
-    assert {answer.status_code for answer in answers} == {200}
+    *responses, _ = at_once(*[ask] * 40, play_meanwhile)
+    assert {response.status_code for response in responses} == {200}
     assert len(solves) == 1
 
 
@@ -170,7 +171,7 @@ def test_a_solve_of_house_rules_counts_against_the_creation_rate(serve):
 
 
 def test_a_game_whose_table_was_evicted_has_it_solved_again(serve, solves, monkeypatch):
-    monkeypatch.setattr(solver, "_solutions", BoundedCache(300_000))  # Room for one.
+    monkeypatch.setattr(solver, "_solutions", solver.solution_cache(300_000))  # Room for one.
     api = serve()
     game = api.new_game(players=["Ada", {"bot": "perfect"}], **small_card(1))
     before = game.read("advice")

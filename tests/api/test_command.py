@@ -3,6 +3,7 @@
 import os
 import re
 import resource
+import shutil
 import signal
 import socket
 import subprocess
@@ -192,7 +193,7 @@ def test_workers_stop_when_their_parent_is_killed(redis, tmp_path, monkeypatch):
                 os.killpg(server.child.pid, signal.SIGKILL)
 
 
-def test_work_that_outlasts_the_grace_period_gets_an_answer_and_no_traceback():
+def test_work_that_outlasts_the_grace_period_gets_a_response_and_no_traceback():
     with Server() as server, Client(server.url) as api:
         unfinished = socket.create_connection(("127.0.0.1", server.port))
         unfinished.sendall(b"POST /v1/games HTTP/1.1\r\nHost: x\r\nContent-Length: 9\r\n\r\n{")
@@ -236,6 +237,34 @@ def test_metrics_are_by_route_template_and_summed_over_workers(redis):
         assert samples(api)["yahtzee_event_streams"] == 1
 
 
+def test_metrics_return_after_their_folder_is_deleted(redis, tmp_path, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    with Server("--workers", "2", store_url=redis.url) as server, Client(server.url) as api:
+        wait_until(lambda: server.log.count("startup complete") == 2)
+        [folder] = tmp_path.glob("yahtzee-metrics-*")
+        with api.new_game().watch() as events:
+            next(events)
+            shutil.rmtree(folder)
+            api.headers["Connection"] = "close"  # So that both workers get requests.
+            assert api.get("/metrics").status_code == 200
+            wait_until(lambda: "yahtzee_event_streams 1.0" in api.get("/metrics").text)
+        wait_until(lambda: "yahtzee_event_streams 0.0" in api.get("/metrics").text)
+        assert 'route="/metrics"' in api.get("/metrics").text
+        shutil.rmtree(folder)
+        os.kill(int(re.findall(r"Started server process \[(\d+)", server.log)[0]), signal.SIGKILL)
+        wait_until(lambda: server.log.count("startup complete") == 3)
+        assert "Traceback" not in server.log
+
+
+def test_an_empty_name_for_the_metrics_folder_means_none(monkeypatch):
+    monkeypatch.setenv("PROMETHEUS_MULTIPROC_DIR", "")
+    with Server() as server, Client(server.url) as api:
+        api.new_game()
+        assert 'route="/v1/games"' in api.get("/metrics").text
+        assert [file.name for file in server.folder.iterdir()] == ["log"]
+
+
+@pytest.mark.every_store
 def test_no_secret_is_in_any_read_event_log_line_or_metric(store_url):
     with Server("--access-log", store_url=store_url) as server, Client(server.url) as api:
         host, guest = api.online_game("Guest", start=False)

@@ -1,0 +1,295 @@
+"""The SQLite store's tables and queries."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from sqlite3 import Connection
+
+from api.clock import now_ms
+from api.errors import ServiceError, damaged_game
+from api.stores.base import Commit, CreateKey, Listener, Page, Stored, WholeGame, store_unavailable
+from api.stores.cursors import SERIAL_NUMBER, decode_cursor, encode_cursor
+from api.stores.logs import read_in_pages
+from api.stores.sqlite.file import Job, SqliteFile
+from api.stores.sqlite.jobs import JobQueue
+
+PURGE_SECONDS = 60.0
+# The purge takes small steps, so that no move waits long behind one, and one fits on a full disk.
+_PURGED_ROWS = 5
+_PURGED_ENTRIES = 300
+_CREATE_KEYS_A_READ = 500
+
+# `log.game` is the game's row number, which is shorter than its id and keeps new games together on
+# disk. `claims` maps the idempotency key of a create to the game that it created.
+_SCHEMA = """
+CREATE TABLE IF NOT EXISTS games (
+    row INTEGER PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,
+    revision INTEGER NOT NULL,
+    expires_at INTEGER NOT NULL,
+    record BLOB NOT NULL
+);
+CREATE TABLE IF NOT EXISTS log (
+    game INTEGER NOT NULL,
+    position INTEGER NOT NULL,
+    entry BLOB NOT NULL,
+    PRIMARY KEY (game, position)
+) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS claims (
+    key TEXT PRIMARY KEY,
+    game_id TEXT NOT NULL,
+    expires_at INTEGER NOT NULL
+);
+CREATE TABLE IF NOT EXISTS simulations (
+    id TEXT PRIMARY KEY,
+    expires_at INTEGER NOT NULL,
+    record BLOB NOT NULL
+);
+CREATE INDEX IF NOT EXISTS games_by_expiry ON games (expires_at);
+CREATE INDEX IF NOT EXISTS claims_by_expiry ON claims (expires_at);
+CREATE INDEX IF NOT EXISTS claims_by_game ON claims (game_id);
+CREATE INDEX IF NOT EXISTS simulations_by_expiry ON simulations (expires_at);
+CREATE TRIGGER IF NOT EXISTS log_goes_with_game AFTER DELETE ON games BEGIN
+    DELETE FROM log WHERE game = old.row;
+END;
+CREATE TRIGGER IF NOT EXISTS claim_goes_with_game AFTER DELETE ON games BEGIN
+    DELETE FROM claims WHERE game_id = old.id;
+END;
+"""
+_LIVE_GAME = "games WHERE id = ? AND expires_at > ?"
+
+
+class SqliteStore:
+    def __init__(self, path: Path, *, read_only: bool = False) -> None:
+        open_file = partial(SqliteFile, path, _SCHEMA, read_only=read_only)
+        # Report an unusable file now, but keep nothing open: this process may be about to fork.
+        open_file().close()
+        self._jobs = JobQueue(open_file)
+        self._listeners: dict[str, Listener] = {}
+        self._purging: asyncio.Task[None] | None = None
+
+    def start(self) -> None:
+        self._jobs.open()
+        self._purging = asyncio.create_task(self._keep_purging())
+
+    async def load(self, game_id: str) -> Stored | None:
+        return await self._jobs.read(partial(_load, game_id))
+
+    async def entries(self, game_id: str, start: int, stop: int) -> list[bytes]:
+        return await read_in_pages(self, self._page, game_id, start, stop)
+
+    async def commit(self, commit: Commit) -> bool:
+        return await self._change(commit.game_id, partial(_commit, commit))
+
+    async def delete(self, game_id: str, revision: int) -> bool:
+        return await self._change(game_id, partial(_delete, game_id, revision))
+
+    async def list_games(self, cursor: str | None, limit: int) -> Page:
+        after = 0 if cursor is None else decode_cursor(cursor, SERIAL_NUMBER)
+        return await self._jobs.read(partial(_list_games, after, limit))
+
+    async def whole_game(self, game_id: str) -> WholeGame | None:
+        return await self._jobs.read(partial(_whole_game, game_id))
+
+    async def create_keys(self) -> AsyncIterator[CreateKey]:
+        after = ""
+        while keys := await self._jobs.read(partial(_create_keys, after)):
+            for key in keys:
+                yield key
+            after = keys[-1].key
+
+    async def game_of_create_key(self, key: str) -> str | None:
+        return await self._jobs.read(partial(_game_of_create_key, key))
+
+    async def save_create_key(
+        self, key: str, game_id: str, replacing: str | None, expires_at: int
+    ) -> bool:
+        return await self._jobs.write(
+            partial(_save_create_key, key, game_id, replacing, expires_at)
+        )
+
+    async def save_simulation(self, simulation_id: str, record: bytes, expires_at: int) -> None:
+        await self._jobs.write(partial(_save_simulation, simulation_id, record, expires_at))
+
+    async def load_simulation(self, simulation_id: str) -> bytes | None:
+        return await self._jobs.read(partial(_load_simulation, simulation_id))
+
+    def listen(self, game_id: str, listener: Listener) -> None:
+        self._listeners[game_id] = listener
+
+    def stop_listening(self, game_id: str) -> None:
+        del self._listeners[game_id]
+
+    async def ping(self) -> None:
+        await self.load("")
+        if self._jobs.writes_are_failing:
+            try:
+                await self._jobs.maintain(_write_in_place)
+            except ServiceError:
+                raise store_unavailable("The store cannot be written to.") from None
+
+    async def close(self) -> None:
+        if self._purging:
+            self._purging.cancel()
+            await asyncio.wait([self._purging])
+        await self._jobs.close()
+
+    async def _page(self, game_id: str, start: int, stop: int) -> list[bytes]:
+        return await self._jobs.read(partial(_page, game_id, start, stop))
+
+    async def _change(self, game_id: str, job: Job[bool]) -> bool:
+        try:
+            return await self._jobs.write(job)
+        finally:
+            # The write may still happen if this request is cancelled, so always notify. The
+            # listener's read is queued after the write, and so will see it.
+            if listener := self._listeners.get(game_id):
+                listener()
+
+    async def _keep_purging(self) -> None:
+        while True:
+            with suppress(ServiceError):  # The failure is logged, and the next purge retries.
+                while await self._jobs.maintain(_purge_some):
+                    pass
+            await asyncio.sleep(PURGE_SECONDS)
+
+
+def _load(game_id: str, database: Connection) -> Stored | None:
+    query = f"SELECT revision, record FROM {_LIVE_GAME}"
+    found = database.execute(query, (game_id, now_ms())).fetchone()
+    return None if found is None else Stored(*found)
+
+
+def _page(game_id: str, start: int, stop: int, database: Connection) -> list[bytes]:
+    query = f"""
+        SELECT entry FROM log WHERE game = (SELECT row FROM {_LIVE_GAME})
+        AND position >= ? AND position < ? ORDER BY position
+    """
+    return [entry for [entry] in database.execute(query, (game_id, now_ms(), start, stop))]
+
+
+def _commit(commit: Commit, database: Connection) -> bool:
+    game_id, revision, record, entries, expires_at, logged = commit
+    query = f"""
+        SELECT row, revision, (SELECT ifnull(max(position) + 1, 0) FROM log WHERE game = row)
+        FROM {_LIVE_GAME}
+    """
+    row, current, length = database.execute(query, (game_id, now_ms())).fetchone() or (None, 0, 0)
+    if current != revision:
+        return False
+    if length < logged:
+        raise damaged_game()
+    if row is None:
+        # An expired game with this id may not have been purged yet.
+        database.execute("DELETE FROM games WHERE id = ?", (game_id,))
+        row = database.execute(
+            "INSERT INTO games VALUES (NULL, ?, 1, ?, ?)", (game_id, expires_at, record)
+        ).lastrowid
+    else:
+        database.execute(
+            "UPDATE games SET revision = revision + 1, expires_at = ?, record = ? WHERE row = ?",
+            (expires_at, record, row),
+        )
+    database.executemany(
+        "INSERT INTO log VALUES (?, ?, ?)",
+        [(row, position, entry) for position, entry in enumerate(entries, length)],
+    )
+    return True
+
+
+def _delete(game_id: str, revision: int, database: Connection) -> bool:
+    stored = _load(game_id, database)
+    if stored and stored.revision != revision:
+        return False
+    database.execute("DELETE FROM games WHERE id = ?", (game_id,))
+    return True
+
+
+def _list_games(after: int, limit: int, database: Connection) -> Page:
+    # Expired games count towards the limit, so that a backlog of them cannot make this slow.
+    query = "SELECT row, id, expires_at > ? FROM games WHERE row > ? ORDER BY row LIMIT ?"
+    rows = database.execute(query, (now_ms(), after, limit)).fetchall()
+    ids = [game_id for _, game_id, is_live in rows if is_live]
+    return Page(ids, encode_cursor(rows[-1][0]) if len(rows) == limit else None)
+
+
+def _whole_game(game_id: str, database: Connection) -> WholeGame | None:
+    # One statement sees one state of the file, whatever the server writes meanwhile.
+    query = f"""
+        SELECT -1 AS position, record, expires_at FROM {_LIVE_GAME} UNION ALL
+        SELECT position, entry, NULL FROM log WHERE game = (SELECT row FROM {_LIVE_GAME})
+        ORDER BY position
+    """
+    rows = database.execute(query, (game_id, now_ms()) * 2).fetchall()
+    if not rows:
+        return None
+    (_, record, expires_at), *log = rows
+    return WholeGame(record, [entry for _, entry, _ in log], expires_at)
+
+
+def _create_keys(after: str, database: Connection) -> list[CreateKey]:
+    query = f"""
+        SELECT key, game_id, expires_at FROM claims WHERE key > ? AND expires_at > ?
+        ORDER BY key LIMIT {_CREATE_KEYS_A_READ}
+    """
+    return [CreateKey(*row) for row in database.execute(query, (after, now_ms()))]
+
+
+def _game_of_create_key(key: str, database: Connection) -> str | None:
+    query = "SELECT game_id FROM claims WHERE key = ? AND expires_at > ?"
+    found = database.execute(query, (key, now_ms())).fetchone()
+    return None if found is None else str(found[0])
+
+
+def _save_create_key(
+    key: str, game_id: str, replacing: str | None, expires_at: int, database: Connection
+) -> bool:
+    if _game_of_create_key(key, database) not in (None, replacing):
+        return False
+    # A key is deleted with its game, so none is saved for a game that is already gone.
+    statement = "REPLACE INTO claims SELECT ?, id, ? FROM games WHERE id = ?"
+    database.execute(statement, (key, expires_at, game_id))
+    return True
+
+
+def _save_simulation(
+    simulation_id: str, record: bytes, expires_at: int, database: Connection
+) -> None:
+    row = (simulation_id, expires_at, record)
+    database.execute("REPLACE INTO simulations VALUES (?, ?, ?)", row)
+
+
+def _load_simulation(simulation_id: str, database: Connection) -> bytes | None:
+    query = "SELECT record FROM simulations WHERE id = ? AND expires_at > ?"
+    found = database.execute(query, (simulation_id, now_ms())).fetchone()
+    return None if found is None else bytes(found[0])
+
+
+def _write_in_place(database: Connection) -> None:
+    """Writes to the disk, but needs no room and leaves nothing behind."""
+    database.execute("REPLACE INTO simulations VALUES ('', 0, x'')")
+    database.execute("DELETE FROM simulations WHERE id = ''")
+
+
+def _purge_some(database: Connection) -> bool:
+    """Deletes a few expired rows. Returns False if there were none."""
+    now = (now_ms(),)
+
+    def expired(table: str) -> str:
+        return f"""
+            SELECT rowid FROM {table} WHERE expires_at <= ?
+            ORDER BY expires_at, rowid LIMIT {_PURGED_ROWS}
+        """
+
+    # A game would take its whole log with it, so a long log is deleted first, in parts.
+    entries = f"SELECT game, position FROM log WHERE game IN ({expired('games')})"
+    statement = f"DELETE FROM log WHERE (game, position) IN ({entries} LIMIT {_PURGED_ENTRIES})"
+    if database.execute(statement, now).rowcount == _PURGED_ENTRIES:
+        return True
+    purged = 0
+    for table in ("games", "claims", "simulations"):
+        statement = f"DELETE FROM {table} WHERE rowid IN ({expired(table)})"
+        purged += database.execute(statement, now).rowcount
+    return purged > 0
