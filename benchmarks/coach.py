@@ -16,7 +16,8 @@ from domain.coach.solver import solution, solve
 from domain.game.reducer import apply, opening
 from domain.game.setups import new_setup
 from domain.game.state import Player
-from domain.rules.house_rules import BoxRule, HouseRules, rules_for
+from domain.rules.boxes import BoxRule
+from domain.rules.house_rules import HouseRules, rules_for
 from domain.rules.named_rulesets import OFFICIAL, YATZY
 from domain.rules.ruleset import Ruleset
 from domain.rules.scorecard import Scorecard
