@@ -1,6 +1,6 @@
 // Where the page starts: it shows whatever the address's fragment names.
 
-import { getGame } from "./api/routes.js";
+import { api } from "./lib/api.js";
 import { el, fill } from "./lib/dom.js";
 import { gameLink, readAddress, showGameAddress } from "./lib/links.js";
 import { tabStorage } from "./lib/storage.js";
@@ -44,9 +44,9 @@ function showTab(chosen) {
 }
 
 async function openGame({ gameId, invite }, signal) {
-  const game = await (gameId ? getGame(gameId) : latestGame());
+  const game = await (gameId ? api.getGame(gameId) : latestGame());
   const session = await openSession(game, invite, signal);
-  if (signal.aborted) return;
+  if (signal.aborted) return session.client.close();
   if (!gameId) showGameAddress(game.id);
   playTab.href = invite ? location.href : gameLink(game.id);
   tabStorage.set("play-link", playTab.href);

@@ -112,7 +112,8 @@ def test_a_hidden_tab_holds_no_stream_and_yet_its_title_says_whose_turn_it_is(ta
     tab.join(tab.invite_to(host), "Bo")
     host.do("start")
     expect(tab.page).to_have_title("Ada\N{RIGHT SINGLE QUOTATION MARK}s turn · Yahtzee")
-    with tab.page.expect_event("requestfailed", lambda request: "after=1" in request.url):
+    stream = tab.asked_for("/events")[-1]
+    with tab.page.expect_event("requestfailed", lambda request: request is stream):
         tab.set_hidden(True)
     host.play_turn()
     tab.page.clock.fast_forward(4000)
@@ -129,7 +130,7 @@ def test_a_stream_that_dies_silently_is_noticed(cable, new_tab, server):
     game.do("roll")
     tab.tolerate("net::ERR_")
     with tab.page.expect_request("**/events?*"):
-        tab.page.clock.fast_forward(36_000)
+        tab.page.clock.fast_forward(21_000)
     cable.unplug()  # The browser's idle connections froze too.
     cable.plugged_in = True
     tab.shows("2 rolls left")

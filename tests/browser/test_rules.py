@@ -53,7 +53,7 @@ def test_a_roll_is_not_named_after_a_filled_box(tab, server):
 def test_house_rules_reach_the_card_and_the_odds(tab, shown):
     tab.open().press("New game")
     tab.page.get_by_text("More rules").click()
-    tab.page.get_by_role("radio", name="Yacht").check()
+    tab.page.get_by_role("radio", name="Yacht Yahtzee").check()
     tab.field("Rolls a turn").fill("4")
     tab.page.get_by_text("Boxes, their names").click()
     for box in shown(tab).client.get("/v1/rulesets?all=true").json()["rulesets"][-1]["boxes"][:-1]:

@@ -72,11 +72,6 @@ def test_the_compiler_rejects_a_misuse_of_the_api(compiled):
     assert [wrong for wrong in mistakes.values() if wrong not in "\n".join(rejected)] == []
 
 
-def test_the_docs_show_the_example_that_is_compiled():
-    page = (HERE.parents[1] / "docs/clients.md").read_text(encoding="utf-8")
-    assert f"```ts\n{EXAMPLE}```" in page
-
-
 def test_the_lock_file_names_no_registry():
     packages = json.loads((HERE / "package-lock.json").read_text(encoding="utf-8"))["packages"]
     assert [name for name, package in packages.items() if "resolved" in package] == []

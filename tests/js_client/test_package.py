@@ -14,10 +14,10 @@ ROOT = Path(__file__).parents[2]
 PACKAGE = ROOT / "api/web/client"
 EXAMPLES = [
     example
-    for page in (PACKAGE / "README.md",)
+    for page in (ROOT / "docs/clients.md", PACKAGE / "README.md")
     for example in re.findall(r"```js\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
 ]
-PRINTED = [r"\[ [01, ]+ \] true\n"]
+PRINTED = [r"\[ [01, ]+ \] true\n", r"playing 1\nmust_roll_first\n", r"\[ [01, ]+ \] true\n"]
 MEMBERS = """
 import { Yahtzee } from "yahtzee-client";
 const api = new Yahtzee({ baseUrl: process.argv[2] });
@@ -46,7 +46,9 @@ def app(tmp_path_factory):
 
 
 @pytest.mark.parametrize(
-    ("example", "printed"), list(zip(EXAMPLES, PRINTED, strict=True)), ids=["readme"]
+    ("example", "printed"),
+    list(zip(EXAMPLES, PRINTED, strict=True)),
+    ids=["duel", "screen", "readme"],
 )
 def test_the_examples_run_and_exit(app, server, example, printed):
     (app / "example.js").write_text(example.replace("http://localhost:8000", str(server.base_url)))

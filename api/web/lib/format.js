@@ -35,7 +35,3 @@ export function duration(seconds) {
   if (seconds >= 7200) return count(Math.round(seconds / 3600), "hour");
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 }
-
-export function toHex(bytes) {
-  return Array.from(new Uint8Array(bytes), (byte) => byte.toString(16).padStart(2, "0")).join("");
-}

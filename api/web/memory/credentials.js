@@ -7,9 +7,10 @@ import { browserStorage, tabStorage } from "../lib/storage.js";
 
 const SPARES_KEPT = 200;
 
-/** Makes a credential from the response to a create or a join. */
-export function credentialFrom({ id, token, invite, your_seats, version }) {
-  return { gameId: id, token, invite, seats: your_seats, since: version };
+/** Makes a credential from the session that a create or a join gives. */
+export function credentialFrom(client) {
+  const { game, invite, seats } = client;
+  return { gameId: game.id, token: client.save().token, invite, seats, since: game.version };
 }
 
 export function heldCredential(gameId) {

@@ -1,6 +1,6 @@
 // The games that this browser plays, so that closing a tab loses none.
 
-import { createGame, listGames } from "../api/routes.js";
+import { api } from "../lib/api.js";
 import { browserStorage, recentValues } from "../lib/storage.js";
 import { carryCredentials, gamesWithCredentials } from "./credentials.js";
 import { liveCredentials, seatsIn } from "./permissions.js";
@@ -24,7 +24,7 @@ export function rememberRematch(game) {
 export async function recallGames() {
   adoptEarlierGames();
   if (played.keys().length === 0) return [];
-  const { games, missing } = await listGames(played.keys());
+  const { games, missing } = await api.getGames(played.keys());
   for (const id of missing) played.delete(id);
   const rematched = games.filter((game) => game.next_game_id && !played.get(game.id));
   if (rematched.length === 0) return Promise.all(games.map(withSeats));
@@ -35,7 +35,11 @@ export async function recallGames() {
 /** The game for an address that names none: the latest unfinished one, or a new solo game. */
 export async function latestGame() {
   const mine = ({ game, seats }) => game.status !== "finished" && seats.length > 0;
-  return (await recallGames()).find(mine)?.game ?? createGame({});
+  const latest = (await recallGames()).find(mine);
+  if (latest) return latest.game;
+  const client = await api.create();
+  client.close();
+  return client.game;
 }
 
 async function withSeats(game) {

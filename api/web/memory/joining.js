@@ -1,22 +1,27 @@
 // A join can take a seat even though its response is lost. So its idempotency key is saved until a
 // response arrives. A later attempt, from any tab, repeats that request and gets the same seat.
 
-import { changeGame, newKey } from "../api/routes.js";
+import { api } from "../lib/api.js";
 import { recentValues } from "../lib/storage.js";
 
 const pending = recentValues("joins");
 
 export const pendingJoin = (id) => pending.get(id)?.body;
 
-export async function joinOnce(id, body) {
-  const options = pending.get(id) ?? { key: newKey(), body };
-  pending.set(id, options);
+export async function joinOnce(id, fields) {
+  const { key, body } = pending.get(id) ?? { key: randomKey(), body: fields };
+  pending.set(id, { key, body });
   try {
-    const joined = await changeGame("POST", id, "join", options);
+    const client = await api.join({ id, ...body }, { idempotencyKey: key });
     pending.delete(id);
-    return joined;
-  } catch (problem) {
-    if (problem.retryAfterMs === null) pending.delete(id);
-    throw problem;
+    return client;
+  } catch (error) {
+    const wasRejected = error.status >= 400 && error.status < 500 && error.status !== 429;
+    if (wasRejected) pending.delete(id);
+    throw error;
   }
+}
+
+function randomKey() {
+  return crypto.getRandomValues(new Uint8Array(16)).join("-");
 }

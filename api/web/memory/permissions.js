@@ -1,6 +1,6 @@
 // What this browser may do in a game. It all comes from `/me`: the page has no rules of its own.
 
-import { getMe } from "../api/routes.js";
+import { api } from "../lib/api.js";
 import { credentialsFor } from "./credentials.js";
 
 export const NO_PERMISSIONS = {
@@ -17,7 +17,7 @@ export const NO_PERMISSIONS = {
 export async function permissionsIn(game, credential) {
   if (game.online && !credential) return NO_PERMISSIONS;
   try {
-    return await getMe(game.id, credential?.token);
+    return await api.getMe(game.id, { token: credential?.token });
   } catch (problem) {
     if (["token_required", "not_found"].includes(problem.code)) return NO_PERMISSIONS;
     throw problem;

@@ -23,7 +23,7 @@ export function moveLog(session, status) {
         el(
           "li",
           el("span.grow", describeMove(move, session)),
-          move.dice && diceRow(move.dice.toSorted()),
+          move.dice && diceRow([...move.dice].sort()),
         ),
       );
     element.hidden = lines.length === 0 || game.status !== status;

@@ -10,7 +10,6 @@ import { lobby } from "./online/lobby.js";
 import { finishJoining, followRematch, noteVisit } from "./online/seat-keeping.js";
 import { sharing } from "./online/sharing.js";
 import { otherGames } from "./other-games.js";
-import { noteCommitment } from "./results/fairness.js";
 import { results } from "./results/results.js";
 import { stampOf } from "./state/live-game.js";
 import { describeMove, headline } from "./text/wording.js";
@@ -64,6 +63,7 @@ export function showGame(root, session) {
   function showConnection() {
     bar.showNotes();
     if (session.connection !== "lost") clearNotice();
+    if (session.connection === "live") reporting(() => finishJoining(session));
   }
 
   function showDraft() {
@@ -74,9 +74,7 @@ export function showGame(root, session) {
   session.addEventListener("change", () => keepingFocus(screen, update));
   session.addEventListener("moves", () => keepingFocus(screen, showMoves));
   session.addEventListener("connection", showConnection);
-  session.addEventListener("connected", () => reporting(() => finishJoining(session)));
   session.draft.addEventListener("change", () => keepingFocus(screen, showDraft));
-  noteCommitment(session.game);
   noteVisit(session.game);
   fill(root, screen);
   update();

@@ -1,11 +1,11 @@
 // The New game dialog. It offers only compatible options; the server validates the values.
 
-import { loadRulesets } from "../api/catalog.js";
-import { createGame } from "../api/routes.js";
+import { api } from "../lib/api.js";
 import { fill } from "../lib/dom.js";
 import { goToGame } from "../lib/links.js";
 import { credentialFrom, holdCredential } from "../memory/credentials.js";
 import { onSubmit } from "../ui/feedback.js";
+import { loadRulesets } from "./catalog.js";
 import { playerList } from "./player-list.js";
 import { rulesChoice } from "./rules-choice.js";
 
@@ -80,8 +80,10 @@ fields.cancel.addEventListener("click", () => dialog.close());
 dialog.addEventListener("close", () => creating?.abort());
 onSubmit(form, async () => {
   creating = new AbortController();
-  const game = await createGame(settings(), creating.signal);
-  if (game.online) holdCredential(credentialFrom(game));
+  const client = await api.create(settings(), { signal: creating.signal });
+  client.close();
+  const { game } = client;
+  if (game.online) holdCredential(credentialFrom(client));
   dialog.close();
   goToGame(game.id);
 });

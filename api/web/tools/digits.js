@@ -1,13 +1,13 @@
 // Sorting typed digits, and generating random ones that are sorted as they come.
 
-import { generateDigits, sortDigits } from "../api/routes.js";
+import { api } from "../lib/api.js";
 import { el, fill } from "../lib/dom.js";
 import { count } from "../lib/format.js";
 import { announce, onSubmit } from "../ui/feedback.js";
 
 export function setUpSorter(form) {
   onSubmit(form, async ({ digits }) => {
-    const sorted = await sortDigits(digits.value);
+    const sorted = await api.sortDigits({ digits: digits.value });
     fill(
       form.querySelector(".outcome"),
       sorted.count > 0 && el("p.digits.scrolling", { tabindex: 0 }, sorted.sorted_text),
@@ -19,7 +19,7 @@ export function setUpSorter(form) {
 
 export function setUpGenerator(form) {
   onSubmit(form, async (fields) => {
-    const { steps } = await generateDigits(fields.count.valueAsNumber);
+    const { steps } = await api.generateDigits({ count: fields.count.valueAsNumber });
     fill(
       form.querySelector(".outcome"),
       steps.length > 0 ? stepsTable(steps) : el("p.muted.small", "No digits"),

@@ -1,6 +1,6 @@
 // Classifying a roll: its type, and what each box would pay.
 
-import { classifyRoll, newRoll } from "../api/routes.js";
+import { api } from "../lib/api.js";
 import { el, fill } from "../lib/dom.js";
 import { count } from "../lib/format.js";
 import { diceRow } from "../ui/die.js";
@@ -8,7 +8,9 @@ import { announce, onSubmit } from "../ui/feedback.js";
 
 export function setUpClassifier(form) {
   onSubmit(form, async ({ dice }, button) => {
-    const roll = await (button.name === "random" ? newRoll() : classifyRoll(dice.value));
+    const roll = await (button.name === "random"
+      ? api.createRoll()
+      : api.classifyRoll({ dice: dice.value }));
     dice.value = roll.dice.join(" ");
     fill(form.querySelector(".outcome"), report(roll));
     announce(`${roll.label} for ${count(roll.points, "point")}.`);

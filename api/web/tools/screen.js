@@ -19,6 +19,6 @@ export function showTools() {
   for (const [id, setUp] of Object.entries(TOOLS)) {
     const form = document.getElementById(id);
     setUp(form);
-    form.requestSubmit();
+    form.querySelector("[type=submit]").click();
   }
 }

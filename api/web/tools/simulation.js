@@ -1,6 +1,6 @@
 // The four-of-a-kind simulation: what was observed, beside what is exact.
 
-import { simulateFourOfAKind } from "../api/routes.js";
+import { api } from "../lib/api.js";
 import { el, fill } from "../lib/dom.js";
 import { count, number, percent } from "../lib/format.js";
 import { bar, barChart, columnChart } from "../ui/charts.js";
@@ -11,7 +11,7 @@ import { figures, scrollingList } from "../ui/parts.js";
 export function setUpSimulation(form) {
   onSubmit(form, async ({ trials, seed }) => {
     const options = { trials: trials.valueAsNumber, seed: seed.value || null };
-    const run = await simulateFourOfAKind(options);
+    const run = await api.simulateFourOfAKind(options);
     fill(form.querySelector(".outcome"), report(run));
     announce(`${count(run.trials, "trial")} took ${count(run.total_rolls, "roll")}.`);
   });

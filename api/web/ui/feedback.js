@@ -1,9 +1,14 @@
 // Telling the player what is going on: busy states, errors, and screen reader announcements.
 
-import { Problem } from "../api/request.js";
+import { YahtzeeError } from "../client/index.js";
 import { el, fill } from "../lib/dom.js";
 
 const NEWS_KEPT = 10;
+const SENTENCES = {
+  api_key_required:
+    "Games on this server are made elsewhere, and its tools are closed. Open a game from its link.",
+  version_mismatch: "The game had moved on. This is how it stands now.",
+};
 const notice = document.querySelector("#notice");
 const news = document.querySelector("#news");
 
@@ -12,9 +17,14 @@ export async function reporting(work, report = showNotice) {
   try {
     await work();
   } catch (error) {
-    if (!(error instanceof Problem)) throw error;
-    if (error.code !== "cancelled") report(error.message, error.code);
+    if (!(error instanceof YahtzeeError)) throw error;
+    if (error.code !== "cancelled") report(sentenceFor(error), error.code);
   }
+}
+
+// A 422's own detail also names the field, which means nothing to a player.
+function sentenceFor({ code, detail, errors }) {
+  return SENTENCES[code] ?? errors?.[0].detail ?? detail;
 }
 
 /** Like `reporting`, but also marks `element` as busy until the work is done. */

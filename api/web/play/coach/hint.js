@@ -1,6 +1,6 @@
 // The coach's best choices. Once opened, the hint follows the game from roll to roll.
 
-import { getAdvice, getAdviceToWin } from "../../api/routes.js";
+import { queued } from "../../lib/api.js";
 import { el, fill } from "../../lib/dom.js";
 import { number, percent, signed } from "../../lib/format.js";
 import { diceRow } from "../../ui/die.js";
@@ -21,6 +21,8 @@ export function hint(session) {
   const element = panel("Hint", body);
   const toggle = el("button", { onclick: flip }, "Hint");
 
+  session.signal.addEventListener("abort", () => position?.abort());
+
   function flip() {
     open = !open;
     update();
@@ -36,7 +38,7 @@ export function hint(session) {
     shownStamp = stamp;
     position?.abort();
     position = new AbortController();
-    const signal = AbortSignal.any([position.signal, session.signal]);
+    const { signal } = position;
     // On a phone the card is below, so the hint keeps its height while the next one loads.
     body.style.setProperty("--last-height", `${body.offsetHeight}px`);
     // Each position gets a new element, so a late response cannot overwrite a newer hint.
@@ -47,10 +49,10 @@ export function hint(session) {
 }
 
 async function loadHint(session, signal) {
-  const { game } = session;
+  const { game, client } = session;
   const toWin = game.players.filter((player) => !player.has_left).length > 1;
   const [advice, odds] = await Promise.all([
-    toWin ? getAdviceToWin(game.id, signal) : getAdvice(game.id),
+    toWin ? queued(signal, () => client.getAdvice({ goal: "win" })) : client.getAdvice(),
     oddsChart(session),
   ]);
   const choices = advice.choices.slice(0, CHOICES_SHOWN);
@@ -61,7 +63,7 @@ async function loadHint(session, signal) {
     choices.some(({ chance }) => chance !== null) &&
       el("h3", "Playing to win, with the chance after each choice"),
     rows.length > 0 && el("ol.rows", { "aria-label": "Best choices" }, rows),
-    toWin && chancesNow(game, signal),
+    toWin && chancesNow(game, client, signal),
     odds,
   ];
 }

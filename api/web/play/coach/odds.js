@@ -1,6 +1,6 @@
 // The odds of making each open box this turn.
 
-import { getOdds } from "../../api/routes.js";
+import { api } from "../../lib/api.js";
 import { el } from "../../lib/dom.js";
 import { barChart, chanceRow } from "../../ui/charts.js";
 import { labelOf } from "../text/names.js";
@@ -15,7 +15,7 @@ export async function oddsChart(session) {
   // The odds route ignores the card, so its figures would be wrong for a joker.
   if (needsKey || rolls_left === 0 || isExtraYahtzee(session)) return null;
   const position = { ...rulesForOdds(game, rules), ...(dice && { dice, rolls_left }) };
-  const { odds } = await getOdds(position).catch((problem) => {
+  const { odds } = await api.getOdds(position).catch((problem) => {
     if (problem.code !== "api_key_required") throw problem;
     needsKey = true;
     return { odds: [] };

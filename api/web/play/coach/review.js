@@ -1,6 +1,6 @@
 // The coach's review: how much of each total was the dice, and how much the player.
 
-import { reviewGame } from "../../api/routes.js";
+import { queued } from "../../lib/api.js";
 import { el } from "../../lib/dom.js";
 import { number, signed } from "../../lib/format.js";
 import { barChart, divergingBar } from "../../ui/charts.js";
@@ -15,9 +15,9 @@ const FINAL_DICE =
   "pick the box straight away.";
 const SMALLEST_SCALE = 10; // Points. Without it, a tiny loss would fill the chart.
 
-export function reviewPanel({ game, rules, signal }) {
+export function reviewPanel({ game, rules, client, signal }) {
   const content = awaited(async () => {
-    const { players: reviews } = await reviewGame(game.id, signal);
+    const { players: reviews } = await queued(signal, () => client.getReview());
     const sizes = reviews.flatMap(({ luck, loss }) => [Math.abs(luck), loss]);
     const scale = Math.max(SMALLEST_SCALE, ...sizes);
     return [

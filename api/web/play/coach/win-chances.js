@@ -1,7 +1,7 @@
 // Each player's chance to win: now, and turn by turn once the game is over. Both are heavy work
 // for the server, and are asked for only when the player wants them.
 
-import { getForecast, listMoves } from "../../api/routes.js";
+import { queued } from "../../lib/api.js";
 import { el, fill } from "../../lib/dom.js";
 import { percent } from "../../lib/format.js";
 import { barChart, chanceRow, columnChart } from "../../ui/charts.js";
@@ -9,9 +9,11 @@ import { awaited, panel } from "../../ui/parts.js";
 import { turnEnds } from "../state/history.js";
 import { nameOf, nameTag } from "../text/names.js";
 
-export function chancesNow(game, signal) {
+const forecastAt = (at, client, signal) => queued(signal, () => client.getForecast({ at }));
+
+export function chancesNow(game, client, signal) {
   return awaited(async () => {
-    const { players, exact } = await getForecast(game.id, game.version, signal);
+    const { players, exact } = await forecastAt(game.version, client, signal);
     const rows = players
       .filter(({ seat }) => !game.players[seat].has_left)
       .map(({ seat, win_chance }) => chanceRow(nameTag(game, seat), win_chance));
@@ -20,7 +22,7 @@ export function chancesNow(game, signal) {
   });
 }
 
-export function chancesPanel({ game, signal }) {
+export function chancesPanel({ game, client, signal }) {
   const forecasts = [];
   const charts = el("div.stack.chances");
   const button = el(
@@ -31,9 +33,9 @@ export function chancesPanel({ game, signal }) {
 
   // After a failure, a retry continues from the last turn that was loaded.
   async function load() {
-    const versions = chartedVersions((await listMoves(game.id)).moves, game);
+    const versions = chartedVersions((await client.listMoves()).moves, game);
     while (forecasts.length < versions.length && charts.isConnected) {
-      forecasts.push(await getForecast(game.id, versions[forecasts.length], signal));
+      forecasts.push(await forecastAt(versions[forecasts.length], client, signal));
       const chartOf = ({ seat }) => playerChart(game, seat, forecasts, versions.length);
       fill(charts, game.players.map(chartOf));
     }

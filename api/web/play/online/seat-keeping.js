@@ -1,6 +1,6 @@
 // Finds a seat that this tab does not know it has: after a lost join response, or in a rematch.
 
-import { getGame } from "../../api/routes.js";
+import { api } from "../../lib/api.js";
 import { goToGame } from "../../lib/links.js";
 import { tabStorage } from "../../lib/storage.js";
 import { pendingJoin } from "../../memory/joining.js";
@@ -16,7 +16,7 @@ export async function followRematch(session) {
   const { online, next_game_id: next } = session.game;
   // Only once, so that the Back button can still reach the result.
   if (!online || !next || session.seats.length === 0 || tabStorage.get(`visited:${next}`)) return;
-  const { status } = await getGame(next);
+  const { status } = await api.getGame(next);
   if (status !== "finished" && !session.signal.aborted) goToGame(await session.rematch());
 }
 

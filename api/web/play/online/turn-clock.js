@@ -1,6 +1,5 @@
 // The time left in an online turn. The server does nothing at zero, but other players then may.
 
-import { msUntil } from "../../api/server-clock.js";
 import { el, fill, say } from "../../lib/dom.js";
 import { duration } from "../../lib/format.js";
 import { actionButton } from "../../ui/feedback.js";
@@ -24,7 +23,7 @@ export function turnClock(session) {
     element.hidden = !game.turn?.deadline;
     if (element.hidden || !element.isConnected) return;
     // Capped, since the server's time is known only to a second or so.
-    const left = Math.min(Math.ceil(msUntil(game.turn.deadline) / 1000), game.turn_seconds);
+    const left = Math.min(Math.ceil(session.client.msLeft / 1000), game.turn_seconds);
     fill(time, left > 0 ? `${duration(left)} left in this turn` : "This turn is overdue");
     say(warning, isMyTurn && session.hasCompany ? warningAt(left, me) : "");
     say(play, `Play ${nameOf(game, onTurn())}’s turn`);

@@ -58,7 +58,7 @@ function reportsOn(session) {
   return [
     rules.has_coach && reviewPanel(session),
     rules.has_coach && game.players.length > 1 && chancesPanel(session),
-    fairnessPanel(game),
+    fairnessPanel(session),
   ];
 }
 

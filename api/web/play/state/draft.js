@@ -1,6 +1,6 @@
 // What the player has chosen and not yet sent: the dice held, and any real dice typed.
 
-import { Problem } from "../../api/request.js";
+import { YahtzeeError } from "../../client/index.js";
 import { tabStorage } from "../../lib/storage.js";
 
 const NONE_HELD = [false, false, false, false, false];
@@ -58,7 +58,8 @@ export class Draft extends EventTarget {
     if (!this.held.includes(true)) return this.typed;
     const faces = facesIn(this.typed);
     if (faces.length !== this.facesWanted) {
-      throw new Problem("invalid_request", "Enter one face for each die that is not held.");
+      const detail = "Enter one face for each die that is not held.";
+      throw new YahtzeeError({ code: "invalid_request", detail });
     }
     return this.#showing.map((face, place) => (this.held[place] ? face : faces.shift()));
   }

@@ -1,9 +1,6 @@
-// A game, its log and this tab's permissions, kept up to date from responses and events.
+// What the screen shows of a yahtzee-client session: its game and log, with this tab's permissions.
 
-import { watchGame } from "../../api/events.js";
-import { Problem } from "../../api/request.js";
-import { getGame } from "../../api/routes.js";
-import { msUntil } from "../../api/server-clock.js";
+import { YahtzeeError } from "../../client/index.js";
 import { NO_PERMISSIONS, permissionsIn } from "../../memory/permissions.js";
 
 const ASK_AGAIN_MS = 3000;
@@ -11,80 +8,73 @@ const ASK_AGAIN_MS = 3000;
 /** Tells two states apart even after a failover, when a version can be used twice. */
 export const stampOf = ({ version, turn, players }) => JSON.stringify([version, turn, players]);
 
-/** Dispatches "change" for `game` and `me`, "moves" for the log, "connection" and "connected". */
+/** Dispatches "change" for `game` and `me`, "moves" for the log, and "connection". */
 export class LiveGame extends EventTarget {
-  moves = [];
-  connection = "live";
-  #latest;
-  #latestAt = performance.now();
   #shown = Promise.resolve();
-  #reconnect;
   #timer;
 
-  constructor({ game, me, credential, signal }) {
+  constructor({ client, game, me, credential, signal }) {
     super();
-    Object.assign(this, { game, me, credential, signal });
-    this.#latest = game;
+    Object.assign(this, { client, game, moves: [], me, credential, signal });
+    signal.addEventListener("abort", () => this.client.close());
+  }
+
+  get connection() {
+    return this.client.connection;
   }
 
   watch() {
-    const onEvent = async ({ game, log, askedAt }) => {
-      await this.accept(game, askedAt);
-      this.moves = log;
-      this.#emit("moves");
-      if (askedAt) this.#emit("connected");
-    };
-    const onConnection = (connection) => {
-      if (connection === this.connection) return;
-      this.connection = connection;
+    this.client.subscribe(() => this.refresh());
+    this.client.subscribeToConnection((connection) => {
+      if (connection === "closed") return;
       this.#emit("connection");
-      if (connection === "gone") this.#show(this.game, NO_PERMISSIONS);
-    };
-    this.#reconnect = watchGame(this.game.id, { onEvent, onConnection, signal: this.signal });
+      if (connection === "gone") this.#show(this.client, NO_PERMISSIONS);
+    });
+    this.#emit("connection");
+    if (this.client.game !== this.game) return this.refresh();
+    this.#show(this.client, this.me);
     this.#awaitDeadline();
   }
 
-  /**
-   * Responses and events arrive in any order, so `game` is normally ignored unless its version is
-   * higher. The exception is a read that was sent (`askedAt`) after the last update arrived. It is
-   * always current, even with a lower version, which happens when a failover loses moves.
-   */
-  accept(game, askedAt) {
-    const differs = askedAt >= this.#latestAt && stampOf(game) !== stampOf(this.#latest);
-    if (game.version <= this.#latest.version && !differs) return this.#shown;
-    this.#latest = game;
-    this.#latestAt = performance.now();
-    return this.loadPermissions();
-  }
-
-  /** Reloads the game, after an error has shown that the stream missed something. */
-  async catchUp() {
-    this.#reconnect();
-    const askedAt = performance.now();
-    await this.accept(await getGame(this.game.id), askedAt);
+  /** Carries on with another player's session of the same game. */
+  switchTo(client, credential) {
+    if (this.signal.aborted) return client.close();
+    this.client.close();
+    Object.assign(this, { client, credential });
+    this.watch();
+    return this.#shown;
   }
 
   /** Fetches `/me` before showing the latest state, so that the buttons always match it. */
-  loadPermissions() {
+  refresh() {
     this.#shown = this.#shown.then(async () => {
       if (this.signal.aborted) return;
-      const game = this.#latest;
+      const { game, moves } = this.client;
       try {
-        this.#show(game, await permissionsIn(game, this.credential));
+        this.#show({ game, moves }, await permissionsIn(game, this.credential));
         this.#awaitDeadline();
       } catch (error) {
-        if (!(error instanceof Problem)) throw error;
-        this.#show(game, { ...NO_PERMISSIONS, your_seats: this.me.your_seats });
+        if (!(error instanceof YahtzeeError)) throw error;
+        this.#show({ game, moves }, { ...NO_PERMISSIONS, your_seats: this.me.your_seats });
         this.#askIn(ASK_AGAIN_MS);
       }
     });
     return this.#shown;
   }
 
-  #show(game, me) {
-    if (game === this.game && JSON.stringify(me) === JSON.stringify(this.me)) return;
+  /** Resolves once the client's game is on screen. */
+  async shown() {
+    await this.#shown;
+    if (this.client.game !== this.game) await this.refresh();
+  }
+
+  #show({ game, moves }, me) {
+    const hasChanged = game !== this.game || JSON.stringify(me) !== JSON.stringify(this.me);
     Object.assign(this, { game, me });
-    this.#emit("change");
+    if (hasChanged) this.#emit("change");
+    if (moves === this.moves) return;
+    this.moves = moves;
+    this.#emit("moves");
   }
 
   // Once a turn is overdue, others may remove its player. No event says so, so a timer is needed.
@@ -93,13 +83,13 @@ export class LiveGame extends EventTarget {
     clearTimeout(this.#timer);
     if (!turn?.deadline || !this.me.your_seats.length) return;
     if (this.me.may_remove.includes(turn.seat)) return;
-    const left = msUntil(turn.deadline);
+    const left = this.client.msLeft;
     this.#askIn(left > 0 ? left : ASK_AGAIN_MS);
   }
 
   #askIn(delay) {
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.loadPermissions(), delay);
+    this.#timer = setTimeout(() => this.refresh(), delay);
   }
 
   #emit(type) {

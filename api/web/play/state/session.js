@@ -1,7 +1,8 @@
 // The state and moves of one game in this tab. The screen reads it; it never touches the DOM.
 
-import { Problem } from "../../api/request.js";
-import { changeGame, getGameRuleset } from "../../api/routes.js";
+import { YahtzeeError } from "../../client/index.js";
+import { api } from "../../lib/api.js";
+import { noteCommitment, notedCommitment } from "../../memory/commitments.js";
 import {
   credentialFrom,
   credentialsFor,
@@ -17,15 +18,34 @@ import { LiveGame } from "./live-game.js";
 const TURN_ACTIONS = ["roll", "reroll", "score", "pass"];
 
 export async function openSession(game, invite, signal) {
-  const [rules, credentials] = await Promise.all([getGameRuleset(game.id), findCredentials(game)]);
+  noteCommitment(game);
+  const credentials = await findCredentials(game);
   const held = heldCredential(game.id);
   // Keep a credential that has lost its seat, so that the page can tell its player why.
   const credential = held
     ? (credentials.find(({ token }) => token === held.token) ?? held)
     : (credentials[0] ?? credentialsFor(game.id)[0]);
   if (credential) holdCredential(credential);
-  const me = await permissionsIn(game, credential);
-  return new Session({ game, me, credential, signal }, { rules, invite, credentials });
+  const client = await resume(game.id, credential, signal);
+  try {
+    const { game: shown } = client;
+    const [rules, me] = await Promise.all([client.getRuleset(), permissionsIn(game, credential)]);
+    return new Session(
+      { client, game: shown, me, credential, signal },
+      { rules, invite, credentials },
+    );
+  } catch (error) {
+    client.close();
+    throw error;
+  }
+}
+
+async function resume(id, credential, signal) {
+  const saved = { id, commitment: notedCommitment(id)?.commitment };
+  return api.resume({ ...saved, token: credential?.token }, { signal }).catch((error) => {
+    if (error.code !== "token_required") throw error;
+    return api.resume(saved, { signal });
+  });
 }
 
 async function findCredentials(game) {
@@ -84,13 +104,13 @@ class Session extends LiveGame {
     return this.game.actions.includes(action) && this.me.actions.includes(action);
   }
 
-  /** Sends a move with If-Match, so that it applies only to the state that is on screen. */
+  /** A second tap while the first is under way is ignored. */
   async move(action, body) {
     const { version } = this.game;
     if (this.#versionInFlight === version) return;
     this.#versionInFlight = version;
     try {
-      await this.#change("POST", action, { body, version });
+      await this.#onScreen((client) => client[action](body));
     } finally {
       if (this.#versionInFlight === version) this.#versionInFlight = null;
     }
@@ -103,68 +123,71 @@ class Session extends LiveGame {
     return undone;
   }
 
-  /** Sends "start" or "finish" without If-Match, since other players' moves do not affect them. */
+  /** `action` is "start" or "finish". */
   command(action) {
-    return this.#change("POST", action);
+    return this.#change((client) => client[action]());
   }
 
   /** `version` is the one that the player saw. In a later one, someone else may have the seat. */
   remove(seat, version) {
-    return this.#change("DELETE", `players/${seat}`, { version });
+    return this.#change((client) => client.remove(seat, { version }));
   }
 
   autoplay(seat) {
-    return this.#change("POST", `players/${seat}/autoplay`, { version: this.game.version });
+    return this.#onScreen((client) => client.autoplay(seat));
   }
 
   rename(seat, name) {
-    return this.#change("PATCH", `players/${seat}`, { body: { name } });
+    return this.#change((client) => client.rename(seat, { name }));
   }
 
   write(seat, category, body) {
-    const { version } = this.game;
-    return this.#change("PUT", `players/${seat}/scores/${category}`, { body, version });
+    return this.#onScreen((client) => client.write(seat, category, body));
   }
 
   async join(name) {
     const joined = await joinOnce(this.game.id, { invite: this.invite, name });
     const credential = credentialFrom(joined);
-    holdCredential(credential);
-    await this.accept(joined);
+    joined.close();
     await this.useCredential(credential);
     // This may be the replayed response to an earlier attempt, which used another name.
     const [seat] = credential.seats;
-    const misnamed = joined.players[seat].name !== name.trim();
+    const misnamed = this.game.players[seat]?.name !== name.trim();
     if (misnamed && this.me.may_rename.includes(seat)) await this.rename(seat, name);
   }
 
-  useCredential(credential) {
+  async useCredential(credential) {
     holdCredential(credential);
     rememberGame(this.game.id);
-    this.credential = credential;
-    this.#credentials = [credential, ...this.otherCredentials];
-    return this.loadPermissions();
+    const client = await resume(this.game.id, credential, this.signal);
+    const others = this.#credentials.filter(({ token }) => token !== credential.token);
+    this.#credentials = [credential, ...others];
+    await this.switchTo(client, credential);
   }
 
   /** Resolves to the rematch's id, making it if nobody has. */
   async rematch() {
     const { id, next_game_id: made } = this.game;
-    const next =
-      made ?? (await changeGame("POST", id, "rematch", { token: this.credential?.token })).id;
+    const next = made ?? (await this.#makeRematch());
     return this.seats.length > 0 ? rememberRematch({ id, next_game_id: next }) : next;
   }
 
-  async #change(method, route, options) {
-    const { id } = this.game;
-    rememberGame(id);
-    try {
-      await this.accept(
-        await changeGame(method, id, route, { ...options, token: this.credential?.token }),
-      );
-    } catch (problem) {
-      if (["version_mismatch", "not_found"].includes(problem.code)) await this.catchUp();
-      if (problem.code !== "version_mismatch") throw problem;
-      throw new Problem(problem.code, "The game had moved on. This is how it stands now.");
-    }
+  async #makeRematch() {
+    const next = await this.client.rematch();
+    next.close();
+    return next.game.id;
+  }
+
+  /** The client checks a move against its own game, which is ahead of the screen while `/me` loads. */
+  async #onScreen(move) {
+    const chosenIn = ({ turn, players }) => JSON.stringify([turn, players]);
+    if (chosenIn(this.game) === chosenIn(this.client.game)) return this.#change(move);
+    await this.shown();
+    throw new YahtzeeError({ code: "version_mismatch", detail: "The screen was out of date." });
+  }
+
+  async #change(change) {
+    rememberGame(this.game.id);
+    await change(this.client).finally(() => this.shown());
   }
 }

@@ -11,7 +11,8 @@ export function hand(session) {
   );
 
   function toggle(place) {
-    if (session.can("reroll")) draft.hold(draft.held.with(place, !draft.held[place]));
+    if (!session.can("reroll")) return;
+    draft.hold(draft.held.map((isHeld, other) => (other === place ? !isHeld : isHeld)));
   }
 
   function showThrow(turn, animated) {
