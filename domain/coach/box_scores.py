@@ -229,7 +229,8 @@ class BoxScores:
         parts: dict[object, list[int]] = {}
         for place, box in enumerate(self.rules.boxes):
             face = UPPER_FACE.get(box.category)
-            kind = face <= 3 if face else (box.needs_pattern and box.pays == "matched_dice",)
+            is_matched = box.needs_pattern and box.pays == "matched_dice"
+            kind = ("upper", face <= 3) if face else ("lower", is_matched)
             parts.setdefault(kind, []).append(place)
         return list(parts.values())
 

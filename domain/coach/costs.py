@@ -26,6 +26,9 @@ MAX_EXACT_COST = 5.7
 MAX_SAMPLED_GAMES = 12_000
 _MAX_SAMPLE_COST = 1.7
 
+_FITTING_COST = 7
+_FEWEST_SAMPLES, _MOST_SAMPLES = 1500, 10_000
+
 # The time for one state is counted in steps. A step is one roll of five dice.
 _STEPS_IN_OFFICIAL = 310_654 * 5.5
 _USUAL_SAVED_ROLLS = 8
@@ -52,6 +55,26 @@ def turn_cost(rules: Ruleset, saved_rolls: int) -> float:
     columns = len(rules.columns)
     lookups = columns * (1 + 0.5 * columns + 0.5 * (scorings - 1))
     return (size * (rolls + scorings) + lookups) / _STEPS_IN_OFFICIAL
+
+
+def most_fitted_saved_rolls(rules: Ruleset) -> int:
+    """Good play seldom saves more. Beyond this number an estimate extrapolates."""
+    return most_saved_rolls(rules, turns=11)
+
+
+def fitting_samples(rules: Ruleset) -> int:
+    """The states that an estimate is fitted to, for each number of open cells."""
+    return min(max(int(_FITTING_COST / _cost_of_a_sample(rules)), _FEWEST_SAMPLES), _MOST_SAMPLES)
+
+
+def fitting_cost(rules: Ruleset) -> float:
+    return fitting_samples(rules) * _cost_of_a_sample(rules)
+
+
+def _cost_of_a_sample(rules: Ruleset) -> float:
+    """Rough fits and trial games add about three fifths, and the regression grows with the card."""
+    regression = len(rules.cells) / 2 / _STEPS_IN_OFFICIAL
+    return 1.6 * len(rules.cells) * (turn_cost(rules, most_fitted_saved_rolls(rules)) + regression)
 
 
 def sampled_games(position: Position) -> int:

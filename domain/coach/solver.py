@@ -7,14 +7,15 @@ from cachetools import LRUCache
 
 from domain.coach import costs
 from domain.coach.endgame_cache import EndgameCache
+from domain.coach.estimate import Estimate
 from domain.coach.exact import ExactValues
+from domain.coach.fitting import fit
 from domain.coach.position import Position
 from domain.coach.values import StateValues
-from domain.errors import RuleError
 from domain.rules.named_rulesets import RULESETS
 from domain.rules.ruleset import Ruleset
 
-Solution = ExactValues
+Solution = ExactValues | Estimate
 """The values of a whole game. It can be pickled."""
 
 CACHE_BYTES = 128 * 2**20
@@ -35,14 +36,13 @@ _endgames = EndgameCache[ExactValues](_ENDGAME_CACHE_BYTES)
 
 
 def solve(rules: Ruleset) -> Solution:
-    if not costs.is_solved(rules):
-        raise RuleError("not_available", "This card is too large for the coach to solve.")
-    return ExactValues(Position.opening(rules.essentials))
+    """Exactly if the card is small enough, and else by an estimate."""
+    return ExactValues(Position.opening(rules.essentials)) if costs.is_solved(rules) else fit(rules)
 
 
 def solve_cost(rules: Ruleset) -> float:
     """Roughly what `solve` costs, in solves of `official`."""
-    return costs.exact_cost(rules.essentials)
+    return (costs.exact_cost if costs.is_solved(rules) else costs.fitting_cost)(rules.essentials)
 
 
 def solution(rules: Ruleset) -> Solution:

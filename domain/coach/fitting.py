@@ -1,0 +1,209 @@
+"""Fitting an estimate: the exact solver's backward induction, on a sample of the states.
+
+For each number of open cells, from one up, a sample of states is valued by one exact turn on top
+of the weights already found. A regression then gives the weights for that number. This is done
+twice: roughly on random cards, and then on the cards that the rough estimate's play leads to.
+"""
+
+from collections.abc import Iterator
+from itertools import chain, combinations, combinations_with_replacement, product
+from typing import NamedTuple
+
+import numpy as np
+
+from domain.coach.costs import fitting_samples
+from domain.coach.estimate import Estimate, weighted_sums
+from domain.coach.keeps import Indices, Values
+from domain.coach.policy import DiceStream, play_turn, policy_batch_size
+from domain.coach.position import Position
+from domain.coach.regression import ridge_regression
+from domain.coach.states import Groups, States, batches
+from domain.coach.turn import turn_values
+from domain.rules.ruleset import Ruleset
+
+# Penalties on a weight's change from one number of open cells to the next.
+_PENALTY_OF_ONE_INPUT = 0.01
+_PENALTY_OF_A_PAIR = 0.5
+
+_SAMPLES_FOR_A_FEATURE = 3
+
+# As shares of a sample.
+_ROUGH = 0.2
+_GAMES = 0.1
+_RANDOM_CARDS = 0.05
+_TURNS_FROM_A_GAME = 3
+
+
+class _Features(NamedTuple):
+    """What the regression fits: products of two factors, each a mix of the estimate's inputs."""
+
+    factors: Values
+    """By factor and input. The first is the constant 1."""
+    first: Indices
+    second: Indices
+
+
+def fit(rules: Ruleset) -> Estimate:
+    """Its randomness is seeded, so the same rules give the same estimate each time."""
+    estimate = Estimate(rules)
+    size, sampler = fitting_samples(estimate.rules), _Sampler(estimate)
+    _fit_stages(estimate, sampler.random_cards(int(size * _ROUGH)))
+    _fit_stages(estimate, sampler.likely_cards(size))
+    # Play favours whatever is overestimated, so it achieves a little less than the weights say.
+    errors = [error.mean() for _, error in errors_in_play(estimate, int(size * _GAMES), "check")]
+    estimate.weights[1:, :, 0, 0] -= 2 * np.cumsum(errors[::-1])[:, None]
+    return estimate
+
+
+def errors_in_play(estimate: Estimate, games: int, seed: str) -> Iterator[tuple[States, Values]]:
+    """Plays solo games. Before each turn it yields their states, and each one's overestimate.
+
+    That is the estimate less the value of one exact turn on top of it. The opening estimate less
+    a game's overestimates is that game's total with its luck taken out.
+    """
+    rules, states = estimate.rules, _openings(estimate, games)
+    stream = DiceStream(seed, rules.dice_count)
+    for _ in rules.cells:
+        errors = np.empty(games)
+        size = policy_batch_size(estimate, rules.rolls_per_turn + int(states.saved_rolls.max()))
+        for distinct, members, group in batches(states, states.keys(states.saved_rolls), size):
+            most = int(distinct.saved_rolls.max())
+            turn = _turn_values(estimate, distinct, most, most + rules.rolls_per_turn)
+            error = estimate.to_come(distinct, most) - turn
+            errors[members] = error[states.saved_rolls[members], group]
+        yield states, errors
+        states = play_turn(rules, estimate, states, stream)
+
+
+class _Sampler:
+    """Its methods return a sample of states for each turn of the game."""
+
+    def __init__(self, estimate: Estimate) -> None:
+        self._estimate = estimate
+        self._random = np.random.default_rng(0)
+
+    def random_cards(self, size: int) -> list[States]:
+        samples = [_openings(self._estimate, size)]
+        for _ in self._estimate.rules.cells[1:]:
+            samples.append(self._after_random_score(samples[-1]))
+        return samples
+
+    def likely_cards(self, size: int) -> list[States]:
+        """Cards from the estimate's own play, cards a few wrong scores away, and some random ones.
+
+        Advice compares every box, and people do not always follow it, so wrong scores matter too.
+        """
+        estimate, rules = self._estimate, self._estimate.rules
+        games = off_course = _openings(estimate, int(size * _GAMES))
+        random_cards = self.random_cards(int(size * _RANDOM_CARDS))
+        half = (size - games.size * _TURNS_FROM_A_GAME - random_cards[0].size) // 2
+        samples, stream = [games], DiceStream("fit", rules.dice_count)
+        for at_random in random_cards[1:]:
+            before = States.joined([self._some(games, half), self._some(off_course, half)])
+            off_course = self._after_random_score(before)
+            # More turns from the same state cost almost nothing.
+            played = play_turn(rules, estimate, States.joined([games] * _TURNS_FROM_A_GAME), stream)
+            games = played.take(np.arange(games.size))
+            samples.append(States.joined([played, off_course, at_random]))
+        return samples
+
+    def _some(self, states: States, size: int) -> States:
+        return states.take(self._random.integers(states.size, size=size))
+
+    def _after_random_score(self, states: States) -> States:
+        """Each open cell is equally likely, and then each effect that a score in it can have."""
+        box_scores = self._estimate.box_scores
+        cell = box_scores.effects.cell
+        weights = box_scores.open_effects(states.filled) / np.bincount(cell)[cell, None]
+        bounds = weights.cumsum(axis=0)
+        effect = (bounds > self._random.random(states.size) * bounds[-1]).argmax(axis=0)
+        _, row_of_effect = np.unique(box_scores.effect_of_row, return_index=True)
+        return box_scores.after(states, row_of_effect[effect])
+
+
+def _fit_stages(estimate: Estimate, samples: list[States]) -> None:
+    features, fitted = _features(estimate, samples[-1].size), estimate.fitted_saved_rolls
+    size = policy_batch_size(estimate, estimate.rules.rolls_per_turn + fitted[-1])
+    for open_cells, sample in enumerate(reversed(samples), start=1):
+        states = sample.take(Groups.by(sample.keys()).first)
+        # Extrapolated values are left out, since their errors would grow from turn to turn.
+        values = [
+            _turn_values(estimate, part, fitted[-1], most_counted=fitted[-1])[fitted]
+            for part in states.split(size)
+        ]
+        # Weights change little from turn to turn, so fitting the change needs fewer states.
+        inputs, previous = estimate.inputs(states), estimate.weights[open_cells - 1]
+        changes = np.hstack(values) - weighted_sums(previous, inputs)
+        estimate.weights[open_cells] = previous + _fitted_weights(features, inputs, changes)
+
+
+def _fitted_weights(features: _Features, inputs: Values, targets: Values) -> Values:
+    """Weights as `Estimate.weights` has them for one number of open cells."""
+    factors, first, second = features.factors.copy(), features.first, features.second
+    # With factors that average 0, a product does not stand in for either of its factors alone.
+    factors[1:, 0] -= np.einsum("ai,i->a", factors[1:], inputs.mean(axis=1))
+    values = np.einsum("ai,is->as", factors, inputs).astype(np.float32)
+    products = values[first]
+    products *= values[second]
+    penalties = np.where(first, _PENALTY_OF_A_PAIR, _PENALTY_OF_ONE_INPUT * (second > 0))
+    by_factors = np.zeros((len(targets), len(factors), len(factors)))
+    by_factors[:, first, second] = ridge_regression(products, targets, penalties).T
+    weights = np.einsum("fib,bj->fij", np.einsum("fab,ai->fib", by_factors, factors), factors)
+    # A cell's input is 0 or 1, so its square is the input itself.
+    cells = np.arange(1, len(inputs))
+    weights[:, 0, cells] += weights[:, cells, cells]
+    weights[:, cells, cells] = 0
+    symmetric: Values = weights + weights.swapaxes(1, 2)
+    return symmetric
+
+
+def _features(estimate: Estimate, samples: int) -> _Features:
+    """On one column: each input alone, and each pair of inputs that may have a weight.
+
+    Several columns have too many pairs of cells to fit well. There a box's cells are mixed into
+    factors: first how much of the box is open, then whether that is in its high columns, and then
+    any rest. Only the first two are paired with other boxes. A small sample gets fewer pairs.
+    """
+    rules = estimate.rules
+    boxes, multipliers = len(rules.boxes), np.array(rules.columns)
+    mixes = np.linalg.qr(np.transpose([np.sqrt(multipliers), multipliers]), "complete").Q.T
+    factors = np.eye(estimate.input_count)
+    cells = slice(1, 1 + len(rules.cells))
+    factors[cells, cells] = np.kron(mixes, np.eye(boxes))
+    by_mix = np.arange(estimate.input_count)[cells].reshape(-1, boxes).tolist()
+    bonuses = [
+        range(inputs.start, inputs.start + estimate.paired_bonus_inputs)
+        for inputs in estimate.column_inputs
+    ]
+    # The unmixed cells follow as further factors, to be paired with their own column's bonus.
+    factors = np.vstack([factors, np.eye(estimate.input_count)[cells]])
+    unmixed = np.arange(estimate.input_count, len(factors)).reshape(-1, boxes)
+    upper_cells = unmixed[:, : len(estimate.box_scores.upper.points)].tolist()
+    same_box = zip(*by_mix, strict=True) if by_mix[1:] else ()
+    same_column = zip(bonuses, upper_cells, strict=True) if by_mix[1:] else ()
+    most_useful_first = [
+        [pair for own in same_box for pair in combinations_with_replacement(own, 2)],
+        list(combinations(by_mix[0], 2)),
+        [pair for own in same_column for pair in product(*own)],
+        list(product(by_mix[0], chain(*bonuses))),
+        [pair for one, other in combinations(bonuses, 2) for pair in product(one, other)],
+        list(product(by_mix[0], chain(*by_mix[1:2]))),
+    ]
+    pairs = {(0, factor) for factor in range(estimate.input_count)}
+    for more in most_useful_first:
+        if (len(pairs) + len(more)) * _SAMPLES_FOR_A_FEATURE > samples:
+            break
+        pairs.update(more)
+    first, second = np.array(sorted(pairs)).T
+    return _Features(factors, first, second)
+
+
+def _turn_values(estimate: Estimate, states: States, most_saved: int, most_counted: int) -> Values:
+    """If a turn ends with more than `most_counted` rolls left, the rest count for nothing."""
+    scores = estimate.score_values(states, most_counted, np.float32)
+    return turn_values(estimate.box_scores, states, scores, most_saved)
+
+
+def _openings(estimate: Estimate, games: int) -> States:
+    opening = estimate.box_scores.state(Position.opening(estimate.rules))
+    return opening.take(np.zeros(games, np.intp))
