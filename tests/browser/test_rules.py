@@ -56,7 +56,7 @@ def test_house_rules_reach_the_card_and_the_odds(tab, shown):
     tab.page.get_by_role("radio", name="Yacht Yahtzee").check()
     tab.field("Rolls a turn").fill("4")
     tab.page.get_by_text("Boxes, their names").click()
-    for box in shown(tab).client.get("/v1/rulesets?all=true").json()["rulesets"][-1]["boxes"][:-1]:
+    for box in shown(tab).client.new_game(ruleset="yacht").read("ruleset")["boxes"][:-1]:
         tab.field(f"Play {box['label']}").uncheck()
     tab.field("Name of Yacht").fill("<b>Five</b>")
     tab.field("Points for Yacht").fill("75")
