@@ -229,7 +229,7 @@ export interface components {
             joker?: components["schemas"]["JokerInput"] | null;
             /** @description Default `server`. With `manual`, players enter their own dice and may undo. */
             dice_source?: components["schemas"]["DiceSourceInput"] | null;
-            /** @description For server dice. Online, only if the server allows it and the game is not competitive. */
+            /** @description For server dice. Online, only if the server allows it. */
             seed?: components["schemas"]["SeedInput"] | null;
             /** @description Used in order by each roll and reroll, before the seed throws. Allowed where `seed` is. */
             throws?: components["schemas"]["DiceInput"][] | null;
@@ -241,6 +241,8 @@ export interface components {
             online?: components["schemas"]["YesOrNoInput"] | null;
             /** @description Online only: after this long on turn, a player is overdue. Default 120. */
             turn_seconds?: number | string | null;
+            /** @description Online only: `autoplay` an overdue turn, `remove` its player, or by default `wait`. */
+            on_timeout?: components["schemas"]["OnTimeoutInput"] | null;
             /** @description Online only: the lobby holds this many, and play starts when it is full. */
             seats?: number | string | null;
             /** @description Online, with server dice and empty cards: it cannot be cut short, and leaving forfeits. */
@@ -405,6 +407,7 @@ export interface components {
          *       "online": false,
          *       "hints": true,
          *       "turn_seconds": null,
+         *       "on_timeout": null,
          *       "seats": null,
          *       "competitive": false,
          *       "metadata": {},
@@ -579,6 +582,8 @@ export interface components {
             online: boolean;
             hints: boolean;
             turn_seconds: number | null;
+            /** @description Online: what the server does when a turn's deadline passes. */
+            on_timeout: components["schemas"]["OnTimeout"] | null;
             /** @description Online: the size of the lobby, if the creator set one. */
             seats: number | null;
             competitive: boolean;
@@ -642,6 +647,8 @@ export interface components {
             games: components["schemas"]["Game"][];
             /** @description The ids that name no game. It may have expired or been deleted. */
             missing: string[];
+            /** @description The ids of games that this server cannot read: damaged, or stored by a later release. */
+            unreadable: string[];
         };
         /** @enum {string} */
         GameStatus: "waiting" | "playing" | "finished";
@@ -659,6 +666,7 @@ export interface components {
          *       "online": false,
          *       "hints": true,
          *       "turn_seconds": null,
+         *       "on_timeout": null,
          *       "seats": null,
          *       "competitive": false,
          *       "metadata": {},
@@ -738,6 +746,8 @@ export interface components {
             online: boolean;
             hints: boolean;
             turn_seconds: number | null;
+            /** @description Online: what the server does when a turn's deadline passes. */
+            on_timeout: components["schemas"]["OnTimeout"] | null;
             /** @description Online: the size of the lobby, if the creator set one. */
             seats: number | null;
             competitive: boolean;
@@ -887,7 +897,7 @@ export interface components {
         };
         /**
          * LeaveMove
-         * @description The player in `seat` leaves or is removed.
+         * @description The player in `seat` leaves or is removed. After the end, that declines the rematch.
          */
         LeaveMove: {
             /** @description Counts from 1, and is the game's version once the move is made. */
@@ -901,7 +911,7 @@ export interface components {
              * @enum {string}
              */
             action: "leave";
-            /** @description The seat that removed them. Null if they left by themselves, or it was not recorded. */
+            /** @description The seat that removed them. Null if they left, or a timeout or an admin removed them. */
             removed_by: number | null;
         };
         /** @enum {string} */
@@ -965,6 +975,10 @@ export interface components {
             rolls_left?: number | string | null;
         };
         /** @enum {string} */
+        OnTimeout: "wait" | "autoplay" | "remove";
+        /** @description In any letter case. */
+        OnTimeoutInput: ("wait" | "autoplay" | "remove") | string;
+        /** @enum {string} */
         Order: "any" | "down";
         /**
          * PassMove
@@ -1010,7 +1024,7 @@ export interface components {
             /** @description What the player's next turn adds, or has added if it is in play. Null in most rules. */
             saved_rolls: number | null;
             roll_types: components["schemas"]["RollTypeCounts"];
-            /** @description Once the game is over. Equal totals share a rank; a player who left has none. */
+            /** @description Once the game is over. Equal totals share a rank; a player who left before it has none. */
             rank: number | null;
             metadata: components["schemas"]["Metadata"];
         };
@@ -1573,7 +1587,7 @@ export interface components {
         };
         /**
          * WriteMove
-         * @description Points are written on the card of `seat`. Filling an open box ends the turn.
+         * @description Points are written on the card of `seat`. Unless it is a correction, the turn ends.
          */
         WriteMove: {
             /** @description Counts from 1, and is the game's version once the move is made. */
@@ -1597,6 +1611,9 @@ export interface components {
             yahtzee_bonus: number;
             /** @description The player's saved rolls after this move. Null unless the rules save them. */
             saved_rolls: number | null;
+            /** @description The box that this move opened again, because its points belonged here. */
+            instead_of: components["schemas"]["Category"] | null;
+            instead_of_column: number | null;
         };
         /**
          * WriteScoreRequest
@@ -1611,6 +1628,10 @@ export interface components {
             column?: number | string | null;
             /** @description For an open box: how many rolls are now saved. Default: the turn used its own rolls only. */
             saved_rolls?: number | string | null;
+            /** @description A filled box to open again, because its points belong in this one. The turn stays. */
+            instead_of?: components["schemas"]["CategoryInput"] | null;
+            /** @description The column of that filled box. Default: the column that is written in. */
+            instead_of_column?: number | string | null;
         };
         /** @description `true` or `false`; or `y`, `n`, `yes` or `no` in any case. */
         YesOrNoInput: boolean | string;
