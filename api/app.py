@@ -17,6 +17,7 @@ from api.connections import open_files
 from api.http import error_handlers
 from api.http.middleware import ApiKeys, Cors, ErrorsAndMetrics, with_mapped_addresses
 from api.routes import (
+    admin,
     coach,
     digits,
     events,
@@ -51,6 +52,7 @@ _ROUTES = (
     digits,
     simulations,
     health,
+    admin,
     pages,
 )
 

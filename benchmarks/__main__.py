@@ -5,7 +5,18 @@ import sys
 
 from benchmarks import report
 
-NAMES = ("moves", "scale", "memory", "tools", "latency", "streams", "advice", "coach", "winning")
+NAMES = (
+    "moves",
+    "scale",
+    "memory",
+    "tools",
+    "transfer",
+    "latency",
+    "streams",
+    "advice",
+    "coach",
+    "winning",
+)
 
 if __name__ == "__main__":
     chosen = sys.argv[1:] or NAMES

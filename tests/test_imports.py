@@ -14,6 +14,7 @@ LAYERS = [
     "api.connections",
     "api.http",
     "api.schemas",
+    "api.transfer",
     "api.service",
     "api.records",
     "api.stores",

@@ -79,11 +79,8 @@ async def list_games(
     """
 
     def is_wanted(game: Game) -> bool:
-        entries = (
-            f"{key}:{value}"
-            for holder in (game.setup, *game.players)
-            for key, value in holder.metadata.items()
-        )
+        every = (game.setup.metadata, *(player.metadata for player in game.players))
+        entries = (f"{key}:{value}" for each in every for key, value in each.items())
         return status in (None, game.status) and (metadata is None or metadata in entries)
 
     with errors_in("query"):

@@ -7,6 +7,7 @@ from fastapi import Depends, HTTPException, Request, Response, Security
 from fastapi.security import HTTPBearer
 from fastapi.security.utils import get_authorization_scheme_param
 
+from api.http.middleware import API_KEY_HEADER
 from api.http.parameters import (
     Conditions,
     GameId,
@@ -19,7 +20,6 @@ from api.http.parameters import (
 )
 from api.records.codec import GameRecord
 from api.routes.responses import add_version
-from api.http.middleware import API_KEY_HEADER
 from api.service.access import is_admin_token
 from api.service.games import ChangeRequest
 from api.service.idempotency import IdempotencyKey

@@ -22,8 +22,8 @@ from api.routes.dependencies import (
     TAKES_TOKEN,
     AppServices,
     Change,
-    Deletion,
     CreateKey,
+    Deletion,
     IsAdmin,
     Reader,
     Token,
@@ -97,7 +97,9 @@ async def get_games(services: AppServices, response: Response, ids: GameIds) -> 
     response_description="What the caller may do.",
     responses=problems(*LOADING, "token_required"),
 )
-async def get_me(services: AppServices, response: Response, id: GameId, token: Token, is_admin: IsAdmin) -> views.Me:
+async def get_me(
+    services: AppServices, response: Response, id: GameId, token: Token, is_admin: IsAdmin
+) -> views.Me:
     """See what you may do.
 
     Ask again after each move, and when `turn.deadline` passes. Only an online game needs a token.
@@ -144,8 +146,8 @@ async def list_moves(
 async def finish_game(services: AppServices, change: Change, response: Response) -> views.Game:
     """End the game early.
 
-    Players are ranked by their totals as they stand. Online, only the host may finish, and nobody
-    may finish a competitive game.
+    Players are ranked by their totals as they stand. Online, only the host may finish, and only an
+    admin may finish a competitive game.
     """
     return game_response(response, await services.games.play(change, "finish", validate.finish))
 
@@ -175,8 +177,10 @@ async def create_rematch(
 
     After the end, makes a new game with the same settings, seats and tokens and a fresh seed, and
     sets this game's `next_game_id`. Online, any remaining player may ask, and play starts at once
-    unless `lobby` is set. A game has only one rematch, so the first request's `rotate` and `lobby`
-    stand. If that rematch has been deleted, the response is 404.
+    unless `lobby` is set or a competitive game has one player left.
+
+    A game has only one rematch, so the first request's `rotate` and `lobby` stand. If that rematch
+    has been deleted, the response is 404.
     """
     record, created = await services.creator.rematch(change, **body.given())
     response.status_code = 201 if created else 200
@@ -196,5 +200,6 @@ async def delete_game(services: AppServices, deletion: Deletion) -> None:
     """Delete a game.
 
     Its event streams close. Online, only the host may delete, and not during competitive play.
+    An admin may delete any game.
     """
     await services.games.delete(deletion)

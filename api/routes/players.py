@@ -44,6 +44,7 @@ async def rename_player(
         "game_not_started",
         "game_finished",
         "not_your_turn",
+        "category_filled",
         "category_not_legal",
         "move_limit",
     ),
@@ -62,10 +63,17 @@ async def write_score(
     ends the turn. Anyone's filled box can be corrected until a rematch; online, only by the host.
     Undo takes either back, and a review counts it as luck. Writing what a box already holds makes
     no move.
+
+    With `instead_of`, a correction moves points that were written in the wrong box to this one.
     """
     with errors_in("path"):
         box = await services.games.category_named(change.game_id, category.strip())
-    return game_response(response, await services.games.write(change, seat, box, **body.given()))
+    fields = body.given()
+    if body.instead_of:
+        fields["instead_of"] = await services.games.category_named(
+            change.game_id, body.instead_of, "instead_of"
+        )
+    return game_response(response, await services.games.write(change, seat, box, **fields))
 
 
 @router.post(

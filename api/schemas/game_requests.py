@@ -47,7 +47,9 @@ class CreateGameRequest(UnderRulesWithJoker):
     """The game waits for players to join, and changes need a token. Default false."""
     turn_seconds: Annotated[int, whole_number(1, MAX_TURN_SECONDS)] | None = None
     """Online only: after this long on turn, a player is overdue. Default 120."""
-    on_timeout: Annotated[OnTimeout, choice(OnTimeout).documented(name="OnTimeoutInput")] | None = None
+    on_timeout: Annotated[OnTimeout, choice(OnTimeout).documented(name="OnTimeoutInput")] | None = (
+        None
+    )
     """Online only: `autoplay` an overdue turn, `remove` its player, or by default `wait`."""
     seats: Annotated[int, whole_number(2, MAX_PLAYERS)] | None = None
     """Online only: the lobby holds this many, and play starts when it is full."""
@@ -173,10 +175,7 @@ class WriteScoreRequest(Body):
     instead_of_column: Annotated[int, read_column] | None = None
     """The column of that filled box. Default: the column that is written in."""
 
-    examples = {
-        "In a manual game": {"points": 20},
-        "Points that were written in the wrong box": {"points": 20, "instead_of": "chance"},
-    }
+    examples = {"In a manual game": {"points": 20}}
 
     @model_validator(mode="after")
     def _column_has_its_box(self) -> Self:

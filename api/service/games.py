@@ -136,7 +136,9 @@ class Games:
         async def add_moves(history: History, caller: Caller) -> None:
             game = history.game
             authorise(game, caller, "leave", seat)
-            by_another = caller.principal is not None and seat not in game.seats_of(caller.principal)
+            by_another = caller.principal is not None and seat not in game.seats_of(
+                caller.principal
+            )
             history.add(validate.leave(game, seat, seat_of(game, caller) if by_another else None))
 
         return await self._change(request, {}, add_moves)

@@ -1,6 +1,7 @@
 """Loading and saving games, and setting when they expire."""
 
-from collections.abc import Iterable
+import asyncio
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 
 from cachetools import LRUCache
@@ -11,10 +12,15 @@ from api.records.codec import GameRecord, UnreadableRecordError, decode_game, en
 from api.records.entries import encode_entries, needs_format_3
 from api.service.ids import could_be_id
 from api.stores.base import Commit, Store, Stored
+from api.stores.cursors import BadCursorError
+from domain.errors import InputError
 from domain.game.history import History
 from domain.game.state import Game
 
 CACHED_GAMES = 500
+# A search reads about a millisecond's worth of games at a time, and 2,000 for one request.
+_GAMES_A_STEP = 20
+_SEARCH_STEPS = 100
 
 
 def no_such_game() -> ServiceError:
@@ -52,6 +58,25 @@ class Repository:
             with suppress(UnreadableRecordError):
                 found[game_id] = await self.find(game_id)
         return found
+
+    async def search(
+        self, is_wanted: Callable[[Game], bool], cursor: str | None, limit: int
+    ) -> tuple[list[GameRecord], str | None]:
+        """Up to `limit` games, and the cursor to go on from. It gives up early on a rare match."""
+        records: list[GameRecord] = []
+        for _ in range(_SEARCH_STEPS):
+            try:
+                ids, cursor = await self._store.list_games(
+                    cursor, min(limit - len(records), _GAMES_A_STEP)
+                )
+            except BadCursorError as error:
+                raise InputError(str(error), "cursor") from None
+            found = await self.find_readable(ids)
+            records += [record for record in found.values() if record and is_wanted(record.game)]
+            if cursor is None or len(records) == limit:
+                break
+            await asyncio.sleep(0)  # Lets moves run. The memory store never does by itself.
+        return records, cursor
 
     def with_game(self, record: GameRecord, game: Game) -> GameRecord:
         """The record for a game's new state, with its expiry and its turn's deadline renewed."""

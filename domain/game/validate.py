@@ -235,7 +235,9 @@ def write(
         instead_of=reopened.category if reopened else None,
         instead_of_column=reopened.column if reopened else None,
     )
-    _check_written_card(rules, move, move.applied_to(card), is_bonus_given=yahtzee_bonus is not None)
+    _check_written_card(
+        rules, move, move.applied_to(card), is_bonus_given=yahtzee_bonus is not None
+    )
     return move
 
 

@@ -4,9 +4,11 @@ import re
 
 import pytest
 
-from tests.support.client import ok, rejected
+from tests.support.client import Client, ok, rejected
+from tests.support.serving import serving
 
-ROLES = ("stranger", "spectator", "departed", "waiting", "on_turn", "host")
+ROLES = ("stranger", "spectator", "departed", "waiting", "on_turn", "host", "admin")
+ADMIN_TOKEN = "a" * 32
 NO_TOKEN = (401, "token_required")
 NO_RIGHT = (403, "not_allowed")
 NOT_NOW = (403, "not_your_turn")
@@ -14,32 +16,39 @@ OUTSIDERS = (NO_TOKEN, NO_TOKEN, NO_RIGHT)
 # The stage of the game, the request, and its outcome for each role. Seats: host 0, on_turn 1,
 # waiting 2, departed 3. A stranger holds another game's token, and a spectator none.
 TABLE = [
-    ("lobby", "POST join", (201,) * 6),
-    ("lobby", "POST start", (*OUTSIDERS, NO_RIGHT, NO_RIGHT, 200)),
-    ("lobby", "DELETE players/2", (*OUTSIDERS, 200, NO_RIGHT, 200)),
-    ("lobby", "DELETE players/0", (*OUTSIDERS, NO_RIGHT, NO_RIGHT, 200)),
-    ("lobby", "DELETE", (*OUTSIDERS, NO_RIGHT, NO_RIGHT, 204)),
-    ("lobby", "PATCH players/2", (*OUTSIDERS, 200, NO_RIGHT, NO_RIGHT)),
-    ("served", "POST players/1/autoplay", (*OUTSIDERS, NO_RIGHT, 200, NO_RIGHT)),
-    ("served", "POST players/2/autoplay", (*OUTSIDERS, NOT_NOW, NO_RIGHT, NO_RIGHT)),
-    ("turn", "PUT players/1/scores/chance", (*OUTSIDERS, NOT_NOW, 200, NOT_NOW)),
-    ("turn", "PUT players/2/scores/chance", (*OUTSIDERS, NOT_NOW, NOT_NOW, NOT_NOW)),
-    ("turn", "PUT players/0/scores/chance", (*OUTSIDERS, NO_RIGHT, NO_RIGHT, 200)),
-    ("over", "PUT players/0/scores/chance", (*OUTSIDERS, NO_RIGHT, NO_RIGHT, 200)),
-    ("over", "PATCH players/1", (*OUTSIDERS, NO_RIGHT, 200, NO_RIGHT)),
-    ("turn", "POST roll", (*OUTSIDERS, NOT_NOW, 200, NOT_NOW)),
-    ("rolled", "POST reroll", (*OUTSIDERS, NOT_NOW, 200, NOT_NOW)),
-    ("rolled", "POST score", (*OUTSIDERS, NOT_NOW, 200, NOT_NOW)),
-    ("rolled", "POST pass", (*OUTSIDERS, NOT_NOW, 200, NOT_NOW)),
-    ("rolled", "POST undo", (*OUTSIDERS, NO_RIGHT, NO_RIGHT, 200)),
-    ("rolled", "POST finish", (*OUTSIDERS, NO_RIGHT, NO_RIGHT, 200)),
-    ("rolled", "DELETE players/1", (*OUTSIDERS, NO_RIGHT, 200, NO_RIGHT)),
-    ("rolled", "DELETE players/2", (*OUTSIDERS, 200, NO_RIGHT, NO_RIGHT)),
-    ("rolled", "DELETE", (*OUTSIDERS, NO_RIGHT, NO_RIGHT, 204)),
-    ("over", "POST rematch", (*OUTSIDERS, 201, 201, 201)),
-    ("over", "POST undo", (*OUTSIDERS, NO_RIGHT, NO_RIGHT, 200)),
-    ("over", "DELETE", (*OUTSIDERS, NO_RIGHT, NO_RIGHT, 204)),
+    ("lobby", "POST join", (201,) * 7),
+    ("lobby", "POST start", (*OUTSIDERS, NO_RIGHT, NO_RIGHT, 200, NO_RIGHT)),
+    ("lobby", "DELETE players/2", (*OUTSIDERS, 200, NO_RIGHT, 200, 200)),
+    ("lobby", "DELETE players/0", (*OUTSIDERS, NO_RIGHT, NO_RIGHT, 200, 200)),
+    ("lobby", "DELETE", (*OUTSIDERS, NO_RIGHT, NO_RIGHT, 204, 204)),
+    ("lobby", "PATCH players/2", (*OUTSIDERS, 200, NO_RIGHT, NO_RIGHT, 200)),
+    ("served", "POST players/1/autoplay", (*OUTSIDERS, NO_RIGHT, 200, NO_RIGHT, 200)),
+    ("served", "POST players/2/autoplay", (*OUTSIDERS, NOT_NOW, NO_RIGHT, NO_RIGHT, NOT_NOW)),
+    ("turn", "PUT players/1/scores/chance", (*OUTSIDERS, NOT_NOW, 200, NOT_NOW, NO_RIGHT)),
+    ("turn", "PUT players/2/scores/chance", (*OUTSIDERS, NOT_NOW, NOT_NOW, NOT_NOW, NO_RIGHT)),
+    ("turn", "PUT players/0/scores/chance", (*OUTSIDERS, NO_RIGHT, NO_RIGHT, 200, NO_RIGHT)),
+    ("over", "PUT players/0/scores/chance", (*OUTSIDERS, NO_RIGHT, NO_RIGHT, 200, NO_RIGHT)),
+    ("over", "PATCH players/1", (*OUTSIDERS, NO_RIGHT, 200, NO_RIGHT, 200)),
+    ("turn", "POST roll", (*OUTSIDERS, NOT_NOW, 200, NOT_NOW, NO_RIGHT)),
+    ("rolled", "POST reroll", (*OUTSIDERS, NOT_NOW, 200, NOT_NOW, NO_RIGHT)),
+    ("rolled", "POST score", (*OUTSIDERS, NOT_NOW, 200, NOT_NOW, NO_RIGHT)),
+    ("rolled", "POST pass", (*OUTSIDERS, NOT_NOW, 200, NOT_NOW, NO_RIGHT)),
+    ("rolled", "POST undo", (*OUTSIDERS, NO_RIGHT, NO_RIGHT, 200, NO_RIGHT)),
+    ("rolled", "POST finish", (*OUTSIDERS, NO_RIGHT, NO_RIGHT, 200, 200)),
+    ("rolled", "DELETE players/1", (*OUTSIDERS, NO_RIGHT, 200, NO_RIGHT, 200)),
+    ("rolled", "DELETE players/2", (*OUTSIDERS, 200, NO_RIGHT, NO_RIGHT, 200)),
+    ("rolled", "DELETE", (*OUTSIDERS, NO_RIGHT, NO_RIGHT, 204, 204)),
+    ("over", "POST rematch", (*OUTSIDERS, 201, 201, 201, NO_RIGHT)),
+    ("over", "DELETE players/2", (*OUTSIDERS, 200, NO_RIGHT, NO_RIGHT, 200)),
+    ("over", "POST undo", (*OUTSIDERS, NO_RIGHT, NO_RIGHT, 200, NO_RIGHT)),
+    ("over", "DELETE", (*OUTSIDERS, NO_RIGHT, NO_RIGHT, 204, 204)),
 ]
+
+
+@pytest.fixture(scope="module")
+def api():
+    with serving(admin_token=ADMIN_TOKEN) as url, Client(url) as client:
+        yield client
 
 
 def table_at(api, stage):
@@ -60,7 +69,15 @@ def table_at(api, stage):
     if stage == "over":
         host.do("finish")
     stranger = host.holding(api.new_game(online=True).token)
-    callers = (stranger, host.holding(None), departed, waiting, on_turn, host)
+    callers = (
+        stranger,
+        host.holding(None),
+        departed,
+        waiting,
+        on_turn,
+        host,
+        host.holding(ADMIN_TOKEN),
+    )
     return dict(zip(ROLES, callers, strict=True))
 
 

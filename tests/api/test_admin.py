@@ -1,6 +1,8 @@
 """The admin token. `test_access.py` has its row for every route."""
 
 import logging
+import re
+from pathlib import Path
 
 import pytest
 
@@ -34,7 +36,10 @@ def test_games_are_found_by_status_and_by_anyones_metadata(api):
     own = api.new_game(metadata={"app:user": user})
     played = [api.new_game(players=["A", {"metadata": {"app:user": user}}]) for _ in range(4)]
     lobby = api.new_game(online=True)
-    ok(lobby.post("join", invite=lobby.created["invite"], name="Bo", metadata={"app:user": user}), 201)
+    ok(
+        lobby.post("join", invite=lobby.created["invite"], name="Bo", metadata={"app:user": user}),
+        201,
+    )
     own.do("finish")
     wanted = {"metadata": f"app:user:{user}"}
     assert listed(api, **wanted, limit=2) == {game.id for game in (own, lobby, *played)}
@@ -42,6 +47,18 @@ def test_games_are_found_by_status_and_by_anyones_metadata(api):
     assert listed(api, **wanted, status="Waiting") == {lobby.id}
     assert listed(api, metadata=f"app:user:{user[:-1]}") == set()
     assert user in listed(api)
+
+
+def test_the_manuals_recipe_erases_a_player(api, monkeypatch):
+    manual = (Path(__file__).parents[2] / "docs/running.md").read_text(encoding="utf-8")
+    recipe = re.search(r"### Erasing a player.*?```python\n(.*?)```", manual, re.DOTALL)[1]
+    others = {api.new_game(metadata={"user": "421"}).id}
+    for _ in range(105):
+        api.new_game(online=True, players=[{"metadata": {"user": "42"}}])
+    monkeypatch.setenv("YAHTZEE_ADMIN_TOKEN", TOKEN)
+    monkeypatch.setenv("NO_PROXY", "*")
+    exec(recipe.replace("localhost:8000", api.base_url.netloc.decode()), {})
+    assert listed(api) == others
 
 
 def test_the_list_needs_the_token_even_if_none_is_set(api, serve):

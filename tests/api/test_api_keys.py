@@ -4,7 +4,7 @@ import pytest
 from fastapi import FastAPI
 
 from api import create_app
-from tests.support.client import Seat, ok, rejected
+from tests.support.client import Seat, new_key, ok, rejected
 from tests.support.contract import SPEC
 
 OUTSIDE = [p for p, methods in SPEC["paths"].items() if "post" in methods and "{id}" not in p]
@@ -50,3 +50,23 @@ def test_it_holds_under_a_prefix_too(serve):
     rejected(api.post("/dice/v1/games"), 401, "api_key_required")
     game = api.post("/dice/v1/games", headers={"X-API-Key": "secret"}).headers["location"]
     ok(api.post(f"{game}/roll"))
+
+
+@pytest.mark.every_store
+def test_each_api_key_has_its_own_idempotency_keys(serve, store_url):
+    api, key = serve(store_url=store_url, api_key="one,two"), new_key()
+
+    def create(api_key, **body):
+        return ok(api.post("/v1/games", headers={"X-API-Key": api_key, **key}, json=body), 201)[
+            "id"
+        ]
+
+    first = create("one")
+    assert create("two", hints=False) != first == create("one")
+
+
+def test_a_key_that_was_stored_with_no_api_key_is_still_honoured(serve, redis):
+    key = new_key()
+    first = ok(serve(store_url=redis.url).post("/v1/games", headers=key), 201)
+    keyed = serve(store_url=redis.url, api_key="one")
+    assert ok(keyed.post("/v1/games", headers={"X-API-Key": "one", **key}), 201) == first

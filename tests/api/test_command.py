@@ -100,7 +100,7 @@ def test_waiting_connections_make_room_when_files_run_short(sent):
             for _ in range(20):
                 stack.enter_context(Wire(server.port, sent))
             with Wire(server.port, HEALTH) as newcomer:
-                assert newcomer.answer().status == 200
+                assert newcomer.response().status == 200
         game.do("roll")
         assert next(events)["game"]["version"] == 1
 
@@ -111,12 +111,12 @@ def test_streams_cannot_take_all_the_open_files():
         api = stack.enter_context(Client(server.url))
         games = [api.new_game(), api.new_game()]
         statuses = Counter(
-            stack.enter_context(Wire(server.port, get(f"{game.path}/events"))).answer().status
+            stack.enter_context(Wire(server.port, get(f"{game.path}/events"))).response().status
             for game in games * 150
         )
         assert statuses == {200: 112, 503: 188}
         with Wire(server.port, post(f"{games[0].path}/roll")) as newcomer:
-            assert newcomer.answer().status == 200
+            assert newcomer.response().status == 200
 
 
 @pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux")

@@ -45,7 +45,7 @@ def short_timeout(monkeypatch):
     def outlast(port):
         for _ in range(2):
             with Wire(port) as silent:
-                assert silent.answer() is None
+                assert silent.response() is None
 
     return outlast
 
@@ -91,28 +91,28 @@ def open_streams(api):
 )
 def test_anything_endless_is_rejected_even_while_it_is_being_sent(connect, start, filler, cause):
     with connect(start + filler * (2 * MEGABYTE // len(filler))) as wire:
-        problem = wire.answer().json()
+        problem = wire.response().json()
         assert (problem["code"], cause in problem["detail"]) == ("malformed_request", True)
-        assert wire.answer() is None
+        assert wire.response() is None
 
 
 def test_a_body_may_come_in_many_small_chunks_with_extensions(connect):
     chunks = b"1;a=b\r\n \r\n" * 50_000 + b'f\r\n{"online":true}\r\n0\r\na: b\r\n\r\n'
     with connect(CHUNKED + chunks) as wire:
-        assert wire.answer().json()["online"]
+        assert wire.response().json()["online"]
 
 
 def test_a_trailer_is_not_taken_for_a_header(connect):
     with connect(CHUNKED + b"0\r\nIdempotency-Key: \r\n\r\n") as wire:
-        assert wire.answer().status == 201
+        assert wire.response().status == 201
 
 
 def test_a_large_body_is_not_counted_against_the_next_head(memory_api, connect):
     roll = post(f"{memory_api.new_game().path}/roll")
     with connect(roll + sort("1" * 70_000) + HEALTH[:9]) as wire:
-        assert [wire.answer().status, wire.answer().status] == [200, 200]
+        assert [wire.response().status, wire.response().status] == [200, 200]
         wire.send(HEALTH[9:])
-        assert wire.answer().status == 200
+        assert wire.response().status == 200
 
 
 @pytest.mark.parametrize(
@@ -140,7 +140,7 @@ def test_a_deep_pipeline_is_served_in_full_and_in_order(connect):
     with connect() as wire, ThreadPoolExecutor() as sender:
         sender.submit(wire.send, b"".join(sort("7" * length) for length in lengths))
         for length in lengths:
-            assert wire.answer().json()["count"] == length
+            assert wire.response().json()["count"] == length
 
 
 @pytest.mark.parametrize("first", ["unread responses", "stream"])
@@ -184,9 +184,9 @@ def test_a_request_that_stops_arriving_is_closed(connect, sent, statuses):
 @pytest.mark.usefixtures("short_timeout")
 def test_a_late_request_on_a_used_connection_is_told_why(connect):
     with connect(HEALTH) as wire:
-        assert wire.answer().status == 200
+        assert wire.response().status == 200
         wire.send(HEALTH[:9])
-        assert "did not arrive within" in wire.answer().json()["detail"]
+        assert "did not arrive within" in wire.response().json()["detail"]
 
 
 @pytest.mark.usefixtures("short_timeout")
@@ -202,7 +202,7 @@ def test_a_trickle_earns_no_more_time(connect, start):
 
 def test_a_connection_is_usable_after_a_rejected_body(connect):
     with connect(post(SORT, b" " * 2 * MEGABYTE) + HEALTH) as wire:
-        assert [wire.answer().status, wire.answer().status] == [413, 200]
+        assert [wire.response().status, wire.response().status] == [413, 200]
 
 
 @pytest.mark.usefixtures("short_timeout")
@@ -259,13 +259,13 @@ def test_streams_slow_responses_and_idle_connections_outlast_the_wait(serve, sho
         may_respond.set()
         slow.send(b'"digits":"1"}')
         idle.send(HEALTH)
-        assert [wire.answer().status for wire in (slow, slow, idle, idle)] == [200] * 4
+        assert [wire.response().status for wire in (slow, slow, idle, idle)] == [200] * 4
         watched.do("roll")
         stream.read_past(b"id: 1")
 
 
 def test_blank_lines_do_not_keep_a_connection_alive(serve):
     with Wire(serve(keep_alive=0.2).base_url.port, HEALTH) as wire:
-        assert wire.answer().status == 200
+        assert wire.response().status == 200
         with pytest.raises(ConnectionError):
             keep_sending(wire, b"\r\n")

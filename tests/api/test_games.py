@@ -36,6 +36,7 @@ def test_a_new_game_shows_every_field(api):
         "online": False,
         "hints": True,
         "turn_seconds": None,
+        "on_timeout": None,
         "seats": None,
         "competitive": False,
         "metadata": {},

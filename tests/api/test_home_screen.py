@@ -12,10 +12,11 @@ def test_several_games_are_read_in_the_order_asked(api):
     first, second, gone = (api.new_game() for _ in range(3))
     gone.send("DELETE")
     expected = {"games": [second.read(), first.read()], "missing": [gone.id, "no id"]}
+    expected["unreadable"] = []
     ids = [second.id, gone.id, first.id, "no id", first.id]
     assert ok(api.get("/v1/games", params={"ids": ", ".join(ids)})) == expected
     assert ok(api.get("/v1/games", params={"ids": ids})) == expected
-    assert ok(api.get("/v1/games?ids=")) == {"games": [], "missing": []}
+    assert ok(api.get("/v1/games?ids=")) == {"games": [], "missing": [], "unreadable": []}
     assert len(ok(api.get("/v1/games", params={"ids": list(range(100))}))["missing"]) == 100
     invalid(api.get("/v1/games", params={"ids": list(range(101))}), "/ids", "query")
     invalid(api.get("/v1/games"), "/ids", "query")

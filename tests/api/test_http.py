@@ -147,3 +147,13 @@ def test_the_app_can_be_mounted_under_a_prefix(serve):
 @pytest.mark.every_store
 def test_the_probes(api):
     assert ok(api.get("/healthz")) == ok(api.get("/readyz")) == {"status": "ok"}
+
+
+@pytest.mark.parametrize("tag", ["0", '"0', "W/0", '"0" "1"'])
+def test_a_malformed_if_none_match_matches_nothing_on_a_read(api, tag):
+    assert ok(api.new_game().send("GET", headers={"If-None-Match": tag}))["version"] == 0
+
+
+def test_a_stream_asks_proxies_not_to_compress_it(api):
+    headers = api.new_game().send("HEAD", "events").headers
+    assert headers["cache-control"] == "no-cache, no-transform"

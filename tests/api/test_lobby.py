@@ -39,8 +39,8 @@ def test_create_invite_join_start_play_and_play_again(api):
         },
         {"number": 2, "action": "start", "seat": 0, "round": 1, "at": ANY},
     ]
-    rejected(guest.remove(3), 409, "game_finished")
     again = Seat(api, ok(guest.post("rematch"), 201))
+    rejected(guest.remove(3), 409, "game_finished")
     assert (again.created["status"], again.created["turn_seconds"]) == ("playing", 30)
     again.holding(guest.token).rejects("roll", 403, "not_your_turn")
     again.holding(host.token).do("roll")

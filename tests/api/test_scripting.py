@@ -76,7 +76,7 @@ def test_a_setting_lets_online_games_be_scripted(serve, memory_api):
     for field, value in [("seed", "demo"), ("throws", ["51516"])]:
         body = {"online": True, field: value}
         invalid(memory_api.post("/v1/games", json=body), f"/{field}")
-        invalid(api.post("/v1/games", json=body | {"competitive": True}), f"/{field}")
+        assert api.new_game(**body, competitive=True).created["seeded"]
         game = Seat(api, ok(api.post("/v1/games", json=body), 201))
         game.do("start")
         assert game.do("roll")["turn"]["dice"] == [5, 1, 5, 1, 6]

@@ -18,7 +18,7 @@ from domain.game.setups import rematch_setup
 from domain.game.state import MAX_MOVES
 from domain.library.arguments import read_given
 from domain.library.descriptions import described_setup
-from tests.support.client import rejected
+from tests.support.client import ok, rejected
 
 SAMPLES = Path(__file__).with_name("samples")
 
@@ -103,6 +103,25 @@ def test_only_a_game_that_uses_something_new_is_written_in_format_3(rules, versi
     assert (json.loads(data)["format"], decode_game(data).game) == (version, game)
 
 
+def test_a_game_moves_to_format_3_when_something_new_happens_to_it(serve, own_redis, admin):
+    def format_of(game):
+        return json.loads(admin.hget(f"yahtzee:game:{{{game.id}}}", "record"))["format"]
+
+    api = serve(store_url=own_redis.url)
+    assert format_of(api.new_game(online=True, on_timeout="remove")) == 3
+    host, guest = api.online_game("Guest", on_timeout="wait")
+    host.do("finish")
+    assert format_of(host) == 2
+    ok(guest.remove(1))
+    assert format_of(host) == 3
+    pad = api.new_game(dice_source="manual")
+    ok(pad.write(0, "chance", 20))
+    assert format_of(pad) == 2
+    ok(pad.write(0, "fours", 20, instead_of="chance"))
+    pad.via(serve(store_url=own_redis.url)).do("undo")
+    assert format_of(pad) == 3  # The log still has that move.
+
+
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
@@ -127,6 +146,9 @@ def test_an_unreadable_record_is_named_and_left_alone(
     for method, route in [("GET", ""), ("POST", "roll"), ("DELETE", ""), ("GET", "events")]:
         assert cause in rejected(game.send(method, route), 503, "store_unavailable")["detail"]
     assert "version 99" in rejected(api.get(simulation), 503, "store_unavailable")["detail"]
+    whole = api.new_game()
+    found = ok(api.get("/v1/games", params={"ids": f"{game.id},{whole.id}"}))
+    assert (len(found["games"]), found["missing"], found["unreadable"]) == (1, [], [game.id])
     assert admin.dump(game_key) == before
     assert (cause in caplog.text, "secret" in caplog.text) == (True, False)
 

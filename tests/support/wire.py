@@ -50,8 +50,6 @@ class Wire:
                 return Response(int(line.split()[1]), self._replies.read(length))
         return None
 
-    answer = response
-
     def statuses_until_closed(self):
         return [response.status for response in iter(self.response, None)]
 
