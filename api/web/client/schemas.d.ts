@@ -650,6 +650,16 @@ export interface components {
             /** @description The ids of games that this server cannot read: damaged, or stored by a later release. */
             unreadable: string[];
         };
+        /**
+         * GamePage
+         * @description Some of the store's games, in no set order.
+         */
+        GamePage: {
+            /** @description It may be short, or empty, and still not be the last page. */
+            games: components["schemas"]["Game"][];
+            /** @description Send it as `cursor` for the next page. Null on the last. */
+            next_cursor: string | null;
+        };
         /** @enum {string} */
         GameStatus: "waiting" | "playing" | "finished";
         /**
