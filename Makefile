@@ -20,8 +20,10 @@ lint: .venv/has-dev
 bench: .venv/has-bench  ## Run every benchmark, or some: make bench ARGS="moves coach"
 	$(BIN)/python -m benchmarks $(ARGS)
 
-openapi: .venv/has-runtime  ## Rewrite openapi.json from the routes.
+openapi: .venv/has-runtime  ## Rewrite openapi.json from the routes, and the client's types from it.
 	$(BIN)/yahtzee-server --openapi > openapi.json
+	npm ci --prefix tests/clients --ignore-scripts --no-audit --no-fund
+	node tests/js_client/write-types.mjs
 
 pins: .venv/has-dev  ## Move the pinned versions to the latest that pyproject.toml allows.
 	$(BIN)/pip install --quiet uv

@@ -41,6 +41,8 @@ class Comparison:
 
     def differences(self, old, new, path="", stored=False):
         field = path.rpartition("/")[2]
+        if field == "may_remove" and not old:
+            return  # Once a game is over, a player may now leave it to decline the rematch.
         if type(old) is not type(new):
             yield f"{path}: {old!r} became {new!r}"
         elif isinstance(old, dict):

@@ -83,12 +83,18 @@ def test_the_first_error_is_the_same(twins, state):
         # For the caller who made the last change, this is a key reused for another request.
         used = {"Idempotency-Key": last_key(twins)}
         for caller in callers:
+            if state == "online_finished" and method == "DELETE" and route == own_seat(caller):
+                continue  # The release rejected it. Now it declines the rematch.
             caller.send(method, route, used | STALE, json={**(body or {}), "colour": "red"})
             caller.send(method, route, used | STALE, json=body)
             caller.send(method, route, STALE, json=body)
             if caller.send(method, route, json=body).is_success:
                 callers = None
                 break
+
+
+def own_seat(caller):
+    return f"players/{caller.created['your_seats'][0]}"
 
 
 def last_key(twins):

@@ -6,6 +6,7 @@ from tests.support.client import new_key, ok, rejected
 
 NO_GAME = f"/v1/games/{'A' * 22}"
 TAGS = ['"1"', '"0"', "1", 'W/"1"', "*", '"0", "1"', '"1" "2"', '*, "1"', '"01"', ",", ""]
+MALFORMED_TAGS = {"1", '"1" "2"', '*, "1"', "x"}
 KEYS = ["short", "k" * 15, "k" * 16, f'"{"q" * 16}"', "k" * 255, "k" * 256, f'{"k" * 16}"', ""]
 COUNTS = ["0", "1", "01", "99", "x", "-1", "1.0", "+1", "1e0", "%201", "", str(2**53)]
 BODIES = [
@@ -31,9 +32,11 @@ def rolled(twins):
 def test_conditions(twins, rolled, name):
     for lines in [*([tag] for tag in TAGS), ['"0"', '"1"'], ['"1"', '"0"'], ['"1"', "x"]]:
         headers, path = [(name, line) for line in lines], rolled().path
-        for route in ("", "/moves", "/advice", "/review", "/me", "/ruleset"):
-            twins.get(path + route, headers=headers)
-        twins.head(path, headers=headers)
+        # The release rejected a malformed `If-None-Match` on a read. Now it matches nothing.
+        if name == "If-Match" or MALFORMED_TAGS.isdisjoint(lines):
+            for route in ("", "/moves", "/advice", "/review", "/me", "/ruleset"):
+                twins.get(path + route, headers=headers)
+            twins.head(path, headers=headers)
         twins.post(f"{NO_GAME}/finish", headers=headers)
         twins.post(f"{path}/finish", headers=headers)
         twins.delete(rolled().path, headers=headers)

@@ -6,7 +6,7 @@ import pytest
 from comparing import Comparison
 from stored_games import GAMES, play_to_the_end
 
-from tests.support.client import Client, new_key, ok
+from tests.support.client import Client, new_key, ok, rejected
 
 
 class TakingTurns(Client):
@@ -55,3 +55,13 @@ def test_each_streams_the_moves_that_the_other_takes(servers):
             next(events)
             rolled = game.do("roll")
             assert next(events)["game"]["turn"]["dice"] == rolled["turn"]["dice"]
+
+
+def test_the_release_leaves_a_game_of_format_3_alone(servers):
+    release, today = servers
+    game = today.new_game(ruleset="maxi_yatzy")
+    before = game.do("roll")
+    for method, route in [("GET", ""), ("POST", "finish"), ("DELETE", "")]:
+        problem = rejected(game.via(release).send(method, route), 503, "store_unavailable")
+        assert "format version 3" in problem["detail"]
+    assert game.read() == before

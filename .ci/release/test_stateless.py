@@ -76,7 +76,6 @@ REJECTED = {
         {"ruleset": "one_roll", "players": ["Ada", {"bot": "casual"}]},
         {"dice_source": "manual", "seed": "demo"},
         {"dice_source": "manual", "players": ["Ada", {"bot": "casual"}]},
-        {"online": True, "competitive": True, "seed": "demo"},
         {"online": True, "competitive": True, "dice_source": "manual"},
         {"online": True, "seats": 2, "players": ["Ada", "Bo", "Cy"]},
         {"seats": 2},

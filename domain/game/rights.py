@@ -34,6 +34,8 @@ class Permissions(NamedTuple):
 def authorise(game: Game, caller: Caller, change: Change, seat: int | None = None) -> None:
     """Checks in the order that the API promises. A `SeatChange` comes with its seat."""
     require_open(game, change)
+    if change == "leave" and game.end_reason and caller.principal is not None:
+        _require_own_seat(game, caller.principal, seat)
     if seat is not None:
         require_seat(game, seat)
     if caller.principal is not None and change != "join":  # It is the invite that lets one join.
@@ -95,13 +97,16 @@ def _require_right(game: Game, caller: Caller, change: Change, seat: int | None)
             pass
         case "rename":
             raise RuleError("not_allowed", "Only that player may change their name.")
-        case "leave" if game.end_reason:
-            raise RuleError("not_allowed", "Only that player may decline the rematch.")
         case "leave" | "autoplay" if game.turn:
             if not (game.turn.seat == seat and caller.turn_overdue):
                 raise RuleError("not_allowed", "That player's turn is not overdue.")
         case _ if game.host not in own:
             raise RuleError("not_allowed", "Only the host may do that.")
+
+
+def _require_own_seat(game: Game, principal: int, seat: int | None) -> None:
+    if seat not in game.seats_of(principal):
+        raise RuleError("game_finished", "The game is over, so you can only leave your own seat.")
 
 
 def _not_their_turn(game: Game) -> RuleError:

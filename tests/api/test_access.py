@@ -12,6 +12,7 @@ ADMIN_TOKEN = "a" * 32
 NO_TOKEN = (401, "token_required")
 NO_RIGHT = (403, "not_allowed")
 NOT_NOW = (403, "not_your_turn")
+OVER = (409, "game_finished")
 OUTSIDERS = (NO_TOKEN, NO_TOKEN, NO_RIGHT)
 # The stage of the game, the request, and its outcome for each role. Seats: host 0, on_turn 1,
 # waiting 2, departed 3. A stranger holds another game's token, and a spectator none.
@@ -39,7 +40,7 @@ TABLE = [
     ("rolled", "DELETE players/2", (*OUTSIDERS, 200, NO_RIGHT, NO_RIGHT, 200)),
     ("rolled", "DELETE", (*OUTSIDERS, NO_RIGHT, NO_RIGHT, 204, 204)),
     ("over", "POST rematch", (*OUTSIDERS, 201, 201, 201, NO_RIGHT)),
-    ("over", "DELETE players/2", (*OUTSIDERS, 200, NO_RIGHT, NO_RIGHT, 200)),
+    ("over", "DELETE players/2", (NO_TOKEN, NO_TOKEN, OVER, 200, OVER, OVER, 200)),
     ("over", "POST undo", (*OUTSIDERS, NO_RIGHT, NO_RIGHT, 200, NO_RIGHT)),
     ("over", "DELETE", (*OUTSIDERS, NO_RIGHT, NO_RIGHT, 204, 204)),
 ]

@@ -21,7 +21,7 @@ def test_a_player_declines_the_rematch_and_keeps_their_rank(api):
     host, bo, cy = finished(api, "Bo", "Cy")
     before = host.read()
     assert bo.read("me")["may_remove"] == [1]
-    rejected(host.remove(1), 403, "not_allowed")
+    rejected(host.remove(1), 409, "game_finished")
     after = ok(bo.remove(1))
     assert (results(after), after["players"][1]["has_left"]) == (results(before), True)
     assert after["finished_at"] == before["finished_at"]
