@@ -53,7 +53,9 @@ def test_a_stored_game_reads_replays_and_plays_on(twins, release_name, name):
     replay(twins, twins.stored_changes)
 
     # A new rematch has a secret seed, so a bot that starts it would throw different dice.
-    if not seats[0].read()["players"][0]["bot"]:
+    # After a forfeit the release made a rematch of one player, which was a wrong result.
+    game = seats[0].read()
+    if not game["players"][0]["bot"] and game["end_reason"] != "forfeit":
         seats[-1].post("rematch")
         seats[0].post("rematch")
         read_everything(twins, seats[0], release_name)
