@@ -11,7 +11,7 @@ from api.records.entries import decode_checkpoint, decode_move
 from api.service import jobs
 from api.service.idempotency import IdempotencyRecord
 from api.service.repository import no_such_game
-from api.service.work_queue import WorkQueue
+from api.service.scheduler import Scheduler, Ticket
 from api.stores.base import Store
 from domain.game.history import History
 from domain.game.reducer import opening
@@ -19,9 +19,9 @@ from domain.game.state import Game
 
 MOVES_HELD = 250
 """The most moves that one reader holds at once. Converting them takes a few milliseconds."""
-# A longer replay goes to the work queue. This covers a whole game of twelve players under any rules
-# that have a coach, so a retry in such a game never waits for the queue.
-_MAX_REPLAYED_INLINE = 1250
+# A longer replay goes to a worker process. This covers twelve players who fill 45 boxes with five
+# rolls each, so a retry in a game with no undos never queues. Saved rolls add none to the total.
+_MAX_REPLAYED_INLINE = 3300
 _REPLAYED_AT_ONCE = 100  # About a millisecond of work, after which other requests may run.
 
 
@@ -36,9 +36,9 @@ class Listing(NamedTuple):
 
 
 class MoveLog:
-    def __init__(self, store: Store, queue: WorkQueue) -> None:
+    def __init__(self, store: Store, scheduler: Scheduler) -> None:
         self._store = store
-        self._queue = queue
+        self._scheduler = scheduler
 
     async def listing(self, record: GameRecord, after: int, frame: tuple[bytes, bytes]) -> Listing:
         """The moves up to the record's version, as an array between the two parts of `frame`.
@@ -83,9 +83,11 @@ class MoveLog:
             return record.game
         if version <= _MAX_REPLAYED_INLINE:
             return await self._replay_inline(record, version)
-        async with self._queue.slot():
+        # Games take turns in the queue, as clients do elsewhere.
+        ticket = Ticket("other", record.id, jobs.replay_cost(version))
+        async with self._scheduler.slot(ticket):
             entries = await self.entries(record.id, 0, version)
-            return await self._queue.call(jobs.replayed, record.game.setup, entries)
+            return await self._scheduler.call(ticket, jobs.replayed, record.game.setup, entries)
 
     async def entries(self, game_id: str, start: int, stop: int) -> list[bytes]:
         entries = await self._store.entries(game_id, start, stop)

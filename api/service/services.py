@@ -7,10 +7,10 @@ from api.service.games import Games
 from api.service.move_log import MoveLog
 from api.service.rate_limit import RateLimit
 from api.service.repository import Repository
+from api.service.scheduler import Scheduler
 from api.service.simulations import Simulations
 from api.service.solutions import Solutions
 from api.service.watching import EventFrame, Watching
-from api.service.work_queue import WorkQueue
 from api.settings import Settings
 from api.stores.base import Store
 
@@ -23,18 +23,15 @@ class Services:
         self.settings = settings
         self.store = store
         rate_limit = RateLimit(settings.create_rate)
-        # With a queue each, a solve or simulation never delays advice, nor advice a bot's move.
-        self._queues = [WorkQueue() for _ in range(4)]
-        solves, simulations, questions, bots = self._queues
+        self._scheduler = scheduler = Scheduler()
         self.repository = repository = Repository(store, settings.ttl_seconds)
-        self.log = log = MoveLog(store, questions)
-        self.coach = Coach(log, Solutions(rate_limit, solves), questions, bots)
+        self.log = log = MoveLog(store, scheduler)
+        self.coach = Coach(log, Solutions(rate_limit, scheduler), scheduler)
         self.games = Games(repository, log, self.coach)
         self.creator = Creator(store, repository, log, self.games, self.coach, rate_limit)
-        self.simulations = Simulations(store, settings.ttl_seconds, rate_limit, simulations)
+        self.simulations = Simulations(store, settings.ttl_seconds, rate_limit, scheduler)
         self.watching = Watching(store, repository, log, event_frame, room_for_streams)
 
     async def close(self) -> None:
-        for queue in self._queues:
-            queue.close()
+        self._scheduler.close()
         await self.store.close()

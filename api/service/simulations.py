@@ -5,29 +5,31 @@ from api.errors import ServiceError
 from api.records import codec
 from api.service.ids import could_be_id, new_id
 from api.service.rate_limit import RateLimit
-from api.service.work_queue import WorkQueue
+from api.service.scheduler import Scheduler, Ticket
 from api.stores.base import Store
 from domain.tools.four_of_a_kind import Simulation, simulate
 
 # This many trials take under a millisecond, so they skip the queue.
 _MAX_TRIALS_INLINE = 500
+_COST_OF_A_TRIAL = 1e-6
 
 
 class Simulations:
     def __init__(
-        self, store: Store, ttl_seconds: int, rate_limit: RateLimit, queue: WorkQueue
+        self, store: Store, ttl_seconds: int, rate_limit: RateLimit, scheduler: Scheduler
     ) -> None:
         self._store = store
         self._ttl_ms = ttl_seconds * 1000
         self._rate_limit = rate_limit
-        self._queue = queue
+        self._scheduler = scheduler
 
     async def run(self, seed: str, trials: int, client: str) -> Simulation:
         with self._rate_limit.charge(client):
             if trials <= _MAX_TRIALS_INLINE:
                 result = simulate(seed, trials)
             else:
-                result = await self._queue.run(simulate, seed, trials)
+                ticket = Ticket("other", client, trials * _COST_OF_A_TRIAL)
+                result = await self._scheduler.run(ticket, simulate, seed, trials)
             simulation = Simulation(id=new_id(), **dict(result))
             record = codec.encode_simulation(simulation)
             await self._store.save_simulation(simulation.id, record, now_ms() + self._ttl_ms)

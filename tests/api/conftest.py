@@ -20,13 +20,14 @@ class Held:
 
 @pytest.fixture
 def hold(monkeypatch):
-    """Pauses the heavy jobs whose function has this name."""
+    """Pauses the first heavy job whose function has this name. It keeps its place in its queue."""
 
-    def hold_jobs(name):
+    def hold_job(name):
         held, work = Held(), WorkerProcess.call
 
         def slow_work(self, job, *arguments):
-            if name in [getattr(each, "__name__", None) for each in (job, *arguments)]:
+            names = [getattr(each, "__name__", None) for each in (job, *arguments)]
+            if name in names and "if_cheap" not in names and not held.begun.is_set():
                 held.begun.set()
                 assert held.may_end.wait(30)
             return work(self, job, *arguments)
@@ -34,4 +35,4 @@ def hold(monkeypatch):
         monkeypatch.setattr(WorkerProcess, "call", slow_work)
         return held
 
-    return hold_jobs
+    return hold_job

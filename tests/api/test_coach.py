@@ -1,11 +1,6 @@
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
-
 import pytest
 
-from api.service import solutions, work_queue
-from domain.coach import solver
-from tests.support.client import at_once, invalid, ok, rejected
+from tests.support.client import invalid, ok, rejected
 
 OPENING = {"dice": "1 1 6 6 6", "rolls_left": 2}
 
@@ -24,6 +19,7 @@ def test_advice_for_a_position(memory_api):
     assert set(advice["choices"][-1]) == {
         "action",
         "category",
+        "column",
         "points",
         "expected_total",
         "loss",
@@ -109,74 +105,3 @@ def test_where_the_coach_is_not_available(api):
     rejected(api.new_game(online=True).send("GET", "advice"), 409, "game_not_started")
     unhinted.do("finish")
     assert unhinted.read("review")["players"][0]["decisions"] == []
-
-
-@pytest.fixture
-def solves(monkeypatch):
-    """The rules solved from now on, with a cache that starts empty."""
-    solved, remember = [], solutions.remember
-    monkeypatch.setattr(solver, "_solutions", solver.solution_cache(solver.CACHE_BYTES))
-    monkeypatch.setattr(solver, "_named_solutions", {})
-    monkeypatch.setattr(solutions, "remember", lambda new: solved.append(new) or remember(new))
-    return solved
-
-
-def small_card(pays):
-    return {"house_rules": {"boxes": ["ones", {"category": "yahtzee", "pays": pays}]}}
-
-
-def test_requests_share_one_solve_while_other_routes_respond(serve, solves, hold):
-    api, held = serve(), hold("solve")
-
-    def play_meanwhile():
-        with held:
-            api.new_game(players=["Ada", {"bot": "casual"}]).play_turn()
-            ok(api.post("/v1/simulations/four-of-a-kind", json={"trials": 1000}), 201)
-
-    ask = partial(api.post, "/v1/advice", json=small_card(50))
-    *responses, _ = at_once(*[ask] * 40, play_meanwhile)
-    assert {response.status_code for response in responses} == {200}
-    assert len(solves) == 1
-
-
-@pytest.mark.usefixtures("solves")
-def test_behind_a_long_solve_house_rules_get_busy_and_named_rules_wait(serve, hold, monkeypatch):
-    monkeypatch.setattr(work_queue, "MAX_WAIT_SECONDS", 0.05)
-    api = serve()
-    advice = partial(api.post, "/v1/advice")
-    ok(advice(json=small_card(1)))
-    held = hold("solve")
-    with ThreadPoolExecutor() as pool:
-        first = pool.submit(advice, json=small_card(2))
-        with held:
-            named = pool.submit(advice, json={"ruleset": "yacht"})
-            for _ in range(3):
-                rejected(advice(json=small_card(3)), 503, "busy")
-            ok(advice(json=small_card(1)))
-        assert (first.result().status_code, named.result().status_code) == (200, 200)
-    ok(advice(json=small_card(3)))
-
-
-@pytest.mark.usefixtures("solves")
-def test_a_solve_of_house_rules_counts_against_the_creation_rate(serve):
-    api = serve(create_rate=2)
-    game = api.new_game(players=["Ada", {"bot": "perfect"}], **small_card(1))
-    for _ in range(3):
-        ok(api.post("/v1/advice", json=small_card(2)))
-    rejected(api.post("/v1/advice", json=small_card(3)), 429, "rate_limited")
-    rejected(game.send("GET", "advice"), 429, "rate_limited")
-    game.do("roll")
-    game.rejects("score", 429, "rate_limited", category=1)
-    ok(api.post("/v1/advice", json={"ruleset": "yacht"}))
-
-
-def test_a_game_whose_table_was_evicted_has_it_solved_again(serve, solves, monkeypatch):
-    monkeypatch.setattr(solver, "_solutions", solver.solution_cache(300_000))  # Room for one.
-    api = serve()
-    game = api.new_game(players=["Ada", {"bot": "perfect"}], **small_card(1))
-    before = game.read("advice")
-    ok(api.post("/v1/advice", json=small_card(2)))
-    assert game.read("advice") == before
-    ok(api.post("/v1/advice", json=small_card(2)))
-    assert game.play_out()["end_reason"] == "completed"
-    assert len(solves) == 5

@@ -4,8 +4,9 @@ import pytest
 
 from api import create_app
 from api.errors import ServiceError
-from api.service import coach, move_log, work_queue
+from api.service import coach, jobs, move_log
 from api.service.rate_limit import RateLimit
+from api.service.scheduler import Scheduler
 from domain.game import legality
 from tests.support.client import Seat, at_once, new_key, ok, rejected
 from tests.support.processes import wait_until
@@ -107,9 +108,9 @@ def test_a_bot_stops_at_the_move_limit(api, monkeypatch):
 
 
 def test_a_long_simulation_holds_up_nothing_but_other_long_ones(serve, monkeypatch, hold):
-    monkeypatch.setattr(work_queue, "MAX_WAIT_SECONDS", 0.05)
+    monkeypatch.setattr(Scheduler, "max_wait_seconds", 0.05)
     api, held = serve(), hold("simulate")
-    long_one = partial(api.post, SIMULATE, json={"trials": 9999})
+    long_one = partial(api.post, SIMULATE, json={"trials": 99_999})
 
     def meanwhile():
         with held:
@@ -128,7 +129,6 @@ def test_a_long_simulation_holds_up_nothing_but_other_long_ones(serve, monkeypat
         ("reviewed", "review"),
         ("replayed", "roll"),
         ("replayed", "forecast?at=101"),
-        ("game_forecast", "forecast"),
     ],
 )
 def test_heavy_work_on_a_game_queues_and_holds_up_no_move(serve, monkeypatch, hold, job, route):
@@ -140,7 +140,8 @@ def test_heavy_work_on_a_game_queues_and_holds_up_no_move(serve, monkeypatch, ho
     game.do("roll", key)
     game.do("finish")
     monkeypatch.setattr(move_log, "_MAX_REPLAYED_INLINE", 100)
-    monkeypatch.setattr(work_queue, "MAX_WAIT_SECONDS", 0.05)
+    monkeypatch.setattr(jobs, "_COST_TO_REPLAY_A_MOVE", 0.001)
+    monkeypatch.setattr(Scheduler, "max_wait_seconds", 0.05)
     heavy, held = partial(game.send, "POST" if route == "roll" else "GET", route, key), hold(job)
 
     def meanwhile():

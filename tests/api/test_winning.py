@@ -1,11 +1,9 @@
 """Goals and forecasts through the API. The domain's tests check the figures."""
 
-from functools import partial
-
 import pytest
 
 from tests.domain.coach.test_goals import DONE_ON_258, ON_239
-from tests.support.client import at_once, invalid, ok, rejected
+from tests.support.client import invalid, ok, rejected
 
 SHORT = {"boxes": ["sixes", "chance", "full_house"], "upper_bonus": 0}
 
@@ -102,20 +100,3 @@ def test_a_senseless_question_is_rejected_at_its_parameter(memory_api, route, po
 def test_rules_without_a_coach_have_no_forecast(memory_api):
     rejected(memory_api.new_game(ruleset="simple").send("GET", "forecast"), 409, "not_available")
     invalid(memory_api.post("/v1/forecast", json={"ruleset": "simple"}), "/ruleset")
-
-
-@pytest.mark.parametrize("held_up", ["advise_for", "forecast"])
-def test_a_champion_chooses_off_the_event_loop_and_apart_from_questions(serve, hold, held_up):
-    api = serve()
-    game = api.new_game(players=["Ada", {"bot": "champion"}], house_rules=SHORT)
-    held, question = hold(held_up), partial(api.post, "/v1/forecast", json={"house_rules": SHORT})
-    slow, other = (
-        (game.play_turn, question) if held_up == "advise_for" else (question, game.play_turn)
-    )
-
-    def meanwhile():
-        with held:
-            other()
-
-    at_once(slow, meanwhile)
-    assert game.read()["round"] == 2

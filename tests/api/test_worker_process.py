@@ -45,7 +45,7 @@ def test_a_worker_that_dies_costs_at_most_the_job_in_hand(worker):
         worker.call(os._exit, 1)
     assert error.value.code == "busy"
     os.kill(worker.call(os.getpid), signal.SIGTERM)
-    worker._process.wait()
+    worker._child.process.wait()
     assert worker.call(abs, -1) == 1
 
 
@@ -77,7 +77,7 @@ def test_workers_end_with_their_server(stop):
     with Server() as server, Client(server.url) as api:
         ok(api.post("/v1/forecast", json={"ruleset": "yacht"}))
         workers = children(server)
-        assert len(workers) == 2
+        assert len(workers) == 1
         server.child.send_signal(stop)
         wait_until(lambda: {state(pid) for pid in workers} == {"Z"})
         assert "Traceback" not in server.log
