@@ -45,9 +45,13 @@ At = Annotated[OptionalCount, Query(description="An earlier version of the game.
 async def get_advice(services: AppServices, request: Request, body: AdviceRequest) -> Advice:
     """Advise on any position.
 
-    By default the best choice has the highest expected final total. With `target` or `opponents`
-    and at most six boxes open, it has the best `chance`. A process solves each set of rules when it
-    is first needed, so that first response takes a second or more.
+    By default the best choice has the highest expected final total. With `target` or `opponents`,
+    in the endgame, it has the best `chance`. The endgame is the last six boxes, or the last three
+    with saved rolls. On a large card, such as `maxi_yatzy` or `triple_yahtzee`, earlier totals are
+    estimates, the same each time, and `exact` is false.
+
+    A process works out each set of rules when it is first needed, so that first response takes
+    about a second, or about ten seconds on a large card.
     """
     return await services.coach.advise(*described_question(**body.given()), client_address(request))
 
@@ -66,7 +70,8 @@ async def get_game_advice(
 ) -> Advice:
     """Advise the player on turn.
 
-    For rules with a coach, and with `hints` on. The coach never sees the seed.
+    For rules with a coach, and with `hints` on. The coach never sees the seed. On a large card,
+    `exact` is false before the endgame, as in advice on any position.
     """
     with errors_in("query"):
         check_goal_form(goal, target)
@@ -84,8 +89,10 @@ async def get_game_advice(
 async def get_forecast(services: AppServices, request: Request, body: ForecastRequest) -> Forecast:
     """Forecast a card's total.
 
-    When it is played for points from this position. Exact with at most six boxes open; with more it
-    is sampled, the same each time, and the chance of reaching any total is right within 0.02.
+    When it is played for points from this position. Exact with at most six boxes open, or three
+    with saved rolls. With more it is sampled, the same each time, and the chance of reaching any
+    total is right within 0.02. A card that is slower to play is sampled with fewer games, so its
+    error is larger.
     """
     return await services.coach.forecast(
         described_position(**body.given()), client_address(request)
@@ -133,6 +140,7 @@ async def review_game(services: AppServices, request: Request, reader: Reader) -
     """Review a finished game.
 
     Splits each total into par, luck and loss, and sets each decision beside the best one. For
-    rules with a coach.
+    rules with a coach. On a large card `exact` is false, and what the estimates get wrong counts as
+    luck. `played_to_win` marks a decision that gave up points, but was the best for winning.
     """
     return await services.coach.review(await reader.read(require_review), client_address(request))
