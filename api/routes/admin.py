@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from fastapi import Depends, Query, Response, Security
+from fastapi import Depends, Query, Request, Response, Security
 from fastapi.security import HTTPBearer
 from pydantic import AfterValidator, BeforeValidator, WithJsonSchema
 
@@ -16,14 +16,25 @@ from api.schemas.rendering import game_view
 from domain.errors import InputError
 from domain.game.state import Game, GameStatus
 from domain.parsing.scalars import choice, whole_number
+from domain.parsing.text import quote
 
 MAX_LIMIT = 100
+_PARAMETERS = ("status", "metadata", "limit", "cursor")
 
 
 async def _require_admin(is_admin: IsAdmin) -> None:
     if not is_admin:
         detail = "Send the server's YAHTZEE_ADMIN_TOKEN as Authorization: Bearer <token>."
         raise ServiceError("token_required", detail)
+
+
+async def _reject_unknown_parameters(request: Request) -> None:
+    """Ignoring a misspelt filter would list every game, perhaps to a script that deletes them."""
+    for name in request.query_params:
+        if name not in _PARAMETERS:
+            detail = f"There is no parameter {quote(name)}, only {', '.join(_PARAMETERS)}."
+            with errors_in("query"):
+                raise InputError(detail, name, code="unknown_field")
 
 
 def _key_and_value(text: str) -> str:
@@ -61,6 +72,7 @@ Cursor = Annotated[
 
 @router.get(
     "/games",
+    dependencies=[Depends(_reject_unknown_parameters)],
     response_description="A page of games.",
     responses=problems("token_required", "invalid_request", "store_unavailable"),
 )

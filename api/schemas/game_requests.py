@@ -180,7 +180,7 @@ class WriteScoreRequest(Body):
     @model_validator(mode="after")
     def _column_has_its_box(self) -> Self:
         if self.instead_of_column and not self.instead_of:
-            raise InputError("Give instead_of with its column.", "instead_of", code="required")
+            raise InputError("instead_of_column needs instead_of.", "instead_of", code="required")
         return self
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from pydantic import AwareDatetime
 
 from domain.game.moves import Move
-from domain.game.reducer import apply, opening, seated, without_leavers
+from domain.game.reducer import apply, opening, with_player, without_leavers
 from domain.game.state import EndReason, Game, Setup, Turn
 from domain.rules.categories import Category
 from domain.rules.scorecard import Scorecard
@@ -81,7 +81,7 @@ def _rewound(game: Game, version: int, checkpoint: Checkpoint) -> Game:
     seat = checkpoint.seat
     player = game.players[seat]._replace(card=checkpoint.card, roll_types=checkpoint.roll_types)
     return without_leavers(
-        seated(game, version, seat, player)._replace(
+        with_player(game, version, seat, player)._replace(
             round=checkpoint.round,
             turn=checkpoint.turn,
             undoable=checkpoint.undoable,

@@ -146,8 +146,10 @@ def _state_violation(game: Game, change: Change) -> Violation | None:
             return "game_full", "Every seat is taken."
         case "join" | "rename" if game.setup.competitive and game.version >= _MAX_MOVES_BESIDE_PLAY:
             return "move_limit", "This competitive game needs the rest of its moves for play."
-        case "correct" if game.next_game_id:
-            return "game_finished", "The cards cannot be changed once there is a rematch."
+        case "start" if game.setup.is_rematch and game.lacks_opponent:
+            return "not_allowed", "A competitive rematch needs an opponent. Invite one first."
+        case "correct" if game.next_game_id or any(each.left_after_end for each in game.players):
+            return "game_finished", "The cards are final once a rematch is made or declined."
         case "rematch" if not any(player.is_remaining_human for player in game.players):
             return "not_allowed", "Every player has left this game."
     return None

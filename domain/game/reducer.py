@@ -27,13 +27,15 @@ def apply(game: Game, move: Move) -> Game:
             cell, saved_rolls = Cell(move.category, move.column), move.saved_rolls or 0
             card = player.card.fill(game.rules, move.dice, cell, move.points, saved_rolls)
             player = _with_roll_type_counted(game, player, move.dice)._replace(card=card)
-            return turn_from(seated(game, version, seat, player), seat + 1)
+            return turn_from(with_player(game, version, seat, player), seat + 1)
         case "pass":
             player = _with_roll_type_counted(game, game.players[seat], move.dice)
-            return turn_from(seated(game, version, seat, player), seat + 1)
+            return turn_from(with_player(game, version, seat, player), seat + 1)
         case "finish":
             player = _with_roll_type_counted(game, game.players[seat], game.current_turn.dice)
-            return seated(game, version, seat, player)._replace(turn=None, end_reason="ended_early")
+            return with_player(game, version, seat, player)._replace(
+                turn=None, end_reason="ended_early"
+            )
         case "join":
             player = Player(
                 name=move.name,
@@ -42,22 +44,24 @@ def apply(game: Game, move: Move) -> Game:
             )
             if seat < len(game.players):  # A vacated seat keeps any card that it was to start from.
                 player = player._replace(card=game.players[seat].card)
-            return seated(game, version, seat, player)
+            return with_player(game, version, seat, player)
         case "rename":
-            return seated(game, version, seat, game.players[seat]._replace(name=move.name))
+            return with_player(game, version, seat, game.players[seat]._replace(name=move.name))
         case "write":
             player = game.players[seat]
-            game = seated(game, version, seat, player._replace(card=move.applied_to(player.card)))
+            game = with_player(
+                game, version, seat, player._replace(card=move.applied_to(player.card))
+            )
             return turn_from(game, seat + 1) if move.ends_turn else game
         case "start":
             return _first_turn(game._replace(version=version))
         case "leave" if game.end_reason:
             # An undo would restart the game without them, and take away their rank.
             player = game.players[seat]._replace(has_left=True, left_after_end=True)
-            return seated(game, version, seat, player)._replace(undoable=None)
+            return with_player(game, version, seat, player)._replace(undoable=None)
         case "leave":
             player = game.players[seat]._replace(has_left=True)
-            game = seated(game, version, seat, player)
+            game = with_player(game, version, seat, player)
             return _forfeited(game, seat) or without_leavers(game)
         case "rematch":
             return game._replace(version=version, next_game_id=move.next_game_id, undoable=None)
@@ -67,7 +71,7 @@ def apply(game: Game, move: Move) -> Game:
             assert_never(move)
 
 
-def seated(game: Game, version: int, seat: int, player: Player) -> Game:
+def with_player(game: Game, version: int, seat: int, player: Player) -> Game:
     players = (*game.players[:seat], player, *game.players[seat + 1 :])
     return game._replace(version=version, players=players)
 
@@ -103,8 +107,8 @@ def _first_turn(game: Game) -> Game:
 
 def _forfeited(game: Game, leaver: int) -> Game | None:
     """A competitive game ends with one player left, who wins only if the leaver had rolled."""
-    turn, remaining = game.turn, sum(not player.has_left for player in game.players)
-    if not (game.setup.competitive and turn and remaining == 1):
+    turn = game.turn
+    if not (turn and game.lacks_opponent):
         return None
     has_rolled = game.players[leaver].roll_types or (turn.seat == leaver and turn.dice)
     return game._replace(turn=None, end_reason="forfeit" if has_rolled else "abandoned")

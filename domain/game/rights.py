@@ -45,7 +45,8 @@ def authorise(game: Game, caller: Caller, change: Change, seat: int | None = Non
     if cuts_competition_short(game, change) and not caller.is_admin:
         detail = "A competitive game is played to its end. A player may still leave."
         raise RuleError("not_allowed", detail)
-    if seat is not None and change != "correct" and game.players[seat].has_left:
+    may_have_left = change == "correct" or (change == "rename" and caller.is_admin)
+    if seat is not None and game.players[seat].has_left and not may_have_left:
         raise RuleError("not_found", f"The player in seat {seat} has already left.")
     if change in ("autoplay", "fill") and seat != game.current_turn.seat:
         raise _not_their_turn(game)

@@ -98,8 +98,6 @@ def rematch_setup(
         player._replace(card=Scorecard(), roll_types={}, left_after_end=False)
         for player in game.players
     ]
-    # A competitive game of one would be a certain win, so it waits for an opponent.
-    needs_opponent = game.setup.competitive and sum(not each.has_left for each in players) == 1
     if rotate:
         after_first = 1 + next(seat for seat, player in enumerate(players) if not player.has_left)
         players = players[after_first:] + players[:after_first]
@@ -107,7 +105,7 @@ def rematch_setup(
         seed=game.setup.seed and server_seed,
         seeded=False,
         throws=(),
-        has_lobby=lobby or needs_opponent,
+        has_lobby=lobby or game.lacks_opponent,
         principal_base=game.setup.principal_base + game.version,
         players=tuple(players),
     )
@@ -137,10 +135,11 @@ def _check_cards(
     filled = [len(card.filled) for card in cards]
     if not any(filled):
         return
-    first_card = ("players", next(seat for seat, count in enumerate(filled) if count), "scores")
+    field = "columns" if len(rules.columns) > 1 else "scores"
+    first_card = ("players", next(seat for seat, count in enumerate(filled) if count), field)
     if competitive:
         raise _conflict("A competitive game starts with empty cards.", *first_card)
-    if not rules.has_coach:
+    if not rules.fills_a_cell_each_turn:
         raise _conflict(f"A game of {rules.name} starts with empty cards.", *first_card)
     for seat in range(1, len(cards)):
         if not filled[0] - 1 <= filled[seat] <= filled[seat - 1]:
@@ -148,7 +147,7 @@ def _check_cards(
                 "Starting cards must look like a game in progress: players who have had this "
                 "round's turn have one more box filled than those after them. "
                 f"These have {', '.join(map(str, filled))}.",
-                *("players", seat, "scores"),
+                *("players", seat, field),
             )
     if cards[-1].is_full(rules):
         raise _conflict("Every card is full, so there is nothing to play.", *first_card)

@@ -78,6 +78,10 @@ class Setup(NamedTuple):
         return self.turn_seconds is not None
 
     @property
+    def is_rematch(self) -> bool:
+        return self.principal_base > 0
+
+    @property
     def dice_source(self) -> DiceSource:
         return "manual" if self.seed is None else "server"
 
@@ -149,6 +153,12 @@ class Game(NamedTuple):
         if seat == len(self.players) and len(self.players[0].card.filled) > 1:
             return None  # An empty card would be more than a round behind.
         return seat if seat < (self.setup.seats or MAX_PLAYERS) else None
+
+    @property
+    def lacks_opponent(self) -> bool:
+        """Whether all but one have left a competitive game, which that player would surely win."""
+        remaining = sum(not player.has_left for player in self.players)
+        return self.setup.competitive and remaining == 1 < len(self.players)
 
     @property
     def is_full(self) -> bool:

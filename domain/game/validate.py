@@ -38,7 +38,7 @@ from domain.rules.possible_cards import (
     check_yahtzee_bonus,
 )
 from domain.rules.ruleset import Cell, Ruleset
-from domain.rules.scorecard import Scorecard, cells_named
+from domain.rules.scorecard import Scorecard, cell_words, cells_named
 
 
 class _MoveHeader(TypedDict):
@@ -54,7 +54,7 @@ def check_dice_fields(
     keep_faces: Faces | None = None,
     **_: object,
 ) -> None:
-    """Reading a request allows any game's number of dice. These must have this game's."""
+    """The parser accepts 3 to 6 dice. This checks for the number that the game has."""
     check_dice_count(rules.dice_count, dice, "dice")
     if reroll and len(reroll) != rules.dice_count:
         detail = f"Expected a yes or no for each of {rules.dice_count} dice, not {len(reroll)}."
@@ -92,7 +92,7 @@ def reroll(
     keep_faces: Faces | None = None,
     dice: Dice | None = None,
 ) -> RerollMove:
-    """Takes arguments that `check_reroll_form` accepts."""
+    """The arguments must have passed `check_reroll_form`."""
     require(game, "reroll")
     new = _next_throw(game, dice)
     old = _showing(game)
@@ -165,13 +165,13 @@ def undo(game: Game, checkpoint: Checkpoint | None) -> UndoMove:
 def join(game: Game, name: str, metadata: Metadata | None = None) -> JoinMove:
     require(game, "join")
     assert game.free_seat is not None
-    return JoinMove(**_by(game, game.free_seat), name=name, metadata=metadata or {})
+    return JoinMove(**_move_header(game, game.free_seat), name=name, metadata=metadata or {})
 
 
 def start(game: Game) -> StartMove:
     require(game, "start")
     assert game.host is not None
-    return StartMove(**_by(game, game.host))
+    return StartMove(**_move_header(game, game.host))
 
 
 def start_when_full(history: History) -> None:
@@ -180,14 +180,14 @@ def start_when_full(history: History) -> None:
 
 
 def leave(game: Game, seat: int, removed_by: int | None = None) -> LeaveMove:
-    """Takes the seat of a player who has not left."""
+    """The player in `seat` must not have left already."""
     require(game, "leave")
-    return LeaveMove(**_by(game, seat), removed_by=removed_by)
+    return LeaveMove(**_move_header(game, seat), removed_by=removed_by)
 
 
 def rename(game: Game, seat: int, name: str) -> RenameMove:
     require(game, "rename")
-    return RenameMove(**_by(game, seat), name=name)
+    return RenameMove(**_move_header(game, seat), name=name)
 
 
 def kind_of_write(
@@ -212,21 +212,16 @@ def write(
     kind = kind_of_write(game, seat, wanted, instead_of)
     require(game, kind)
     rules, card = game.rules, game.players[seat].card
-    reopened, saved = None, card.saved_rolls if rules.saved_rolls else None
     if kind == "fill":
-        cell = card.cell_meant(rules, wanted, card.next_cells(rules))
+        cell, reopened = card.cell_meant(rules, wanted, card.next_cells(rules)), None
         card.require_next(rules, cell)
         turn = game.current_turn
         saved = _saved_by_hand(game, saved_rolls, most=turn.rolls_left - (turn.dice is None))
-    elif saved_rolls not in (None, card.saved_rolls):
-        detail = "A correction leaves the saved rolls as they are. To change them, undo the turn."
-        raise InputError(detail, "saved_rolls", code="conflict")
-    elif instead_of:
-        cell, reopened = _cells_to_swap(rules, card, wanted, instead_of, points)
     else:
-        cell = card.cell_meant(rules, wanted, card.filled)
+        cell, reopened = _cells_to_correct(rules, card, wanted, instead_of, points)
+        saved = _saved_as_before(rules, card, saved_rolls)
     move = WriteMove(
-        **_by(game, seat),
+        **_move_header(game, seat),
         **cell._asdict(),
         points=points,
         previous=card.filled.get(cell),
@@ -241,21 +236,31 @@ def write(
     return move
 
 
-def _cells_to_swap(
-    rules: Ruleset, card: Scorecard, wanted: Cell, instead_of: Cell, points: int
+def _cells_to_correct(
+    rules: Ruleset, card: Scorecard, wanted: Cell, instead_of: Cell | None, points: int
 ) -> tuple[Cell, Cell | None]:
-    """The cell to fill, and the one to reopen. That is None if a repeated PUT finds it done."""
+    """The cell to write in, and the one to open again, if any."""
+    if instead_of is None:
+        return card.cell_meant(rules, wanted, card.filled), None
     cell = card.cell_meant(rules, wanted, set(rules.cells) - set(card.filled))
-    named = cells_named(rules, instead_of._replace(column=instead_of.column or cell.column))
+    instead_of = instead_of._replace(column=instead_of.column or cell.column)
+    named = cells_named(rules, instead_of)
     reopened = next((each for each in named if each in card.filled), None)
     if named and not reopened and card.filled.get(cell) == points:
-        return cell, None
+        return cell, None  # The points are there already, as when a PUT is repeated.
     if cell in card.filled:
         raise card.already_filled(rules, cell)
     if not reopened:
-        detail = f"{rules.label(instead_of.category)} is not a filled box of this card."
+        detail = f"This card has no points in the {cell_words(rules, instead_of)}."
         raise InputError(detail, "instead_of", code="conflict")
     return cell, reopened
+
+
+def _saved_as_before(rules: Ruleset, card: Scorecard, stated: int | None) -> int | None:
+    if stated not in (None, card.saved_rolls):
+        detail = "A correction leaves the saved rolls as they are. To change them, undo the turn."
+        raise InputError(detail, "saved_rolls", code="conflict")
+    return card.saved_rolls if rules.saved_rolls else None
 
 
 def _check_written_card(
@@ -277,15 +282,15 @@ def _check_written_card(
 
 def rematch(game: Game, seat: int, next_game_id: str) -> RematchMove:
     require(game, "rematch")
-    return RematchMove(**_by(game, seat), next_game_id=next_game_id)
+    return RematchMove(**_move_header(game, seat), next_game_id=next_game_id)
 
 
-def _by(game: Game, seat: int) -> _MoveHeader:
+def _move_header(game: Game, seat: int) -> _MoveHeader:
     return {"number": game.version + 1, "seat": seat, "round": game.round}
 
 
 def _on_turn(game: Game) -> _MoveHeader:
-    return _by(game, game.current_turn.seat)
+    return _move_header(game, game.current_turn.seat)
 
 
 def _showing(game: Game) -> Dice:

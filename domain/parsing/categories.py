@@ -123,13 +123,15 @@ def category_named(rules: Ruleset, name: str) -> Category:
     key = name_key(name)
     numbered = (box for box, number in rules.number.items() if str(number) == key)
     labelled = (box.category for box in rules.boxes if name_key(box.label) == key)
-    category = next(numbered, None) or next(labelled, None) or _KNOWN.get(key)
-    if category is Category.FIVE_OF_A_KIND and category not in rules.box and rules.dice_count == 5:
+    if category := next(numbered, None) or next(labelled, None):
+        return category
+    known = _KNOWN.get(key)
+    if known and known in rules.box:
+        return known
+    if known is Category.FIVE_OF_A_KIND and rules.dice_count == 5:
         return Category.YAHTZEE
-    if category is None:
-        detail = not_on_card(rules, quote(name))
-        raise InputError(detail, code="ambiguous" if key in _AMBIGUOUS else "unknown_choice")
-    return category
+    detail = not_on_card(rules, quote(name))
+    raise InputError(detail, code="ambiguous" if key in _AMBIGUOUS else "unknown_choice")
 
 
 def category_on_card(rules: Ruleset, name: str) -> Category:

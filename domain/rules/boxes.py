@@ -13,7 +13,7 @@ DiceSum = TypeAliasType("DiceSum", Literal["all_dice", "matched_dice"])
 
 
 class BoxRule(NamedTuple):
-    """A box as house rules state it. None leaves a switch as it is, or means that it has none."""
+    """A box as house rules state it. None means unchanged, or not applicable to this box."""
 
     category: Category
     label: str | None = None
@@ -82,12 +82,11 @@ class Box(NamedTuple):
         if isinstance(self.pattern, OneFace):
             return f"The sum of the dice that show {self.pattern.face}."
         if isinstance(self.pays, int):
-            payout = f"{self.pays} point{'s' * (self.pays > 1)}"
+            payout = "1 point" if self.pays == 1 else f"{self.pays} points"
         elif isinstance(self.pattern, Groups) and self.pays == "matched_dice":
             payout = f"the sum of {self.pattern.matched_words}"
         else:
             payout = f"the sum of all {NUMBER_WORDS[dice_count]}"
-        bonus = f", and {self.first_roll_bonus} more on the first roll"
-        return (
-            f"{self.pattern.describe(dice_count)}: {payout}{bonus * bool(self.first_roll_bonus)}."
-        )
+        if self.first_roll_bonus:
+            payout += f", and {self.first_roll_bonus} more on the first roll"
+        return f"{self.pattern.describe(dice_count)}: {payout}."

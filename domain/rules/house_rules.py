@@ -53,7 +53,7 @@ def rules_for(
     wanted = rules.joker if joker is None else None if joker == "none" else joker
     if wanted == rules.joker:
         return rules
-    if wanted and not base.has_coach:
+    if wanted and not base.fills_a_cell_each_turn:
         raise InputError(f"The {base.name} rules have no joker.", "joker", code="conflict")
     if wanted and not _takes_joker(rules):
         raise InputError(f"A joker needs a card of {_JOKER_CARD}.", "joker", code="conflict")
@@ -99,10 +99,10 @@ def _box_for(base: Ruleset, rule: BoxRule) -> Box:
 
 
 def _changed(base: Ruleset, house: HouseRules) -> Ruleset:
-    if not base.has_coach:
-        takers = ", ".join(name for name, rules in RULESETS.items() if rules.has_coach)
-        raise _senseless(f"House rules are for {takers}, but not for {base.name}.")
-    house = _reading_five_of_a_kind(base, house)
+    if not base.fills_a_cell_each_turn:
+        takers = ", ".join(name for name, rules in RULESETS.items() if rules.fills_a_cell_each_turn)
+        raise _conflict(f"House rules are for {takers}, but not for {base.name}.")
+    house = _resolve_five_of_a_kind(base, house)
     _check_switches(base, house.boxes or ())
     rules = with_house_rules(base, house)
     _check_card(rules, house)
@@ -118,7 +118,7 @@ def _changed(base: Ruleset, house: HouseRules) -> Ruleset:
     return base if is_unchanged else rules
 
 
-def _reading_five_of_a_kind(base: Ruleset, house: HouseRules) -> HouseRules:
+def _resolve_five_of_a_kind(base: Ruleset, house: HouseRules) -> HouseRules:
     """With five dice it is another name for yahtzee, unless the request shows otherwise."""
     boxes = house.boxes or ()
     if house.dice_count or base.dice_count != 5 or Category.YAHTZEE in [b.category for b in boxes]:
@@ -134,41 +134,43 @@ def _check_switches(base: Ruleset, boxes: tuple[BoxRule, ...]) -> None:
     for place, rule in enumerate(boxes):
         category, box = rule.category, _box_for(base, rule)
         if category in [earlier.category for earlier in boxes[:place]]:
-            raise _senseless(f"The card has {category} twice.", "boxes", place, code="duplicate")
+            raise _conflict(f"The card has {category} twice.", "boxes", place, code="duplicate")
         for name in rule.switches:
             if name not in box.rule.switches:
-                raise _senseless(f"The {category} box takes no {name}.", "boxes", place, name)
+                raise _conflict(f"The {category} box takes no {name}.", "boxes", place, name)
         if rule.pays == "matched_dice" and not isinstance(box.pattern, Groups):
             detail = "Only pairs, kinds and other groups of equal dice can pay matched_dice."
-            raise _senseless(detail, "boxes", place, "pays")
+            raise _conflict(detail, "boxes", place, "pays")
         if rule.run == "ace_high" and not (
             isinstance(box.pattern, Straight) and box.pattern.takes_ace_high
         ):
-            raise _senseless("Only large_straight can be ace_high.", "boxes", place, "run")
+            raise _conflict("Only large_straight can be ace_high.", "boxes", place, "run")
 
 
 def _check_card(rules: Ruleset, house: HouseRules) -> None:
     """Points at the box if the request lists the boxes, and else at the switch that it changed."""
     if len(rules.cells) > MAX_CELLS:
-        raise _senseless(
+        raise _conflict(
             f"A card has at most {MAX_CELLS} boxes in all, but {len(rules.columns)} columns of "
             f"{len(rules.boxes)} make {len(rules.cells)}. Use fewer columns or fewer boxes.",
             "columns" if house.columns else "boxes",
         )
     for place, box in enumerate(rules.boxes):
         if not any(map(box.qualifies, all_rolls(rules.dice_count))):
-            raise _senseless(
+            raise _conflict(
                 f"{NUMBER_WORDS[rules.dice_count].capitalize()} dice cannot make {box.label}. "
                 "Use more dice, or give boxes without it.",
                 *(("boxes", place) if house.boxes else ("dice_count",)),
             )
-        if box.needs_yahtzee and Category.YAHTZEE not in rules.box:
-            raise _senseless(f"{box.label} needs yahtzee on the card too.", "boxes", place)
+        earlier = rules.categories[:place] if rules.order == "down" else rules.categories
+        if box.needs_yahtzee and Category.YAHTZEE not in earlier:
+            where = "before it" if rules.order == "down" else "too"
+            raise _conflict(f"{box.label} needs yahtzee on the card {where}.", "boxes", place)
         if box.needs_yahtzee and len(rules.columns) > 1:
-            raise _senseless(f"{box.label} needs a card of one column.", "boxes", place)
+            raise _conflict(f"{box.label} needs a card of one column.", "boxes", place)
         if box.first_roll_bonus and rules.saved_rolls:
             is_asked_for = house.boxes and house.boxes[place].first_roll_bonus
-            raise _senseless(
+            raise _conflict(
                 f"Saved rolls do not go with the first-roll bonus of {box.label}. "
                 "Turn saved_rolls off, or set first_roll_bonus to 0.",
                 *(("boxes", place, "first_roll_bonus") if is_asked_for else ("saved_rolls",)),
@@ -180,16 +182,16 @@ def _upper_bonus(rules: Ruleset, house: HouseRules) -> tuple[int, int]:
     bonus, asked_threshold = rules.upper_bonus, house.upper_bonus_threshold or 0
     if asked_threshold > (highest := rules.dice_count * sum(FACES)):
         detail = f"With {rules.dice_count} dice the threshold is 1 to {highest}."
-        raise _senseless(detail, "upper_bonus_threshold", code="out_of_range")
+        raise _conflict(detail, "upper_bonus_threshold", code="out_of_range")
     if asked_threshold and not bonus and house.upper_bonus is None:
         detail = f"The {rules.name} rules have no upper bonus: give upper_bonus too."
-        raise _senseless(detail, "upper_bonus_threshold")
+        raise _conflict(detail, "upper_bonus_threshold")
     threshold = rules.upper_bonus_threshold or OFFICIAL.upper_bonus_threshold
     most = rules.dice_count * sum(UPPER_FACE.get(category, 0) for category in rules.categories)
     if bonus and threshold <= most:
         return bonus, threshold
     if bonus and (house.upper_bonus or asked_threshold):
-        raise _senseless(
+        raise _conflict(
             f"The upper boxes hold {most} at most, so a bonus at {threshold} cannot be won.",
             "upper_bonus_threshold" if asked_threshold else "upper_bonus",
         )
@@ -202,9 +204,9 @@ def _yahtzee_bonus(rules: Ruleset, house: HouseRules) -> int:
         return rules.yahtzee_bonus
     if house.yahtzee_bonus:
         detail = "A bonus for extra Yahtzees needs a card of five dice, one column and yahtzee."
-        raise _senseless(detail, "yahtzee_bonus")
+        raise _conflict(detail, "yahtzee_bonus")
     return 0
 
 
-def _senseless(detail: str, *path: str | int, code: InputCode = "conflict") -> InputError:
+def _conflict(detail: str, *path: str | int, code: InputCode = "conflict") -> InputError:
     return InputError(detail, "house_rules", *path, code=code)

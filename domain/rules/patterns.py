@@ -65,9 +65,9 @@ class Groups:
         return f"{count} of them" if len(self.sizes) == 1 else f"those {count}"
 
     def describe(self, dice_count: int) -> str:
-        if self.five_alike is None or self.five_alike == (len(self.sizes) == 1):
-            return self.words
-        return f"{self.words}, {'or' if self.five_alike else 'but not'} five alike"
+        if len(self.sizes) == 1:  # Five alike make one group anyway, but not two.
+            return f"{self.words}, but not five" if self.five_alike is False else self.words
+        return f"{self.words}, or five alike" if self.five_alike else self.words
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ class AllAlike:
         return dice if dice.count(dice[0]) == len(dice) else None
 
     def describe(self, dice_count: int) -> str:
-        again = ", once the card has scored a first" if self.needs_yahtzee else ""
+        again = ", once the Yahtzee box holds points" if self.needs_yahtzee else ""
         return f"{NUMBER_WORDS[dice_count].capitalize()} alike{again}"
 
 

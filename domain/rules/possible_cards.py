@@ -10,7 +10,7 @@ from domain.errors import InputError
 from domain.rules.categories import Category
 from domain.rules.dice import FACES, all_rolls
 from domain.rules.ruleset import Cell, Ruleset
-from domain.rules.scorecard import YAHTZEE_CELL, Scorecard
+from domain.rules.scorecard import YAHTZEE_CELL, Scorecard, one_of
 
 
 @lru_cache(64)
@@ -29,9 +29,8 @@ def possible_points(rules: Ruleset) -> Mapping[Category, list[int]]:
 def check_points(rules: Ruleset, category: Category, points: int) -> None:
     possible = possible_points(rules)[category]
     if points not in possible:
-        listed = " or ".join(", ".join(map(str, possible)).rsplit(", ", 1))
         raise InputError(
-            f"The {rules.label(category)} category can only hold {listed}.",
+            f"The {rules.label(category)} category can only hold {one_of(possible)}.",
             code="impossible",
         )
 
@@ -60,7 +59,7 @@ def check_saved_rolls(rules: Ruleset, saved_rolls: int, most: int) -> None:
     if saved_rolls and not rules.saved_rolls:
         raise InputError("These rules do not save rolls.", "saved_rolls", code="conflict")
     if saved_rolls > most:
-        detail = f"At most {most} rolls can have been saved by now, not {saved_rolls}."
+        detail = f"The saved rolls can be {most} at most by now, not {saved_rolls}."
         raise InputError(detail, "saved_rolls", code="impossible")
 
 

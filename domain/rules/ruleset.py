@@ -88,7 +88,7 @@ class Ruleset:
 
     @cached_property
     def number(self) -> Mapping[Category, int]:
-        return {box: n for n, box in enumerate(self.numbered_as or self.categories, start=1)}
+        return {each: n for n, each in enumerate(self.numbered_as or self.categories, start=1)}
 
     @cached_property
     def layout(self) -> tuple[Column, ...]:
@@ -115,9 +115,13 @@ class Ruleset:
         return {box.category: box.first_roll_bonus for box in self.boxes if box.first_roll_bonus}
 
     @property
-    def has_coach(self) -> bool:
-        """The coach needs a game in which each turn fills one cell, until the card is full."""
+    def fills_a_cell_each_turn(self) -> bool:
+        """And goes on until the card is full. House rules and starting cards need such a game."""
         return self.may_score == "any_open_box" and not self.may_pass and not self.round_limit
+
+    @property
+    def has_coach(self) -> bool:
+        return self.fills_a_cell_each_turn
 
     @cached_property
     def essentials(self) -> "Ruleset":
@@ -132,7 +136,7 @@ class Ruleset:
         return replace(unnamed, boxes=tuple(boxes))
 
     def is_first_roll(self, rolls_left: int) -> bool:
-        """Only first-roll bonuses ask, and rules that have those save no rolls."""
+        """For first-roll bonuses. It ignores saved rolls, since no rules have both."""
         return rolls_left == self.rolls_per_turn - 1
 
     def label(self, category: Category) -> str:
@@ -144,7 +148,7 @@ class Ruleset:
             boxes = [box for box in self.boxes if box.qualifies(roll) and not box.needs_yahtzee]
             points = {box.category: box.payment(roll) for box in boxes}
             roll_type = next(
-                (box for box in ROLL_TYPES_BEST_FIRST if box in points), Category.CHANCE
+                (each for each in ROLL_TYPES_BEST_FIRST if each in points), Category.CHANCE
             )
             self._scored_rolls[roll] = ScoredRoll(roll_type, points)
         return self._scored_rolls[roll]

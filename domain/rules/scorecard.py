@@ -1,6 +1,6 @@
 """One player's card: its totals, and where a roll may go on it."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -89,7 +89,7 @@ class Scorecard(NamedTuple):
         if is_extra and self.has_yahtzee:
             points = {box.category: box.payment(dice) for box in rules.boxes if box.qualifies(dice)}
         if first_roll and (bonuses := rules.first_roll_bonuses):
-            points = {box: paid + bonuses.get(box, 0) for box, paid in points.items()}
+            points = {each: paid + bonuses.get(each, 0) for each, paid in points.items()}
         if is_extra and rules.joker:
             cells, points = self._with_joker(rules, dice, cells, points)
         match rules.may_score:
@@ -128,22 +128,21 @@ class Scorecard(NamedTuple):
         named = cells_named(rules, wanted)
         choices = [cell for cell in named if cell in allowed]
         if len(choices) > 1:
-            columns = " or ".join(str(cell.column) for cell in choices)
+            columns = one_of(cell.column for cell in choices)
             detail = f"Say which column {rules.label(wanted.category)} goes in: {columns}."
             raise InputError(detail, "column", code="required")
         if not named:
-            detail = f"This card has no column {wanted.column}: it has {len(rules.columns)}."
+            detail = f"This card has no column {wanted.column}: its last is {len(rules.columns)}."
             raise InputError(detail, "column", code="out_of_range")
         # If none is allowed, an open cell gives the more helpful error.
         return (choices or [cell for cell in named if cell not in self.filled] or named)[0]
 
     def already_filled(self, rules: Ruleset, cell: Cell) -> RuleError:
-        label, where = rules.label(cell.category), f" of column {cell.column}" * bool(cell.column)
-        detail = f"The {label} category{where} is already filled, with {self.filled[cell]}."
+        detail = f"The {cell_words(rules, cell)} is already filled, with {self.filled[cell]}."
         return RuleError("category_filled", detail)
 
     def require_next(self, rules: Ruleset, cell: Cell) -> None:
-        """Takes an open cell."""
+        """`cell` must be open."""
         if cell not in (cells := self.next_cells(rules)):
             label = next(rules.label(each.category) for each in cells if each.column == cell.column)
             raise RuleError(
@@ -176,7 +175,7 @@ class Scorecard(NamedTuple):
             lower_cells = [cell for cell in cells if cell.category not in UPPER_FACE]
             cells = [own_cell] if own_cell in cells else lower_cells or cells
         if own_cell in self.filled:
-            wild = {box: rules.box[box].payment(dice) for box in JOKER_BOXES if box in rules.box}
+            wild = {b.category: b.payment(dice) for b in rules.boxes if b.category in JOKER_BOXES}
             points = {**wild, **points}
         return cells, points
 
@@ -194,6 +193,17 @@ class Scorecard(NamedTuple):
 
 def upper_bonus(rules: Ruleset, upper_subtotal: int) -> int:
     return rules.upper_bonus if upper_subtotal >= rules.upper_bonus_threshold else 0
+
+
+def cell_words(rules: Ruleset, cell: Cell) -> str:
+    """Such as "Chance category of column 2"."""
+    words = f"{rules.label(cell.category)} category"
+    return f"{words} of column {cell.column}" if cell.column else words
+
+
+def one_of(choices: Iterable[object]) -> str:
+    """Such as "1, 2 or 3"."""
+    return " or ".join(", ".join(map(str, choices)).rsplit(", ", 1))
 
 
 def cells_named(rules: Ruleset, wanted: Cell) -> list[Cell]:

@@ -71,7 +71,14 @@ def test_the_list_needs_the_token_even_if_none_is_set(api, serve):
 
 @pytest.mark.parametrize(
     ("name", "value"),
-    [("limit", 0), ("limit", 101), ("status", "stuck"), ("metadata", "user"), ("cursor", "\0?")],
+    [
+        ("staus", "waiting"),
+        ("limit", 0),
+        ("limit", 101),
+        ("status", "stuck"),
+        ("metadata", "user"),
+        ("cursor", "\0?"),
+    ],
 )
 def test_a_bad_parameter_is_named(api, name, value):
     invalid(api.get("/v1/admin/games", params={name: value}, headers=ADMIN), f"/{name}", "query")
@@ -82,9 +89,9 @@ def test_a_competitive_game_can_be_moved_on_ended_and_deleted(api, caplog):
     host, *_ = api.online_game("Bo", "Cy", competitive=True)
     admin = host.holding(TOKEN)
     assert admin.do("players/0/autoplay")["turn"]["seat"] == 1
-    ok(admin.rename(2, "Removed"))
     assert ok(admin.remove(1))["turn"]["seat"] == 2
     assert host.moves()[-1]["removed_by"] is None
+    assert ok(admin.rename(1, "Removed"))["players"][1]["name"] == "Removed"
     admin.rejects("roll", 403, "not_allowed")
     me = admin.read("me")
     assert (me["your_seats"], me["invite"], me["may_delete"]) == ([], None, True)

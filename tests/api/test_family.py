@@ -100,6 +100,12 @@ def with_box(category, **switches):
         ("official", with_box("tower"), "boxes/1", "Five dice cannot make Tower"),
         ("yatzy", {"dice_count": 4, "boxes": ["small_straight"]}, "boxes/0", "cannot make"),
         ("official", {"boxes": ["ones", "double_yahtzee"]}, "boxes/1", "needs yahtzee"),
+        (
+            "official",
+            {"order": "down", "boxes": ["double_yahtzee", "yahtzee"]},
+            "boxes/0",
+            "before",
+        ),
         ("triple_yahtzee", with_box("double_yahtzee"), "boxes/1", "one column"),
         ("generala", {"saved_rolls": True}, "saved_rolls", "first-roll bonus of Escalera"),
         ("maxi_yatzy", with_box("villa", first_roll_bonus=5), "boxes/1/first_roll_bonus", "Saved"),
@@ -175,7 +181,7 @@ def test_every_list_of_dice_must_have_the_rules_number(api, ruleset, wrong):
 def test_a_column_is_needed_only_where_there_is_a_choice(api):
     game = api.new_game(ruleset="triple_yahtzee", dice_source="manual")
     chance = {"category": "chance", "dice": "12346"}
-    assert "1 or 2 or 3" in invalid(game.post("score", **chance), "/column")
+    assert "1, 2 or 3" in invalid(game.post("score", **chance), "/column")
     assert "no column 4" in invalid(game.post("score", **chance, column=4), "/column")
     game.do("score", **chance, column=1)
     assert "column 1" in game.rejects("score", 409, "category_filled", **chance, column=1)
@@ -193,6 +199,7 @@ def test_a_column_is_needed_only_where_there_is_a_choice(api):
 def test_a_card_of_one_column_shows_none(api):
     game = api.new_game()
     rolled = game.do("roll")
+    invalid(game.post("score", category="tower"), "/category")
     assert {option["column"] for option in rolled["turn"]["options"]} == {None}
     [player] = game.do("score", category="chance", column=1)["players"]
     assert (player["columns"], player["saved_rolls"], game.moves()[1]["column"]) == (None,) * 3

@@ -40,11 +40,13 @@ def test_the_results_stand_when_everyone_declines(api):
     assert sum(player["win_chance"] for player in seats[0].read("forecast")["players"]) == 1
 
 
-def test_an_undo_cannot_restart_a_game_that_a_player_has_left(api):
+def test_no_undo_or_correction_changes_a_result_after_a_player_has_left_with_it(api):
     host, guest = api.online_game("Bo", dice_source="manual")
+    ok(host.write(0, "chance", 20))
     host.do("finish")
     ok(guest.remove(1))
     host.rejects("undo", 409, "nothing_to_undo")
+    rejected(host.write(0, "chance", 30), 409, "game_finished")
 
 
 @pytest.mark.parametrize("leaves", ["in play", "after the end"])
@@ -55,7 +57,8 @@ def test_the_rematch_of_a_duel_with_one_player_left_is_a_lobby(api, leaves):
     guest.do("roll") if leaves == "in play" else guest.play_turn()
     ok(guest.remove(1))
     rematch = Seat(api, {**host.created, **ok(host.post("rematch"), 201)})
-    assert (rematch.created["status"], rematch.created["actions"]) == ("waiting", ["join", "start"])
+    assert (rematch.created["status"], rematch.created["actions"]) == ("waiting", ["join"])
+    rematch.rejects("start", 403, "not_allowed")
     game = rematch.admit("Cy").created
     assert (game["status"], game["your_seats"]) == ("playing", [1])
 
@@ -80,7 +83,7 @@ def test_points_move_only_from_a_filled_box_to_an_open_one(api):
     game = api.new_game(dice_source="manual")
     ok(game.write(0, "chance", 20))
     ok(game.write(0, "ones", 3))
-    assert "not a filled box" in invalid(
+    assert "no points in the Twos" in invalid(
         game.write(0, "fours", 20, instead_of="twos"), "/instead_of"
     )
     invalid(game.write(0, "fours", 20, instead_of="banana"), "/instead_of")

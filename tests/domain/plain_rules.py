@@ -214,6 +214,7 @@ def random_rules(seed):
             dict.fromkeys([*names[: None if has_joker else 4], "yahtzee", "double_yahtzee"])
         )
     rng.shuffle(names)
+    names.sort(key=lambda name: name == "double_yahtzee")  # In `down` order it cannot come first.
     saves = rng.random() < 0.3 and not has_joker
     house = {
         "dice_count": dice,

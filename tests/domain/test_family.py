@@ -135,7 +135,7 @@ def test_the_seed_runs_on_to_a_sixth_die_and_through_saved_rolls():
 def test_a_score_with_its_own_dice_may_say_how_many_rolls_are_saved(stated, saved):
     table = Table(ruleset="maxi_yatzy", dice_source="manual")
     table.score("ones", "111111", saved_rolls=2)
-    with pytest.raises(InputError, match="At most 4 rolls"):
+    with pytest.raises(InputError, match="4 at most"):
         table.score("twos", "222222", saved_rolls=5)
     table.score("twos", "222222", saved_rolls=stated)
     assert (table.saved_rolls, table.rolls_left) == ([saved], 3 + saved)
