@@ -23,6 +23,7 @@ from pathlib import Path
 
 import uvloop
 
+from api.service.coach import CHAMPION_SECONDS
 from api.service.worker_process import WorkerProcess
 from benchmarks.load import CLIENTS, Link, connect, cpu_seconds, run_clients
 from benchmarks.report import Result
@@ -47,7 +48,7 @@ def measure() -> Iterator[Result]:
     yield result
     with Server(create_rate=0) as server:
         yield from uvloop.run(_after_many_house_rules(server, solve_seconds))
-        yield from uvloop.run(_champions(server, solve_seconds))
+        yield from uvloop.run(_champions(server))
         yield from uvloop.run(_cached_hint(server))
     with Server(create_rate=0) as server:
         yield uvloop.run(_outliving(server, solve_seconds))
@@ -138,7 +139,7 @@ async def _after_many_house_rules(server: Server, solve_seconds: float) -> list[
     ]
 
 
-async def _champions(server: Server, solve_seconds: float) -> list[Result]:
+async def _champions(server: Server) -> list[Result]:
     async def reach_the_endgame(champions: int, seed: int) -> str:
         async with connect(server) as link:
             players = ["Ada", *[{"bot": "champion"}] * champions]
@@ -162,10 +163,8 @@ async def _champions(server: Server, solve_seconds: float) -> list[Result]:
     slowest = max(filter(None, turns))
     return [
         Result("Scores rejected when 24 champions reach the endgame", turns.count(None), at_most=0),
-        _ratio("The slowest of those scores against a solve", slowest, solve_seconds, at_most=6),
-        _ratio(
-            "A score against eleven champions, in CPU, against a solve", eleven, solve_seconds, 6
-        ),
+        _ratio("The slowest of those against the champions' time", slowest, CHAMPION_SECONDS, 2),
+        _ratio("The CPU of eleven champions against their time", eleven, CHAMPION_SECONDS, 2),
     ]
 
 

@@ -18,7 +18,7 @@ from typing import Literal, NamedTuple, TypeVar, get_args
 from weakref import WeakValueDictionary
 
 from api.errors import ServiceError
-from api.service.worker_process import WorkerProcess
+from api.service.worker_process import MAX_JOBS_AT_ONCE, WorkerProcess
 from domain.rules.ruleset import Ruleset
 
 T = TypeVar("T")
@@ -29,6 +29,7 @@ Kind = Literal["named_rules", "house_rules", "other"]
 
 CHEAP = 0.02
 _MAX_COST_BY_QUEUE = (CHEAP, 0.3, 3, math.inf)
+assert len(_MAX_COST_BY_QUEUE) <= MAX_JOBS_AT_ONCE
 
 
 class Ticket(NamedTuple):
@@ -50,7 +51,7 @@ class Scheduler:
 
     def __init__(self) -> None:
         self._workers = {kind: WorkerProcess() for kind in get_args(Kind)}
-        self._threads = ThreadPoolExecutor(len(self._workers) * len(_MAX_COST_BY_QUEUE))
+        self._threads = ThreadPoolExecutor(len(self._workers) * MAX_JOBS_AT_ONCE)
         self._locks: WeakValueDictionary[Hashable, asyncio.Lock] = WeakValueDictionary()
 
     async def run(self, ticket: Ticket, job: Callable[..., T], *arguments: object) -> T:

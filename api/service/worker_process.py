@@ -16,7 +16,7 @@ import threading
 import traceback
 import weakref
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from typing import IO, Any, TypeVar
 
@@ -28,6 +28,7 @@ _Outcome = tuple[Exception | None, Any]
 
 log = logging.getLogger("yahtzee")
 
+MAX_JOBS_AT_ONCE = 4
 _BROKEN_PIPE_ERRORS = (OSError, EOFError, ValueError, pickle.UnpicklingError)
 
 
@@ -134,14 +135,15 @@ def _serve() -> None:
         with sending, suppress(BrokenPipeError):
             _send(results, (number, outcome))
 
-    def end(failed: threading.ExceptHookArgs) -> None:
-        """Otherwise the server would wait for ever for a result that could not be sent."""
-        traceback.print_exception(failed.exc_value)
-        os._exit(1)
+    def end_if_unsent(sent: Future[None]) -> None:
+        """Otherwise the server would wait for that result for ever."""
+        if error := sent.exception():
+            traceback.print_exception(error)
+            os._exit(1)
 
-    threading.excepthook = end
+    threads = ThreadPoolExecutor(MAX_JOBS_AT_ONCE)
     while True:
-        threading.Thread(target=run, args=pickle.load(jobs), daemon=True).start()
+        threads.submit(run, *pickle.load(jobs)).add_done_callback(end_if_unsent)
 
 
 if __name__ == "__main__":

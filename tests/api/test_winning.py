@@ -14,7 +14,7 @@ def test_advice_to_win_and_for_a_target(memory_api):
         advice = ok(memory_api.post("/v1/advice", json=position | goal))
         assert (advice["goal"], advice["chance"], advice["exact"]) == (name, 1, True)
         best = {"action": "score", "category": "chance", "points": 20, "expected_total": 259}
-        assert advice["choices"][0] == {**best, "loss": 2.5, "chance": 1}
+        assert advice["choices"][0] == {**best, "column": None, "loss": 2.5, "chance": 1}
 
 
 def test_a_forecast(memory_api):
