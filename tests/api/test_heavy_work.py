@@ -158,6 +158,13 @@ def test_a_cached_hint_and_cheaper_work_pass_expensive_advice(serve, during):
         game.read("advice?target=100")
 
 
+def test_a_game_forecast_queues_and_holds_up_no_move(serve, during):
+    game = serve().new_game(players=PERFECT, **YACHT)
+    with during("game_forecast", partial(game.send, "GET", "forecast")):
+        game.play_turn()
+        rejected(game.send("GET", "forecast"), 503, "busy")
+
+
 def test_a_champion_that_is_short_of_time_plays_for_points(serve, during, monkeypatch):
     api = serve()
     new_game = partial(api.new_game, seed="demo", **SIX_BOXES)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from domain.parsing.cards import MAX_TARGET
 from tests.domain.coach.test_goals import DONE_ON_258, ON_239
 from tests.support.client import invalid, ok, rejected
 
@@ -88,7 +89,7 @@ def test_a_whole_game_against_champions(api):
         ("advice?goal=target", "/target"),
         ("advice?goal=glory", "/goal"),
         ("advice?target=-1", "/target"),
-        ("advice?target=100001", "/target"),
+        (f"advice?target={MAX_TARGET + 1}", "/target"),
         ("forecast?at=1", "/at"),
         ("forecast?at=x", "/at"),
     ],
