@@ -22,7 +22,7 @@ _WHILE_WAITING: Codes = (*BODY, "not_available", "game_started", "game_finished"
     "/join",
     status_code=201,
     response_description="The game, with the new player's own token and seat.",
-    responses=game_created(*CHANGING, *_WHILE_WAITING, "bad_invite", "game_full", "rate_limited"),
+    responses=game_created(*CHANGING, *_WHILE_WAITING, "bad_invite", "game_full"),
 )
 async def join_game(
     services: AppServices, change: Change, request: Request, response: Response, body: JoinRequest
@@ -40,7 +40,7 @@ async def join_game(
     "/start",
     dependencies=[TAKES_TOKEN],
     response_description="The game in play.",
-    responses=game_change(*_WHILE_WAITING, "rate_limited"),
+    responses=game_change(*_WHILE_WAITING),
 )
 async def start_game(services: AppServices, change: Change, response: Response) -> views.Game:
     """Start play.
@@ -54,7 +54,7 @@ async def start_game(services: AppServices, change: Change, response: Response) 
     "/players/{seat}",
     dependencies=[TAKES_TOKEN],
     response_description="The game without that player.",
-    responses=game_change("not_available", "game_finished", "rate_limited", "body_too_large"),
+    responses=game_change("not_available", "game_finished", "body_too_large"),
 )
 async def remove_player(
     services: AppServices, change: Change, response: Response, seat: Seat

@@ -86,7 +86,6 @@ async def write_score(
         "game_finished",
         "not_your_turn",
         "move_limit",
-        "rate_limited",
     ),
 )
 async def autoplay_turn(

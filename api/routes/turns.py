@@ -71,7 +71,6 @@ async def reroll_dice(
         "category_filled",
         "category_not_legal",
         "joker_forced",
-        "rate_limited",
         "dice_not_accepted",
     ),
 )
