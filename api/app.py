@@ -30,9 +30,10 @@ from api.routes import (
     rulesets,
     simulations,
     turns,
+    webhooks,
 )
 from api.routes.short_cut import ShortCut
-from api.schemas.rendering import event_frame
+from api.schemas.rendering import event_frame, webhook_body
 from api.service.services import Services
 from api.settings import Settings, SettingsError, warn_of_mistaken_variables
 from api.stores.base import UnusableStoreError
@@ -73,7 +74,7 @@ def build_app(settings: Settings) -> FastAPI:
         store = open_store(settings.store_url.get_secret_value(), settings.max_records)
     except UnusableStoreError as error:
         raise SettingsError(f"YAHTZEE_STORE_URL: {error}") from None
-    services = Services(settings, store, event_frame, open_files.room_for_streams())
+    services = Services(settings, store, event_frame, webhook_body, open_files.room_for_streams())
     app.state.services = services
     # The last added is the outermost, so every problem, a 500 too, gets its CORS headers.
     app.add_middleware(ShortCut, app, usual_handlers=dict(app.exception_handlers))
@@ -103,6 +104,7 @@ def routed_app() -> FastAPI:
     )
     for module in _ROUTES:
         app.include_router(module.router)
+    app.webhooks.include_router(webhooks.router)
     app.mount("/web", pages.PAGE_FILES)
     app.mount("/swagger-ui", pages.SWAGGER_FILES)
     return app
@@ -112,7 +114,7 @@ def routed_app() -> FastAPI:
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     # The server waits for open streams before it ends the lifespan, so the signal must end them.
     _on_stop_signal(app.state.services.watching.close)
-    app.state.services.store.start()
+    app.state.services.start()
     yield
     await app.state.services.close()
 

@@ -4,15 +4,19 @@ import os
 import time
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple, get_args
 
 from prometheus_client import (
     CollectorRegistry,
+    Counter,
     Gauge,
     Histogram,
     generate_latest,
     multiprocess,
     values,
 )
+
+from domain.game.state import EndReason
 
 SHARED_FOLDER_VARIABLE = "PROMETHEUS_MULTIPROC_DIR"
 _BUCKETS = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5)
@@ -40,8 +44,8 @@ class _SharedFiles:
         if time.monotonic() < self._next_check:
             return
         self._next_check = time.monotonic() + _FILE_CHECK_SECONDS
-        names = (f"{kind}_{self.identifier()}.db" for kind in ("histogram", "gauge_livesum"))
-        if all((self._folder / name).exists() for name in names):
+        kinds = ("histogram", "counter", "gauge_livesum")
+        if all((self._folder / f"{kind}_{self.identifier()}.db").exists() for kind in kinds):
             return
         _make_shared_folder()
         [metric] = open_streams.collect()
@@ -59,6 +63,15 @@ def manage_shared_files() -> None:
     if folder := os.environ.get(SHARED_FOLDER_VARIABLE):
         _shared_files = _SharedFiles(Path(folder))
         values.ValueClass = values.MultiProcessValue(_shared_files.identifier)  # type: ignore[no-untyped-call]
+
+
+class WebhookMetrics(NamedTuple):
+    """Those of one type of event."""
+
+    undelivered: Gauge
+    delivered: Counter
+    failed: Counter
+    dropped: Counter
 
 
 class Metrics:
@@ -88,6 +101,31 @@ class Metrics:
             registry=self._registry,
             multiprocess_mode="livesum",
         )
+        self.games_created = self._counter("games_created", "Games and rematches created.")
+        finished = self._counter("games_finished", "Games that ended.", "end_reason")
+        reasons = get_args(EndReason.__value__)
+        self.games_finished = {reason: finished.labels(reason) for reason in reasons}
+        self._undelivered = Gauge(
+            "yahtzee_webhook_events_undelivered",
+            "Webhook events that are waiting in the store, for all servers.",
+            ("type",),
+            registry=self._registry,
+            multiprocess_mode="mostrecent",
+        )
+        self._attempts = self._counter(
+            "webhook_attempts", "Attempts to deliver a webhook event.", "type", "outcome"
+        )
+        self._dropped = self._counter(
+            "webhook_events_dropped", "Webhook events that were given up on.", "type"
+        )
+
+    def of_webhooks(self, event_type: str) -> WebhookMetrics:
+        return WebhookMetrics(
+            self._undelivered.labels(event_type),
+            self._attempts.labels(event_type, "delivered"),
+            self._attempts.labels(event_type, "failed"),
+            self._dropped.labels(event_type),
+        )
 
     def observe(self, method: str, route: str, status: int, seconds: float) -> None:
         self._durations_of(method, route, status).observe(seconds)
@@ -102,6 +140,9 @@ class Metrics:
         registry = CollectorRegistry()
         multiprocess.MultiProcessCollector(registry)  # type: ignore[no-untyped-call]
         return generate_latest(registry)
+
+    def _counter(self, name: str, description: str, *labels: str) -> Counter:
+        return Counter(f"yahtzee_{name}_total", description, labels, registry=self._registry)
 
 
 def _make_shared_folder() -> Path | None:

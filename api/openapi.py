@@ -14,7 +14,7 @@ from api.http.response_docs import problems
 from api.http.routing import body_model
 from api.records.codec import GameRecord
 from api.schemas.rendering import game_view, game_with_access_view
-from api.schemas.views import GameEvent
+from api.schemas.views import GameEvent, WebhookEvent
 from domain.game import validate
 from domain.game.reducer import apply, opening
 from domain.game.setups import new_setup
@@ -53,6 +53,7 @@ TAGS = {
     "Rolls": "Roll, classify or score dice outside any game, and list the rule sets.",
     "Digits": "Sort digits, or generate random ones and see them sorted step by step.",
     "Simulations": "Count the throws that four dice need to show four of a kind.",
+    "Webhooks": "What the server POSTs to `YAHTZEE_WEBHOOK_URL`, if the operator has set one.",
     "Operations": "For probes and monitoring.",
 }
 _API_KEY = {
@@ -71,7 +72,7 @@ _ID_SOURCES = {
 
 def complete(document: Json, routes: Sequence[BaseRoute]) -> None:
     schemas = document["components"]["schemas"]
-    for kind in (Problem, GameEvent):
+    for kind in (Problem, GameEvent, WebhookEvent):
         schemas |= {name: body for name, body in _schemas_of(kind) if name not in schemas}
     for name, example in _game_examples().items():
         schemas[name]["examples"] = [example]
@@ -88,6 +89,8 @@ def complete(document: Json, routes: Sequence[BaseRoute]) -> None:
                     operation, takes_key=needs_api_key(method, route.path_format or "")
                 )
                 _complete_operation(operation, route.original_route, document["paths"])
+    for webhook in document["webhooks"].values():
+        del webhook["post"]["responses"]["422"]  # FastAPI adds it, but the receiver responds.
     # Set here, since openapi-python-client requires any token that an operation lists as optional.
     document["security"] = [{}, {"token": []}, {"api_key": []}]
     document["components"]["securitySchemes"]["api_key"] = _API_KEY

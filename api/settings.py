@@ -1,13 +1,15 @@
 """The settings, read from the environment."""
 
+import base64
 import ipaddress
 import logging
 import os
 import re
+from contextlib import suppress
 from difflib import get_close_matches
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
-from pydantic import Field, SecretStr, ValidationError, field_validator
+from pydantic import Field, HttpUrl, SecretStr, ValidationError, ValidationInfo, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from api.stores.urls import check_url, kind_of
@@ -19,6 +21,9 @@ _TEN_YEARS = 10 * 365 * 86_400
 _DEFAULT_PORT = re.compile(r"^(http://.*):80$|^(https://.*):443$")
 _API_KEY = re.compile(r"[!-~]+")
 _ORIGIN = re.compile(r"[a-z][a-z0-9+.-]*://[^/\s?#*@]+")
+_WEBHOOK_SECRET = re.compile(r"whsec_[A-Za-z0-9+/]{22,}={0,2}")
+
+WebhookType = Literal["game.finished", "turn.started"]
 
 
 class SettingsError(ValueError):
@@ -48,6 +53,12 @@ class Settings(BaseSettings):
     """let online games take seed and throws"""
     admin_token: SecretStr | None = None
     """a bearer token, of 32 characters or more, that may list, end and delete any game"""
+    webhook_url: SecretStr | None = None
+    """where to POST webhook events"""
+    webhook_secret: SecretStr | None = None
+    """whsec_ and a key in base64, which signs them"""
+    webhook_events: Annotated[list[WebhookType], NoDecode] = ["game.finished"]
+    """comma-separated: game.finished, turn.started"""
 
     @property
     def store_is_shared(self) -> bool:
@@ -61,7 +72,7 @@ class Settings(BaseSettings):
         check_url(url)
         return SecretStr(url)
 
-    @field_validator("cors_origins", "trusted_proxies", "api_key", mode="before")
+    @field_validator("cors_origins", "trusted_proxies", "api_key", "webhook_events", mode="before")
     @classmethod
     def _comma_separated(cls, value: object) -> object:
         if isinstance(value, str):
@@ -97,6 +108,40 @@ class Settings(BaseSettings):
         if text and not (len(text) >= 32 and _API_KEY.fullmatch(text)):
             raise ValueError("must be 32 or more printable ASCII characters, with no spaces")
         return SecretStr(text) if text else None
+
+    @field_validator("webhook_url")
+    @classmethod
+    def _http_url(cls, url: SecretStr | None) -> SecretStr | None:
+        text = url.get_secret_value().strip() if url else ""
+        try:
+            return SecretStr(str(HttpUrl(text))) if text else None
+        except ValueError:
+            raise ValueError("must be a URL like https://example.com/webhooks") from None
+
+    @field_validator("webhook_secret")
+    @classmethod
+    def _signing_key(cls, secret: SecretStr | None, info: ValidationInfo) -> SecretStr | None:
+        text = secret.get_secret_value().strip() if secret else ""
+        if not (text or info.data.get("webhook_url")):
+            return None
+        webhook_key(SecretStr(text))
+        return SecretStr(text)
+
+    @field_validator("webhook_events")
+    @classmethod
+    def _each_once(cls, types: list[WebhookType]) -> list[WebhookType]:
+        return list(dict.fromkeys(types)) or ["game.finished"]
+
+
+def webhook_key(secret: SecretStr) -> bytes:
+    text = secret.get_secret_value()
+    if _WEBHOOK_SECRET.fullmatch(text):
+        with suppress(ValueError):
+            return base64.b64decode(text.removeprefix("whsec_") + "==")
+    raise ValueError(
+        "webhooks need whsec_ and 16 or more bytes in base64, "
+        "as from: echo whsec_$(openssl rand -base64 32)"
+    )
 
 
 def load_settings(**overrides: Any) -> Settings:

@@ -13,6 +13,7 @@ NAMES = (
     "transfer",
     "latency",
     "streams",
+    "deadlines",
     "advice",
     "coach",
     "winning",

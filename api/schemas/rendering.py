@@ -2,10 +2,11 @@
 
 from pydantic_core import to_json
 
-from api.clock import from_ms
+from api.clock import from_ms, now
 from api.records.codec import GameRecord
 from api.schemas import views
 from api.service import access
+from api.settings import WebhookType
 from domain.game.legality import actions
 from domain.game.rights import Caller, permissions
 from domain.game.state import Game, Player
@@ -85,6 +86,11 @@ def event_frame(record: GameRecord) -> tuple[bytes, bytes]:
     """A Server-Sent Event around its moves. JSON escapes line breaks, so the data is one line."""
     version, game = record.game.version, to_json(game_view(record))
     return b'id: %d\ndata: {"game":%b,"moves":' % (version, game), b"}\n\n"
+
+
+def webhook_body(event_type: WebhookType, record: GameRecord) -> bytes:
+    data = views.WebhookData(game=game_view(record))
+    return to_json(views.WebhookEvent(type=event_type, timestamp=now(), data=data))
 
 
 def _turn_view(game: Game, deadline: int | None) -> views.Turn | None:

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 from pydantic import WithJsonSchema
 from typing_extensions import TypeAliasType
 
+from api.settings import WebhookType
 from domain.frozen import Frozen
 from domain.game.legality import GameAction
 from domain.game.moves import Move
@@ -213,6 +214,22 @@ class GameEvent(Frozen):
     game: Game
     moves: list[Move]
     """The moves since the previous event."""
+
+
+class WebhookData(Frozen):
+    """What a webhook event is about."""
+
+    game: Game
+    """As it was when the event happened."""
+
+
+class WebhookEvent(Frozen):
+    """The body that the server POSTs to `YAHTZEE_WEBHOOK_URL`."""
+
+    type: WebhookType
+    timestamp: datetime
+    """When the event happened."""
+    data: WebhookData
 
 
 class SortedDigits(Frozen):

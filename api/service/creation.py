@@ -76,13 +76,13 @@ class Creator:
                 if first:
                     rematch = await self._existing_rematch(record)
                     return await self._log.as_first_shown(rematch, first), first.created
-                game = record.game
+                before, game = record, record.game
                 authorise(game, caller, "rematch")
                 history = History(game, now())
                 if game.next_game_id:
                     rematch = await self._existing_rematch(record)
                     record = idempotency.remember(record, digests, shown=rematch)
-                    if digests is None or await self._repository.save(record, history):
+                    if not digests or await self._repository.save(record, history, before=before):
                         return rematch, False
                     continue
                 # A game with a damaged log cannot be saved, which would orphan its rematch.
@@ -94,7 +94,7 @@ class Creator:
                 history.add(validate.rematch(game, seat_of(game, caller), new.id))
                 record = self._repository.with_game(record, history.game)
                 record = idempotency.remember(record, digests, shown=new, created=True)
-                if await self._repository.save(record, history):
+                if await self._repository.save(record, history, before=before):
                     return new, True
                 await self._repository.delete(new)
 
@@ -133,7 +133,7 @@ class Creator:
             if digests:
                 packed = idempotency.pack(digests, record, created=True)
                 record = record._replace(create_idempotency_record=packed)
-            saved = await self._repository.save(record, history)
+            saved = await self._repository.save(record, history, before=None)
             assert saved, "128 random bits do not collide"
             return saved
 

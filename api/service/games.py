@@ -61,13 +61,13 @@ class Games:
             )
             if first:
                 return await self._log.as_first_shown(record, first)
-            history = History(record.game, now())
+            before, history = record, History(record.game, now())
             await add_moves(history, caller)
             await self._coach.play_bots(history, request.client)
             if history.moves:
                 record = self._repository.with_game(record, history.game)
             record = idempotency.remember(record, digests, shown=record)
-            if saved := await self._repository.save(record, history):
+            if saved := await self._repository.save(record, history, before=before):
                 return saved
 
     async def load_and_check(

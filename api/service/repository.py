@@ -1,17 +1,18 @@
 """Loading and saving games, and setting when they expire."""
 
 import asyncio
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 
 from cachetools import LRUCache
 
 from api.clock import now_ms
 from api.errors import ServiceError
+from api.metrics import Metrics
 from api.records.codec import GameRecord, UnreadableRecordError, decode_game, encode_game
 from api.records.entries import encode_entries, needs_format_3
 from api.service.ids import could_be_id
-from api.stores.base import Commit, Store, Stored
+from api.stores.base import Commit, Store, Stored, Task
 from api.stores.cursors import BadCursorError
 from domain.errors import InputError
 from domain.game.history import History
@@ -22,14 +23,21 @@ CACHED_GAMES = 500
 _GAMES_A_STEP = 20
 _SEARCH_STEPS = 100
 
+TaskSource = Callable[[GameRecord | None, GameRecord], list[Task]]
+"""Gives the tasks that a change causes, from the game before it and after it."""
+
 
 def no_such_game() -> ServiceError:
     return ServiceError("not_found", "There is no such game. It may have expired or been deleted.")
 
 
 class Repository:
-    def __init__(self, store: Store, ttl_seconds: int) -> None:
+    def __init__(
+        self, store: Store, ttl_seconds: int, task_sources: Sequence[TaskSource], metrics: Metrics
+    ) -> None:
         self._store = store
+        self._task_sources = task_sources
+        self._metrics = metrics
         self._ttl_ms = ttl_seconds * 1000
         # The games that this process saved last. The store is always read, but bytes that have not
         # changed since are not decoded again. Without this, a move takes 11% more CPU.
@@ -83,7 +91,7 @@ class Repository:
         now, turn_seconds = now_ms(), game.setup.turn_seconds
         if turn_seconds is None or game.turn is None:
             deadline = None
-        elif record.deadline and _whose_turn(record.game) == _whose_turn(game):
+        elif record.deadline and whose_turn(record.game) == whose_turn(game):
             deadline = record.deadline
         else:
             deadline = now + turn_seconds * 1000
@@ -91,21 +99,35 @@ class Repository:
         expires_at = max(now, deadline or 0) + self._ttl_ms
         return record._replace(game=game, expires_at=expires_at, deadline=deadline)
 
-    async def save(self, record: GameRecord, history: History) -> GameRecord | None:
-        """Writes the record and its new moves atomically. None if another request saved first."""
+    async def save(
+        self, record: GameRecord, history: History, *, before: GameRecord | None
+    ) -> GameRecord | None:
+        """Writes the record, its new moves and its tasks atomically.
+
+        `before` is the record as it was loaded, or None for a new game. Returns None if another
+        request saved first.
+        """
         if any(map(needs_format_3, history.moves)):
             record = record._replace(log_format=3)
         data, entries = encode_game(record), encode_entries(history)
         saved = record._replace(revision=record.revision + 1)
         self._cache[record.id] = (Stored(saved.revision, data), saved)
         logged = record.game.version - len(entries)
-        commit = Commit(record.id, record.revision, data, entries, record.expires_at, logged)
-        return saved if await self._store.commit(commit) else None
+        tasks = [task for source in self._task_sources for task in source(before, record)]
+        commit = Commit(record.id, record.revision, data, entries, record.expires_at, logged, tasks)
+        if not await self._store.commit(commit):
+            return None
+        if before is None:
+            self._metrics.games_created.inc()
+        if record.game.end_reason and not (before and before.game.end_reason):
+            self._metrics.games_finished[record.game.end_reason].inc()
+        return saved
 
     async def delete(self, record: GameRecord) -> bool:
         """False if another request has saved the game since it was loaded."""
         return await self._store.delete(record.id, record.revision)
 
 
-def _whose_turn(game: Game) -> tuple[int, int] | None:
+def whose_turn(game: Game) -> tuple[int, int] | None:
+    """The round and the seat."""
     return None if game.turn is None else (game.round, game.turn.seat)

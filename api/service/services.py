@@ -1,37 +1,67 @@
 """The services of one app, wired to each other and to its store."""
 
+import asyncio
+from functools import partial
+
 from api.metrics import Metrics
 from api.service.coach import Coach
 from api.service.creation import Creator
 from api.service.games import Games
 from api.service.move_log import MoveLog
 from api.service.rate_limit import RateLimit
-from api.service.repository import Repository
+from api.service.repository import Repository, TaskSource
 from api.service.scheduler import Scheduler
 from api.service.simulations import Simulations
 from api.service.solutions import Solutions
+from api.service.tasks import TaskRunner
+from api.service.timeouts import Timeouts, timeout_tasks
 from api.service.watching import EventFrame, Watching
+from api.service.webhook_events import WebhookBody, event_tasks
 from api.settings import Settings
 from api.stores.base import Store
 
 
 class Services:
     def __init__(
-        self, settings: Settings, store: Store, event_frame: EventFrame, room_for_streams: int
+        self,
+        settings: Settings,
+        store: Store,
+        event_frame: EventFrame,
+        webhook_body: WebhookBody,
+        room_for_streams: int,
     ) -> None:
         self.metrics = Metrics()
         self.settings = settings
         self.store = store
         rate_limit = RateLimit(settings.create_rate)
         self._scheduler = scheduler = Scheduler()
-        self.repository = repository = Repository(store, settings.ttl_seconds)
+        sources: list[TaskSource] = [timeout_tasks]
+        if settings.webhook_url:
+            sources.append(partial(event_tasks, settings.webhook_events, webhook_body))
+        repository = Repository(store, settings.ttl_seconds, sources, self.metrics)
+        self.repository = repository
         self.log = log = MoveLog(store, scheduler)
         self.coach = Coach(log, Solutions(rate_limit, scheduler), scheduler)
         self.games = Games(repository, log, self.coach)
         self.creator = Creator(store, repository, log, self.games, self.coach, rate_limit)
         self.simulations = Simulations(store, settings.ttl_seconds, rate_limit, scheduler)
         self.watching = Watching(store, repository, log, event_frame, room_for_streams)
+        self._runners: list[TaskRunner] = [Timeouts(store.tasks, repository, self.games)]
+        if settings.webhook_url:
+            from api.service.webhooks import Webhooks  # Only this needs httpx, which is large.
+
+            for event_type in settings.webhook_events:
+                runner = Webhooks(event_type, settings, store.tasks, repository, self.metrics)
+                self._runners.append(runner)
+        self._background: list[asyncio.Task[None]] = []
+
+    def start(self) -> None:
+        self.store.start()
+        self._background = [asyncio.create_task(runner.run()) for runner in self._runners]
 
     async def close(self) -> None:
+        for task in self._background:
+            task.cancel()
+        await asyncio.gather(*self._background, return_exceptions=True)
         self._scheduler.close()
         await self.store.close()

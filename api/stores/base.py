@@ -20,6 +20,22 @@ class Stored(NamedTuple):
     record: bytes
 
 
+class Task(NamedTuple):
+    """Work that a commit leaves for later. It stays until it is removed, and outlives its game."""
+
+    queue: str
+    id: str
+    game_id: str
+    first_due_at: int
+    body: bytes = b""
+
+
+class Leased(NamedTuple):
+    tasks: list[Task]
+    queue_length: int
+    """All of the queue's tasks, whether due, leased or waiting."""
+
+
 class Commit(NamedTuple):
     game_id: str
     revision: int
@@ -32,6 +48,8 @@ class Commit(NamedTuple):
     """In milliseconds since the epoch, as are all times here."""
     logged: int = 0
     """How many entries the log should already have. If it has fewer, the game is damaged."""
+    tasks: Sequence[Task] = ()
+    """These are queued if, and only if, the commit succeeds."""
 
 
 class Page(NamedTuple):
@@ -70,8 +88,23 @@ def store_full(detail: str = "The store is full.") -> ServiceError:
     return ServiceError("store_full", detail, retry_after=60)
 
 
+class TaskQueues(Protocol):
+    """Queues that all servers share, each in the order of its tasks' due times."""
+
+    async def lease(self, queue: str, limit: int, until: int) -> Leased:
+        """Takes up to `limit` tasks that are due. They are next due at `until`."""
+
+    async def reschedule(self, task: Task, due_at: int) -> None:
+        """Does nothing if the task has been removed."""
+
+    async def remove(self, task: Task) -> None: ...
+
+
 class Store(Protocol):
     """Any call may raise the `ServiceError` store_unavailable, and any write store_full."""
+
+    @property
+    def tasks(self) -> TaskQueues: ...
 
     def start(self) -> None:
         """Call in the process that serves, after any fork. The other methods work without it.

@@ -11,6 +11,7 @@ from api.errors import damaged_game
 from api.stores.base import Commit, Listener, Page, Stored, store_full
 from api.stores.cursors import SERIAL_NUMBER, decode_cursor, encode_cursor
 from api.stores.logs import read_in_pages
+from api.stores.memory_tasks import MemoryTasks
 
 MAX_SIMULATIONS = 1000
 # Each new game removes up to this many expired ones. That clears a backlog with no long pause.
@@ -33,6 +34,7 @@ class _Game:
 
 class MemoryStore:
     def __init__(self, max_games: int) -> None:
+        self.tasks = MemoryTasks()
         self._max_games = max_games
         self._games: dict[str, _Game] = {}
         self._expiry_heap: list[tuple[int, str]] = []
@@ -72,6 +74,8 @@ class MemoryStore:
         if game.revision == 1 or commit.expires_at < game.expires_at:
             self._schedule_expiry(commit.expires_at, game_id)
         game.expires_at = commit.expires_at
+        for task in commit.tasks:
+            self.tasks.add(task, task.first_due_at)
         self._notify(game_id)
         return True
 

@@ -4,6 +4,8 @@ import asyncio
 from collections.abc import Iterable, Iterator
 
 from api.clock import now_ms
+from api.records.codec import decode_game
+from api.service.timeouts import timeout_tasks
 from api.stores.base import Commit, Store
 from api.transfer.lines import BadLineError, Line, parse_line
 from api.transfer.report import Report
@@ -47,8 +49,9 @@ async def _add(store: Store, line: Line, report: Report) -> None:
     if line.expires_at <= now_ms():
         report.counts[EXPIRED] += 1
         return
-    entries = [entry.encode() for entry in line.log]
-    added = await store.commit(Commit(line.id, 0, line.record.encode(), entries, line.expires_at))
+    record, entries = line.record.encode(), [entry.encode() for entry in line.log]
+    tasks = timeout_tasks(None, decode_game(record, line.id))
+    added = await store.commit(Commit(line.id, 0, record, entries, line.expires_at, tasks=tasks))
     report.counts[IMPORTED if added else PRESENT] += 1
     # Also for a game that is present: an earlier import may have stopped between the two writes.
     if (key := line.create_key) and key.expires_at > now_ms():

@@ -1,10 +1,11 @@
+import re
 from pathlib import Path
 
 import pytest
 from pydantic import ValidationError
 
 from api import create_app
-from api.settings import Settings, SettingsError, load_settings
+from api.settings import Settings, SettingsError, load_settings, webhook_key
 from api.stores.urls import node_urls, sqlite_path
 
 
@@ -113,3 +114,38 @@ def test_an_api_key_that_is_set_to_nothing_is_warned_of(keys, monkeypatch, caplo
     monkeypatch.setenv("YAHTZEE_API_KEY", keys)
     create_app()
     assert caplog.messages == ["YAHTZEE_API_KEY holds no key, so anyone may make games."]
+
+
+WEBHOOK = {"webhook_url": "https://me:hunter2@localhost/x", "webhook_secret": "whsec_" + "h" * 43}
+
+
+def test_webhook_settings_are_read_however_typed_and_never_shown(monkeypatch):
+    monkeypatch.setenv("YAHTZEE_WEBHOOK_URL", "")
+    monkeypatch.setenv("YAHTZEE_WEBHOOK_SECRET", "")
+    assert load_settings().webhook_url is None
+    monkeypatch.setenv("YAHTZEE_WEBHOOK_EVENTS", "turn.started, game.finished,turn.started,")
+    settings = load_settings(**{name: f" {value}\n" for name, value in WEBHOOK.items()})
+    assert settings.webhook_events == ["turn.started", "game.finished"]
+    assert settings.webhook_url.get_secret_value() == WEBHOOK["webhook_url"]
+    assert len(webhook_key(settings.webhook_secret)) == 32
+    assert not re.search("hunter2|hhh", f"{settings!r} {settings.model_dump_json()}")
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "cause"),
+    [
+        ("webhook_url", "localhost/hunter2", "must be a URL"),
+        ("webhook_url", "ftp://me:hunter2@localhost", "must be a URL"),
+        ("webhook_url", "http://localhost:hunter2", "must be a URL"),
+        ("webhook_secret", None, "whsec_"),
+        ("webhook_secret", "hunter2" * 4, "whsec_"),
+        ("webhook_secret", "whsec_hunter2", "16 or more bytes"),
+        ("webhook_secret", "whsec_" + "hunter2" * 7, "base64"),
+        ("webhook_secret", "whsec_" + "hunter2!" * 4, "base64"),
+        ("webhook_events", "game.ended", "game.finished.*turn.started"),
+    ],
+)
+def test_a_bad_webhook_setting_is_explained_and_not_quoted(name, value, cause):
+    with pytest.raises(SettingsError, match=f"^YAHTZEE_{name.upper()}: .*{cause}") as error:
+        load_settings(**WEBHOOK | {name: value})
+    assert "hunter2" not in str(error.value)

@@ -12,6 +12,7 @@ from tests.support.client import new_key, ok
 from tests.support.cluster import Cluster
 from tests.support.processes import REDIS_PROGRAM, wait_until
 from tests.support.programs import require
+from tests.support.receiver import Receiver
 
 PAGE = (Path(__file__).parents[2] / "docs/running.md").read_text(encoding="utf-8")
 RULE, CLUSTER_RULE = (rule.split() for rule in re.findall("^ACL SETUSER .*", PAGE, re.MULTILINE))
@@ -28,7 +29,10 @@ def as_the_user(url):
 
 
 def use_everything(serve, url, meanwhile=lambda game: None):
-    api = serve(store_url=url)
+    with Receiver() as receiver:
+        api = serve(store_url=url, **receiver.settings)
+        api.new_game().do("finish")
+        receiver.wait_for()
     ok(api.get("/readyz"))
     ok(api.get(api.post("/v1/simulations/four-of-a-kind").headers["location"]))
     assert api.delete(api.post("/v1/games", headers=new_key()).headers["location"]).is_success

@@ -14,7 +14,7 @@ TIMEOUT_SECONDS = 1.0
 MAX_CONNECTIONS = 32
 
 # Each has its own outage log, since one can fail alone: a full Redis rejects only writes.
-_Activity = Literal["Reading from", "Writing to", "Checking"]
+_Activity = Literal["Reading from", "Writing to", "Checking", "Polling"]
 
 
 class _NodeQueue:
@@ -42,6 +42,9 @@ class CommandSender:
 
     async def check(self, key: str, command: Command) -> None:
         await self._send(key, command, "Checking")
+
+    async def poll(self, key: str, command: Command) -> Any:
+        return await self._send(key, command, "Polling")
 
     async def write(self, key: str, command: Command) -> Any:
         """Retries once, so the command must be idempotent. A reply of 0 means a write conflict."""

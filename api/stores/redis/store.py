@@ -2,18 +2,20 @@
 
 import asyncio
 import secrets
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
+from contextlib import suppress
 from typing import Any
 
 from redis.exceptions import ResponseError
 
-from api.errors import damaged_game
-from api.stores.base import NEVER, Commit, CreateKey, Listener, Page, Stored, WholeGame, log
+from api.errors import ServiceError, damaged_game
+from api.stores.base import NEVER, Commit, CreateKey, Listener, Page, Stored, Task, WholeGame, log
 from api.stores.logs import read_in_pages
 from api.stores.redis.commands import CommandSender
 from api.stores.redis.nodes import REDIS_ERRORS, Nodes, nodes_at
 from api.stores.redis.scanning import Scanner
 from api.stores.redis.subscriber import Subscriber
+from api.stores.redis.tasks import RedisTasks, body_key
 
 EVICTION_CHECK_RETRY_SECONDS = 5.0
 
@@ -25,6 +27,7 @@ _CREATE_KEYS_A_READ = 100
 # stores a random `operation` id, by which its second run sees that the first one succeeded.
 # A new game clears its log, since an import may meet the log of a game that was evicted. That must
 # come after the HSET: a full Redis rejects only a script's first write, and never a DEL.
+# Any keys after the log's are for tasks. Their bodies come before the log's entries in ARGV.
 _COMMIT = f"""
 local game, log = KEYS[1], KEYS[2]
 local publish, revision, operation, record, expires_at, logged = unpack(ARGV, 1, 6)
@@ -34,7 +37,8 @@ if (current[1] or '0') ~= revision then return 0 end
 if redis.call('LLEN', log) < tonumber(logged) then return {_DAMAGED} end
 redis.call('HSET', game, 'revision', revision + 1, 'operation', operation, 'record', record)
 if revision == '0' then redis.call('DEL', log) end
-for entry = 7, #ARGV do redis.call('RPUSH', log, ARGV[entry]) end
+for task = 3, #KEYS do redis.call('SET', KEYS[task], ARGV[task + 4]) end
+for entry = #KEYS + 5, #ARGV do redis.call('RPUSH', log, ARGV[entry]) end
 redis.call('PEXPIREAT', game, expires_at)
 redis.call('PEXPIREAT', log, expires_at)
 redis.pcall(publish, game, '')
@@ -90,6 +94,7 @@ class RedisStore:
     def __init__(self, url: str) -> None:
         self._nodes = nodes_at(url)
         self._commands = CommandSender(self._nodes)
+        self.tasks = RedisTasks(self._commands)
         self._scanner = Scanner(self._commands, is_cluster=self._nodes.sharded)
         self._subscriber = Subscriber(self._nodes)
         # A plain PUBLISH goes to every node of a cluster, so more nodes would not share its cost.
@@ -107,11 +112,16 @@ class RedisStore:
         return await read_in_pages(self, self._page, game_id, start, stop)
 
     async def commit(self, commit: Commit) -> bool:
-        game_id, revision, record, entries, expires_at, logged = commit
-        operation = secrets.token_hex(8)
-        outcome = await self._change(
-            game_id, _COMMIT, revision, operation, record, expires_at, logged, *entries
-        )
+        game_id, revision, record, entries, expires_at, logged, tasks = commit
+        for task in tasks:
+            await self.tasks.add_entry(task)
+        operation, bodies = secrets.token_hex(8), [task.body for task in tasks]
+        fields = (revision, operation, record, expires_at, logged)
+        outcome = await self._change(game_id, _COMMIT, *fields, *bodies, *entries, tasks=tasks)
+        if outcome != 1:
+            with suppress(ServiceError):  # Otherwise they count in their queue for some minutes.
+                for task in tasks:
+                    await self.tasks.remove(task)
         if outcome == _DAMAGED:
             raise damaged_game()
         return bool(outcome)
@@ -191,9 +201,12 @@ class RedisStore:
     async def _read(self, name: str, key: str, *arguments: str | int) -> Any:
         return await self._commands.read(key, (name, key, *arguments))
 
-    async def _change(self, game_id: str, script: str, *arguments: str | bytes | int) -> int:
+    async def _change(
+        self, game_id: str, script: str, *arguments: str | bytes | int, tasks: Sequence[Task] = ()
+    ) -> int:
         game = _game_key(game_id)
-        command = ("EVAL", script, 2, game, _log_key(game_id), self._publish, *arguments)
+        keys = (game, _log_key(game_id), *map(body_key, tasks))
+        command = ("EVAL", script, len(keys), *keys, self._publish, *arguments)
         outcome: int = await self._commands.write(game, command)
         return outcome
 

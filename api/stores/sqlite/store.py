@@ -12,6 +12,7 @@ from api.errors import ServiceError, damaged_game
 from api.stores.base import Commit, CreateKey, Listener, Page, Stored, WholeGame, store_unavailable
 from api.stores.cursors import SERIAL_NUMBER, decode_cursor, encode_cursor
 from api.stores.logs import read_in_pages
+from api.stores.sqlite import tasks
 from api.stores.sqlite.file import Job, SqliteFile
 from api.stores.sqlite.jobs import JobQueue
 
@@ -63,10 +64,11 @@ _LIVE_GAME = "games WHERE id = ? AND expires_at > ?"
 
 class SqliteStore:
     def __init__(self, path: Path, *, read_only: bool = False) -> None:
-        open_file = partial(SqliteFile, path, _SCHEMA, read_only=read_only)
+        open_file = partial(SqliteFile, path, _SCHEMA + tasks.SCHEMA, read_only=read_only)
         # Report an unusable file now, but keep nothing open: this process may be about to fork.
         open_file().close()
         self._jobs = JobQueue(open_file)
+        self.tasks = tasks.SqliteTasks(self._jobs)
         self._listeners: dict[str, Listener] = {}
         self._purging: asyncio.Task[None] | None = None
 
@@ -171,7 +173,7 @@ def _page(game_id: str, start: int, stop: int, database: Connection) -> list[byt
 
 
 def _commit(commit: Commit, database: Connection) -> bool:
-    game_id, revision, record, entries, expires_at, logged = commit
+    game_id, revision, record, entries, expires_at, logged, new_tasks = commit
     query = f"""
         SELECT row, revision, (SELECT ifnull(max(position) + 1, 0) FROM log WHERE game = row)
         FROM {_LIVE_GAME}
@@ -196,6 +198,8 @@ def _commit(commit: Commit, database: Connection) -> bool:
         "INSERT INTO log VALUES (?, ?, ?)",
         [(row, position, entry) for position, entry in enumerate(entries, length)],
     )
+    for task in new_tasks:
+        tasks.add(task, database)
     return True
 
 
