@@ -1596,6 +1596,28 @@ export interface components {
             undone: number;
         };
         /**
+         * WebhookData
+         * @description What a webhook event is about.
+         */
+        WebhookData: {
+            /** @description As it was when the event happened. */
+            game: components["schemas"]["Game"];
+        };
+        /**
+         * WebhookEvent
+         * @description The body that the server POSTs to `YAHTZEE_WEBHOOK_URL`.
+         */
+        WebhookEvent: {
+            /** @enum {string} */
+            type: "game.finished" | "turn.started";
+            /**
+             * Format: date-time
+             * @description When the event happened.
+             */
+            timestamp: string;
+            data: components["schemas"]["WebhookData"];
+        };
+        /**
          * WriteMove
          * @description Points are written on the card of `seat`. Unless it is a correction, the turn ends.
          */
