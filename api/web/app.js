@@ -1,14 +1,15 @@
 // Where the page starts: it shows whatever the address's fragment names.
 
 import { api } from "./lib/api.js";
-import { el, fill } from "./lib/dom.js";
+import { el, fill, focusHome } from "./lib/dom.js";
 import { gameLink, readAddress, showGameAddress } from "./lib/links.js";
 import { tabStorage } from "./lib/storage.js";
-import { latestGame } from "./memory/games.js";
+import { currentGame, latestGame } from "./memory/games.js";
 import { showGame } from "./play/screen.js";
 import { openSession } from "./play/state/session.js";
 import { openNewGame } from "./setup/new-game.js";
 import { showTools } from "./tools/screen.js";
+import { cancelDialogs } from "./ui/dialogs.js";
 import { clearNotice, errorLine, ignoreHeldEnter, whileBusy } from "./ui/feedback.js";
 import { panel } from "./ui/parts.js";
 
@@ -17,19 +18,24 @@ const playTab = document.querySelector("#play-tab");
 const newGameButton = document.querySelector("#new-game-button");
 let visit = new AbortController();
 
-function navigate() {
+/** `event` is what led here. The first load has none, and leaves the focus where it is. */
+function navigate(event) {
   // Closes the previous game's stream, and keeps its late responses off the screen.
   visit.abort();
   visit = new AbortController();
   const { signal } = visit;
   const address = readAddress();
   clearNotice();
+  cancelDialogs();
   fill(playView);
   showTab(address.tools ? "tools" : "play");
   if (address.tools) return showTools();
   whileBusy(
     playView,
-    () => openGame(address, signal),
+    async () => {
+      await openGame(address, signal);
+      if (event && !signal.aborted) focusHome(playView);
+    },
     (message, code) => signal.aborted || showFailure(message, code),
   );
 }
@@ -44,11 +50,13 @@ function showTab(chosen) {
 }
 
 async function openGame({ gameId, invite }, signal) {
-  const game = await (gameId ? api.getGame(gameId) : latestGame());
+  const named = await (gameId ? api.getGame(gameId) : latestGame());
+  // An invite is to a table, so it leads on to the latest rematch.
+  const game = invite ? await currentGame(named) : named;
   const session = await openSession(game, invite, signal);
   if (signal.aborted) return session.client.close();
-  if (!gameId) showGameAddress(game.id);
-  playTab.href = invite ? location.href : gameLink(game.id);
+  if (game.id !== gameId) showGameAddress(game.id, invite);
+  playTab.href = gameLink(game.id, invite);
   tabStorage.set("play-link", playTab.href);
   showGame(playView, session);
 }

@@ -8,6 +8,15 @@ from playwright.sync_api import expect
 LAN_HOST = "table.test"
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True}
+LEAVE_AND_FORGET = """async () => {
+    document.querySelector("dialog[open]")?.close();
+    if (location.hash !== "#tools") {
+        location.hash = "tools";
+        await new Promise(resolve => addEventListener("hashchange", resolve, { once: true }));
+    }
+    localStorage.clear();
+    sessionStorage.clear();
+}"""
 
 
 class Tab:
@@ -41,12 +50,25 @@ class Tab:
         hosts = {urlsplit(request.url).netloc for request in self.requests} - {own, ""}
         return errors + [f"Outside request to {host}" for host in hosts]
 
+    def reset(self):
+        """Leaves the game, and forgets all that a test has stored, routed and seen."""
+        self.page.context.set_offline(False)
+        self.page.unroute_all(behavior="ignoreErrors")
+        if self.page.url.startswith(self.url):
+            self.page.evaluate(LEAVE_AND_FORGET)
+        for seen in (self.requests, self._errors, self._expected):
+            seen.clear()
+
     def open(self, fragment=""):
+        """With a fragment, a page that is loaded already stays loaded."""
         self.page.goto(f"{self.url}/{fragment}")
         return self
 
     def open_game(self, game):
+        old_cards = self.card.element_handles()
         self.open(f"#game={game.id}")
+        for card in old_cards:
+            card.wait_for_element_state("hidden")
         expect(self.card).to_be_visible()
         return self
 
@@ -69,8 +91,6 @@ class Tab:
     @property
     def error(self):
         return self.page.get_by_role("alert").filter(has_text=re.compile(r"\S"))
-
-    refusal = error
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
@@ -125,6 +145,10 @@ class Tab:
         self.press("Enter dice")
         expect(self.page.get_by_label("you threw")).to_have_value("")
 
+    def save(self, label, value):
+        self.page.get_by_role("dialog").get_by_label(label, exact=True).fill(value)
+        self.press("Save")
+
     def set_hidden(self, hidden):
         self.page.evaluate(
             """value => {
@@ -158,6 +182,16 @@ class Tab:
         self.press("Join")
         self.shows("You have a seat.")
         return self
+
+    def take_seat(self, host):
+        """Opens a game as the player who made it through the API."""
+        credential = {"gameId": host.id, "token": host.token, "seats": [0], "since": 0}
+        credential["invite"] = host.created["invite"]
+        if not self.page.url.startswith(self.url):
+            self.open("#tools")
+        store = "one => localStorage['yahtzee:passes'] = JSON.stringify([one])"
+        self.page.evaluate(store, credential)
+        return self.open_game(host)
 
     def invite_to(self, host):
         return f"{self.url}/#game={host.id}&invite={host.created['invite']}"

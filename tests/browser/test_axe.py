@@ -10,6 +10,11 @@ RUN_AXE = """async () => {
 
 
 @pytest.fixture
+def tab(new_tab):
+    return new_tab()
+
+
+@pytest.fixture
 def audit(tab, node_modules):
     tab.page.add_init_script(path=node_modules / "axe-core/axe.min.js")
 
@@ -28,17 +33,21 @@ def test_the_first_screen_new_game_and_the_tools(tab, audit):
     expect(tab.open().card).to_be_visible()
     audit()
     tab.press("New game")
-    for fold in ("More rules", "Boxes, their names", "More options"):
-        tab.page.get_by_text(fold).click()
+    for fold in ("House rules", "Boxes, their order and their points"):
+        tab.page.get_by_text(fold, exact=True).click()
     audit()
     tab.press("Cancel")
     tab.open("#tools")
     expect(tab.page.locator(".outcome:not(:empty)")).to_have_count(4)
     audit()
 
+    tab.button("New game").evaluate("button => button.replaceChildren()")
+    with pytest.raises(AssertionError, match="button-name"):
+        audit()
+
 
 def test_an_online_game_from_its_invite_to_its_result(tab, audit, server):
-    rules = {"ruleset": "yacht", "house_rules": {"boxes": ["sixes", "yahtzee", "chance"]}}
+    rules = {"house_rules": {"boxes": ["sixes", "yahtzee"], "columns": [1, 2], "order": "down"}}
     host = server.new_game(**rules, online=True, players=["Ada"], turn_seconds=1)
     tab.page.goto(tab.invite_to(host))
     tab.shows("You are invited.")
@@ -48,7 +57,8 @@ def test_an_online_game_from_its_invite_to_its_result(tab, audit, server):
     host.do("start")
     expect(tab.button("Remove Ada")).to_be_visible()
     audit()
-    host.play_turn()
+    host.do("roll")
+    host.do("score", category="sixes", column=1)
     tab.roll()
     tab.dice.first.click()
     tab.press("Hint")
@@ -78,10 +88,3 @@ def test_the_score_pad_and_a_game_that_is_gone(tab, audit, server):
     tab.page.reload()
     tab.shows("The game did not open")
     audit()
-
-
-def test_axe_would_notice_an_error(tab, audit):
-    expect(tab.open().card).to_be_visible()
-    tab.button("New game").evaluate("button => button.replaceChildren()")
-    with pytest.raises(AssertionError, match="button-name"):
-        audit()

@@ -86,7 +86,7 @@ def test_slow_work_shows_and_a_move_on_a_stale_game_is_not_applied(tab, server):
     tab.shows("1 roll left")
 
     held_up.pop().continue_()
-    expect(tab.refusal).to_contain_text("The game had moved on.")
+    expect(tab.error).to_contain_text("The game had moved on.")
     expect(tab.page.locator("[aria-busy]")).to_have_count(0)
     assert game.read()["version"] == 2
 
@@ -99,14 +99,15 @@ def test_a_long_wait_is_reported_and_not_sat_out_and_the_notice_goes_when_the_ga
     game = server.new_game()
     tab.open_game(game).page.route("**/roll", lambda route: route.fulfill(**busy))
     tab.press("Roll")
-    expect(tab.refusal).to_contain_text(BUSY["detail"])
+    expect(tab.error).to_contain_text(BUSY["detail"])
     assert sum(request.url.endswith("/roll") for request in tab.requests) == 1
 
     game.do("roll")
-    expect(tab.refusal).to_have_count(0)
+    expect(tab.error).to_have_count(0)
 
 
-def test_a_hidden_tab_holds_no_stream_and_yet_its_title_says_whose_turn_it_is(tab, server):
+def test_a_hidden_tab_holds_no_stream_and_yet_its_title_says_whose_turn_it_is(new_tab, server):
+    tab = new_tab()
     host = server.new_game(online=True, players=["Ada"])
     tab.page.clock.install()
     tab.join(tab.invite_to(host), "Bo")
@@ -185,10 +186,10 @@ def test_with_an_api_key_games_are_made_elsewhere_and_played_from_their_links(ne
     tab.open(f"#game={game['id']}").roll()
     tab.press("Hint")
     expect(tab.items("Best choices")).to_have_count(3)
-    expect(tab.refusal).to_have_count(0)
+    expect(tab.error).to_have_count(0)
     tab.press("New game")
     tab.press("Create game")
-    expect(tab.refusal).to_contain_text("made elsewhere")
+    expect(tab.error).to_contain_text("made elsewhere")
     tab.press("Cancel")
     tab.open("#tools")
-    expect(tab.refusal).to_contain_text(["its tools are closed"] * 4)
+    expect(tab.error).to_contain_text(["its tools are closed"] * 4)

@@ -3,13 +3,15 @@
 import json
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.mishaps import Once
-from tests.support.client import ok
+from tests.support.client import Seat, ok
 
 
-def test_the_latest_unfinished_game_reopens_and_the_others_are_listed(tab, new_tab):
+def test_the_latest_unfinished_game_reopens_and_the_others_are_listed(new_tab):
+    tab = new_tab()
     tab.open().play_turn()
     expect(tab.region("Your other games")).to_be_hidden()
     solo = tab.game_id
@@ -26,22 +28,55 @@ def test_the_latest_unfinished_game_reopens_and_the_others_are_listed(tab, new_t
     others = again.items("Your other games")
     expect(others).to_contain_text(["Round 2 · Your turn", "Over · Player 1 and Player 2 tie"])
     assert again.game_id == rematch
+    expect(others.first).to_contain_text(re.compile(r"Official · score \d+ · .*\d:\d\d"))
     others.first.get_by_role("link").click()
     expect(others.first).to_contain_text(re.compile("Round 1 · Player 2.s turn"))
     assert again.game_id == solo
 
 
-def test_a_rematch_begun_while_the_tab_was_closed_is_found_with_its_seat(new_tab, server):
-    for way_back in ("", "#game={old}", "#game={new}"):
-        tab = new_tab()
-        host = server.new_game(online=True, players=["Ada"])
-        tab.join(tab.invite_to(host), "Bo").page.close()
-        host.do("start")
-        host.do("finish")
-        rematch = ok(host.post("rematch", rotate=True), 201)
-        again = new_tab(beside=tab).open(way_back.format(old=host.id, new=rematch["id"]))
-        again.roll()
-        assert again.game_id == rematch["id"]
+@pytest.mark.parametrize(
+    "way_back", ["#", "#game={old}", "#game={new}", "#game={old}&invite={invite}"]
+)
+def test_a_rematch_begun_while_the_player_was_away_is_found_with_its_seat(tab, server, way_back):
+    host = server.new_game(online=True, players=["Ada"])
+    tab.join(tab.invite_to(host), "Bo").open("#tools")
+    expect(tab.card).to_be_hidden()
+    tab.page.evaluate("sessionStorage.clear()")  # As closing the tab does.
+    host.do("start")
+    host.do("finish")
+    rematch = ok(host.post("rematch", rotate=True), 201)
+    tab.open(way_back.format(old=host.id, new=rematch["id"], invite=host.created["invite"])).roll()
+    assert tab.game_id == rematch["id"]
+
+
+def test_a_player_who_was_offline_follows_to_the_latest_rematch(tab, server):
+    tab.tolerate("net::ERR_")
+    host, guest = server.online_game("Bo")
+    host.do("finish")
+    tab.take_seat(host).shows("Ended early")
+    # The news of the rematch gets through, and then nothing more.
+    with tab.page.expect_event("requestfailed", lambda request: "ids=" in request.url):
+        tab.page.route("**/v1/games?ids=*", lambda route: route.abort())
+        second = Seat(server, ok(guest.post("rematch"), 201)).holding(host.token)
+    tab.page.context.set_offline(True)
+    second.do("finish")
+    third = ok(second.post("rematch"), 201)
+    tab.page.unroute("**/v1/games?ids=*")
+    tab.page.context.set_offline(False)
+    tab.roll()
+    assert tab.game_id == third["id"]
+
+
+def test_a_blank_game_does_not_hide_one_in_progress_and_an_unreadable_one_is_kept(tab, server):
+    game = server.new_game()
+    game.do("roll")
+    tab.open_game(game)
+    unreadable = {"games": [], "missing": [], "unreadable": [game.id]}
+    tab.page.route("**/v1/games?ids=*", lambda route: route.fulfill(json=unreadable))
+    tab.open("#").shows("3 rolls left")
+    tab.page.unroute("**/v1/games?ids=*")
+    tab.open("#").shows("2 rolls left")
+    assert tab.game_id == game.id
 
 
 def test_a_rematch_takes_a_player_along_and_back_still_reaches_the_result(tab, server):
@@ -56,7 +91,8 @@ def test_a_rematch_takes_a_player_along_and_back_still_reaches_the_result(tab, s
     tab.shows("2 rolls left")
 
 
-def test_opening_the_invite_again_returns_to_the_seat(tab, new_tab, server):
+def test_opening_the_invite_again_returns_to_the_seat(new_tab, server):
+    tab = new_tab()
     host = server.new_game(online=True)
     tab.join(tab.invite_to(host), "Bo").page.close()
     again = new_tab(beside=tab)
@@ -97,7 +133,8 @@ def test_a_seat_whose_response_was_lost_is_found_even_after_the_start(tab, new_t
     assert [player["name"] for player in host.read()["players"]] == ["Ada", "Bo"]
 
 
-def test_what_the_last_release_stored_is_honoured(tab, server):
+def test_what_the_last_release_stored_is_honoured(new_tab, server):
+    tab = new_tab()
     solo = server.new_game()
     solo.do("roll")
     [host] = server.online_game()
@@ -117,18 +154,19 @@ def test_what_the_last_release_stored_is_honoured(tab, server):
     assert host.read()["turn"]["rolls_left"] == 2
 
 
-def test_a_reload_keeps_the_holds_just_chosen(tab, server):
+def test_a_closed_tab_keeps_the_holds_just_chosen(tab, server):
     game = server.new_game()
     game.do("roll")
     game.do("reroll", reroll="n y y y y")
     tab.open_game(game).dice.nth(0).click()
     tab.dice.nth(4).click()
+    tab.page.evaluate("sessionStorage.clear()")
     tab.page.reload()
     tab.shows_held([False, False, False, False, True])
 
 
-def test_a_host_who_joins_as_someone_else_can_switch_back(tab):
-    tab.host("Ada")
+def test_a_host_who_joins_as_someone_else_can_switch_back(tab, server):
+    tab.take_seat(server.new_game(online=True, players=["Ada"]))
     tab.press("Join as someone else")
     tab.field("Your name").fill("Bo")
     tab.press("Join")

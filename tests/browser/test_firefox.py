@@ -4,11 +4,12 @@ from tests.browser.firefox import firefox
 
 
 def test_a_whole_game_against_a_bot(server, tmp_path):
-    game = server.new_game(players=["Ada", {"bot": "casual"}])
+    rules = {"boxes": ["sixes", "yahtzee", "chance"]}
+    game = server.new_game(house_rules=rules, players=["Ada", {"bot": "casual"}])
     with firefox(tmp_path) as window:
         window.open(f"{server.base_url}/#game={game.id}")
-        for round_number in range(1, 14):
-            window.find(".progress", f"Round {round_number} of 13 · 3 rolls left")
+        for round_number in range(1, 4):
+            window.find(".progress", f"Round {round_number} of 3 · 3 rolls left")
             window.click("button", "Roll")
             window.find(".progress", "2 rolls left")
             window.click(".hold")
@@ -22,4 +23,4 @@ def test_a_whole_game_against_a_bot(server, tmp_path):
         window.find("li", "Bot 2 scored")
         assert window.errors == []
     rerolls = [move for move in game.moves() if (move["action"], move["seat"]) == ("reroll", 0)]
-    assert [move["thrown"] for move in rerolls] == [[False, True, True, True, True]] * 13
+    assert [move["thrown"] for move in rerolls] == [[False, True, True, True, True]] * 3

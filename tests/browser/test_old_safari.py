@@ -1,8 +1,9 @@
-"""The client and the page without the JavaScript features that came after Safari 15.4."""
+"""The client and the page without the features that came after Safari 15.4."""
 
 import re
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.mishaps import Once, lose_reply
@@ -35,6 +36,11 @@ remove(window, "Iterator requestIdleCallback");
 """
 # Class static blocks, lookbehinds and import attributes, which cannot be removed from a browser.
 NEWER_SYNTAX = re.compile(r'\bstatic \{|\(\?<[=!]|" with \{')
+# Container queries and units, colour functions, range queries, lh, nesting and alternative text.
+NEWER_CSS = re.compile(
+    r'@container|\dcq[whib]|color-mix|light-dark|\((width|height) [<>]|\dr?lh\b|^ +&|" / "',
+    re.MULTILINE,
+)
 
 
 def test_the_guides_game_is_played_from_another_origin_through_failures(browser, server):
@@ -59,7 +65,8 @@ def test_the_guides_game_is_played_from_another_origin_through_failures(browser,
     assert [move["action"] for move in moves[2:]] == ["roll", "reroll", "score"] * 26
 
 
-def test_the_page_plays_hints_verifies_and_runs_its_tools(tab, server):
+def test_the_page_plays_hints_verifies_and_runs_its_tools(new_tab, server):
+    tab = new_tab()
     tab.page.add_init_script(REMOVE_NEWER_FEATURES)
     tab.open_game(server.new_game()).roll()
     tab.dice.first.click()
@@ -73,7 +80,8 @@ def test_the_page_plays_hints_verifies_and_runs_its_tools(tab, server):
     tab.open("#tools").shows("4 of a kind")
 
 
-def test_no_module_has_newer_syntax():
-    modules = list((ROOT / "api/web").rglob("*.js"))
-    assert modules
-    assert [m.name for m in modules if NEWER_SYNTAX.search(m.read_text(encoding="utf-8"))] == []
+@pytest.mark.parametrize(("pattern", "newer"), [("*.js", NEWER_SYNTAX), ("*.css", NEWER_CSS)])
+def test_no_file_has_newer_syntax(pattern, newer):
+    files = list((ROOT / "api/web").rglob(pattern))
+    assert files
+    assert [file.name for file in files if newer.search(file.read_text(encoding="utf-8"))] == []

@@ -5,6 +5,7 @@ import time
 
 from playwright.sync_api import expect
 
+from tests.browser.mishaps import Once
 from tests.browser.tab import LAN_HOST
 from tests.support.client import Seat, ok
 
@@ -16,15 +17,17 @@ def token_of(tab):
     return next(filter(None, sent)).removeprefix("Bearer ")
 
 
-def test_two_browsers_play_while_one_reloads_mid_turn_and_a_third_watches(new_tab, server):
+def test_two_browsers_play_while_one_reloads_mid_turn_and_a_third_watches(
+    new_tab, tab, phone, server
+):
     ada = new_tab(permissions=["clipboard-read", "clipboard-write"])
     invite_link = ada.host("Ada")
     ada.press("Copy watch link")
     ada.shows("Copied.")
     watch_link = ada.page.evaluate("navigator.clipboard.readText()")
-    bo = new_tab().join(invite_link, "Bo")
+    bo = tab.join(invite_link, "Bo")
     expect(bo.button("Start game")).to_be_hidden()
-    watcher = new_tab()
+    watcher = phone
     watcher.page.goto(watch_link)
     watcher.shows("You are watching. Each turn may take 2 minutes.")
     expect(ada.items("Players")).to_contain_text(["Ada", "Bo"])
@@ -38,9 +41,9 @@ def test_two_browsers_play_while_one_reloads_mid_turn_and_a_third_watches(new_ta
     bo.shows("1 roll left")
     bo.page.reload()
     dice = Seat(server, {"id": bo.game_id}).read()["turn"]["dice"]
-    for tab in (ada, bo, watcher):
-        tab.shows_dice(dice)
-        tab.shows_held([False, False, True, False, False])
+    for each in (ada, bo, watcher):
+        each.shows_dice(dice)
+        each.shows_held([False, False, True, False, False])
     expect(ada.options).to_have_count(0)
     expect(ada.field("Watch link")).to_have_value(watch_link)
     expect(watcher.button("Roll again")).to_be_hidden()
@@ -83,8 +86,9 @@ def test_two_tabs_are_two_players_and_a_closed_tab_keeps_its_seat(tab, new_tab):
     tab.shows("Round 2")
 
 
-def test_a_name_is_always_text(tab, new_tab):
-    guest = new_tab().join(tab.host("Ada"), MARKUP)
+def test_a_name_is_always_text(tab, server):
+    host, guest = server.online_game(MARKUP, start=False)
+    tab.take_seat(host)
     expect(tab.items("Players").last).to_contain_text(MARKUP)
     tab.press("Start game")
     tab.play_turn()
@@ -97,15 +101,56 @@ def test_a_name_is_always_text(tab, new_tab):
     expect(tab.page.locator("main img")).to_have_count(0)
 
 
-def test_a_removed_guest_does_not_take_the_next_one_for_itself(tab, new_tab, server):
-    link = tab.host("Ada")
-    bo = new_tab().join(link, "Bo")
-    tab.confirm("Remove Bo", "Remove")
-    expect(bo.error).to_have_text("The host removed you from this game.")
-    expect(bo.button("Join")).to_be_visible()
-    Seat(server, {"id": tab.game_id, "invite": link.partition("invite=")[2]}).admit("Cy")
-    bo.page.reload()
-    expect(bo.items("Players")).to_have_text(["AdaHost", "Cy"])
+def test_a_removed_guest_does_not_take_the_next_one_for_itself(tab, server):
+    host = server.new_game(online=True, players=["Ada"])
+    tab.join(tab.invite_to(host), "Bo")
+    ok(host.remove(1))
+    expect(tab.error).to_have_text("The host removed you from this game.")
+    expect(tab.button("Join")).to_be_visible()
+    host.admit("Cy")
+    tab.page.reload()
+    expect(tab.items("Players")).to_have_text(["AdaHost", "Cy"])
+
+
+def test_leaving_a_lobby_leaves_no_trace(tab, server):
+    host = server.new_game(online=True, players=["Ada"])
+    tab.join(tab.invite_to(host), "Cy").confirm("Leave")
+    tab.field("Your name").fill("Cy")
+    tab.press("Join")
+    tab.shows("You have a seat.")
+    expect(tab.button("Play as Cy")).to_be_hidden()
+
+    ok(host.admit("Di").remove(2))
+    host.do("start")
+    host.do("finish")
+    expect(tab.items("Ranks")).to_have_text(["1Ada0", "1Cy0"])
+    expect(tab.cells("Total")).to_have_count(2)
+    tab.press("Rename Cy")
+    ok(host.post("rematch"), 201)
+    tab.shows("Round 1")
+    expect(tab.page.get_by_role("dialog")).to_have_count(0)
+    expect(tab.cells("Total")).to_have_count(2)
+
+
+def test_after_a_declined_rematch_the_last_player_gets_a_lobby_that_the_old_invite_finds(
+    tab, phone, server
+):
+    host = server.new_game(online=True, players=["Ada"])
+    tab.take_seat(host)
+    phone.join(phone.invite_to(host), "Bo")
+    host.do("start")
+    host.do("finish")
+    phone.confirm("No rematch", "Decline")
+    phone.shows("You have declined the rematch.")
+    expect(tab.items("Ranks")).to_have_text(["1Ada0", "1BoNo rematch0"])
+    tab.press("Rematch")
+    expect(tab.items("Players")).to_have_text(["AdaYouHost"])
+    phone.press("Go to the rematch")
+    expect(phone.button("Join")).to_be_visible()
+
+    phone.reset()
+    phone.join(phone.invite_to(host), "Cy")
+    expect(tab.items("Players")).to_have_text(["AdaYouHost", "CyRemove"])
 
 
 def test_an_overdue_player_can_be_played_for_or_removed_and_the_last_can_leave(tab, server):
@@ -160,35 +205,68 @@ def test_an_overdue_player_is_warned_and_told_of_their_removal(tab, server):
     expect(tab.button("Roll")).to_be_hidden()
 
 
-def test_the_turn_clock_goes_by_the_servers_time(tab, server):
+def test_the_turn_clock_goes_by_the_servers_time(new_tab, server):
+    tab = new_tab()
     [host] = server.online_game(turn_seconds=600)
     tab.page.clock.install(time=time.time() + 3600)
     tab.open_game(host).shows(re.compile(r"(10:00|[89]:\d\d) left in this turn"))
 
 
-def test_a_removal_does_not_hit_whoever_has_since_taken_the_seat(tab, server):
+def test_a_removal_outlasts_a_join_but_does_not_hit_whoever_has_since_taken_the_seat(tab, server):
     tab.tolerate(412)
-    link = tab.host("Ada")
-    lobby = Seat(server, {"id": tab.game_id, "invite": link.partition("invite=")[2]})
-    bo = lobby.admit("Bo")
-    tab.press("Remove Bo")
+    host, bo = server.online_game("Bo", start=False)
+    tab.take_seat(host).press("Remove Bo")
     ok(bo.remove(1))
-    lobby.admit("Cy")
+    host.admit("Cy")
     tab.shows("Cy")
     tab.press("Remove")
-    expect(tab.error).to_contain_text("The game had moved on.")
-    assert [(p["name"], p["has_left"]) for p in lobby.read()["players"][1:]] == [("Cy", False)]
+    expect(tab.error).to_contain_text("That player has already left.")
+    assert [(p["name"], p["has_left"]) for p in host.read()["players"][1:]] == [("Cy", False)]
+
+    def join_first(route):
+        host.admit("Di")
+        route.continue_()
+
+    tab.page.route("**/players/1", Once(join_first).handle)
+    tab.confirm("Remove Cy", "Remove")
+    expect(tab.items("Players")).to_have_text(["HostYouHost", "DiRemove"])
+
+
+def test_a_rename_that_the_screen_has_not_shown_yet_does_not_stop_a_roll(tab, server):
+    host, guest = server.online_game("Bo")
+    held_up = []
+    tab.take_seat(host).page.route("**/me", Once(lambda route: held_up.append(route)).handle)
+    with tab.page.expect_request("**/me"):
+        ok(guest.rename(1, "Bob"))
+    with tab.page.expect_response("**/roll"):
+        tab.press("Roll")
+    held_up.pop().continue_()
+    tab.shows("2 rolls left")
+    expect(tab.error).to_have_count(0)
+
+
+def test_a_late_turn_is_played_for_its_player_if_the_game_says_so(tab, server):
+    host = server.new_game(online=True, players=["Ada"], turn_seconds=1, on_timeout="autoplay")
+    tab.take_seat(host).shows("Each turn may take 1 second. After that it is played for you.")
+    host.do("start")
+    expect(tab.error).to_contain_text("your turn is played for you.")
+    host.do("finish")
 
 
 def test_leaving_a_competitive_game_forfeits_it(tab, server):
     tab.open().page.get_by_role("button", name="Play friends online").click()
-    tab.page.get_by_text("More options").click()
+    tab.page.get_by_label("When time is up").select_option("remove")
     tab.page.get_by_label("Competitive").check()
     tab.press("Create game")
     invite = tab.field("Invite link").input_value().partition("invite=")[2]
     Seat(server, {"id": tab.game_id, "invite": invite}).admit("Bo")
     expect(tab.items("Players")).to_have_count(2)
+    tab.shows("After that you are out of the game.")
     tab.press("Start game")
+    tab.shows("Round 1")
+    tab.press("Leave")
+    expect(tab.page.get_by_role("dialog")).to_contain_text("You have not rolled yet")
+    tab.press("Cancel")
     tab.roll()
     expect(tab.button("End game")).to_be_hidden()
     expect(tab.button("Hint")).to_be_hidden()

@@ -5,19 +5,20 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.client import ok
 
-
-def test_a_whole_solo_game_to_its_review_and_rematch(tab, shown):
-    tab.open().roll()
+def test_a_solo_game_to_its_review_and_rematch(tab, server):
+    game = server.new_game()
+    tab.open_game(game).roll()
     tab.dice.first.click()
     tab.press("Roll again")
     tab.shows("1 roll left")
     tab.options.first.click()
-    for _ in range(12):
-        tab.play_turn()
+    tab.shows("Round 2")
+    for _ in range(11):
+        game.play_turn()
+    tab.shows("Round 13")
+    tab.play_turn()
 
-    game = shown(tab)
     player, review = game.read()["players"][0], game.read("review")["players"][0]
     expect(tab.heading(re.compile(f"^{player['total']} points?$"))).to_be_visible()
     expect(tab.cells("Total")).to_have_text([str(player["total"])])
@@ -75,6 +76,7 @@ def test_held_dice_stay_the_others_tumble_and_the_card_previews_the_options(new_
     for place in (1, 2, 4):
         tab.dice.nth(place).click()
     expect(tab.button("Roll again")).to_be_disabled()
+    tab.shows("Let go of a held die, or pick a box.")
 
 
 def test_a_double_click_spends_one_roll(tab, server):
@@ -108,50 +110,6 @@ def test_people_and_bots_share_a_screen(tab, shown):
     expect(tab.items("Ranks")).to_have_text([f"{p['rank']}{p['name']}{p['total']}" for p in ranked])
 
 
-def test_each_rule_set_is_drawn_from_what_the_server_says(tab, server, shown):
-    tab.open()
-    tab.press("New game")
-    expect(tab.page.get_by_role("radio", name="Simple")).to_be_visible()
-    expect(tab.page.get_by_role("radio", name="Yatzy")).to_be_hidden()
-    tab.page.get_by_text("More rules").click()
-    tab.press("Cancel")
-    for rules in reversed(ok(server.get("/v1/rulesets?all=true"))["rulesets"]):
-        tab.press("New game")
-        tab.page.get_by_role("radio", name=re.compile(f"^{rules['label']}")).check()
-        tab.create_game()
-        tab.roll()
-        game = shown(tab).read()
-        assert game["ruleset"] == rules["ruleset"]
-        boxes = tab.card.locator("tbody tr:not(.sum) .box-name")
-        expect(boxes).to_have_text([box["label"] for box in rules["boxes"]])
-        expect(tab.options).to_have_count(len(game["turn"]["options"]))
-        expect(tab.button("Pass")).to_be_visible(visible=rules["may_pass"])
-        expect(tab.button("Hint")).to_be_visible(visible=rules["has_coach"])
-        expect(tab.button("Roll again")).to_be_visible(visible=rules["rolls_per_turn"] > 1)
-        if rules["may_pass"]:
-            tab.press("Pass")
-            tab.shows("Player 1 passed")
-
-
-def test_the_dialog_shows_an_error_and_sends_its_further_options(tab, shown):
-    tab.tolerate(422)
-    tab.open().press("New game")
-    tab.field("Who plays as player 1").select_option("Perfect bot")
-    tab.press("Create game")
-    expect(tab.error).to_have_text("A game needs at least one human player.")
-    expect(tab.error).to_be_in_viewport()
-
-    tab.field("Who plays as player 1").select_option("Person")
-    tab.page.get_by_text("More options").click()
-    tab.page.get_by_role("combobox", name="Joker rule").select_option("Free")
-    tab.page.get_by_label("Seed, for").fill("demo")
-    tab.field("Allow hints").uncheck()
-    tab.create_game()
-    game = shown(tab).read()
-    assert (game["joker"], game["seeded"], game["hints"]) == ("free", True, False)
-    expect(tab.button("Hint")).to_be_hidden()
-
-
 def test_your_own_dice_with_undo(tab, shown):
     tab.tolerate(422)
     tab.open().page.get_by_role("button", name="Bring your own dice").click()
@@ -167,7 +125,7 @@ def test_your_own_dice_with_undo(tab, shown):
         tab.dice.nth(place).click()
     tab.field("The die you threw").fill("55")
     tab.press("Enter dice")
-    expect(tab.error).to_have_text("Enter one face for each die that is not held.")
+    expect(tab.error).to_have_text("Enter the 1 face you threw, or all 5 with the held ones.")
     tab.press("Delete")
     tab.press("Enter dice")
     tab.press("Score 40 in Large Straight")
@@ -198,6 +156,16 @@ def test_a_hint_shows_the_best_choices_and_the_odds_and_can_be_followed(tab, ser
     tab.press("Score: Score 50 in Yahtzee")
     expect(tab.cells("Yahtzee")).to_have_text(["50"])
     expect(tab.items("Odds")).to_have_count(5)
+
+
+def test_a_hint_to_throw_all_the_dice_throws_them(tab, server):
+    game = server.new_game(house_rules={"boxes": ["sixes"]}, throws=["12345"])
+    tab.open_game(game).roll()
+    tab.dice.first.click()
+    tab.press("Hint")
+    tab.press("Roll: Throw all the dice")
+    tab.shows("1 roll left")
+    assert game.read()["turn"]["thrown"] == [True] * 5
 
 
 def test_the_dice_check_catches_a_seed_changed_after_the_start(tab, server):

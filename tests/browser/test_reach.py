@@ -4,6 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.browser.mishaps import Once
 from tests.browser.tab import PHONE
 
 
@@ -25,7 +26,8 @@ def assert_fits(tab):
     assert too_wide == []
 
 
-def test_a_game_by_keyboard_alone_is_told_to_a_screen_reader(tab, server):
+def test_a_game_by_keyboard_alone_is_told_to_a_screen_reader(new_tab, server):
+    tab = new_tab()
     keys = tab.page.keyboard
     game = server.new_game(seed="keys")
     tab.open_game(game)
@@ -57,9 +59,9 @@ def test_a_game_by_keyboard_alone_is_told_to_a_screen_reader(tab, server):
     expect(tab.button("Roll")).to_be_focused()
 
 
-def test_no_screen_scrolls_sideways_on_a_phone_with_twelve_long_names(new_tab, server):
+def test_no_screen_scrolls_sideways_on_a_phone_with_twelve_long_names(phone, server):
     names = ["W" * 39 + letter for letter in "ABCDEFGHIJKL"]
-    tab = new_tab(**PHONE)
+    tab = phone
     host = server.new_game(online=True, players=names[:11], dice_source="manual")
     tab.open(f"#game={host.id}&invite={host.created['invite']}").field("Your name").fill(names[11])
     assert_fits(tab)
@@ -81,8 +83,10 @@ def test_no_screen_scrolls_sideways_on_a_phone_with_twelve_long_names(new_tab, s
     host.do("finish")
     expect(tab.items("Costliest mistakes")).to_have_count(3)
     assert_fits(tab)
+    assert tab.card.bounding_box()["y"] < tab.region("Luck and loss").bounding_box()["y"]
     tab.press("New game")
-    tab.page.get_by_text("More options").click()
+    for fold in ("House rules", "Boxes"):
+        tab.page.locator("summary", has_text=fold).click()
     assert_fits(tab)
     tab.press("Cancel")
     tab.page.get_by_role("link", name="Tools").click()
@@ -90,8 +94,9 @@ def test_no_screen_scrolls_sideways_on_a_phone_with_twelve_long_names(new_tab, s
     assert_fits(tab)
 
 
-def test_on_a_phone_the_dice_stay_in_view_and_the_theme_follows_the_system(new_tab):
-    tab = new_tab(**PHONE, color_scheme="dark").open()
+def test_on_a_phone_the_dice_stay_in_view_and_the_theme_follows_the_system(phone, server):
+    tab = phone.open_game(server.new_game())
+    tab.page.emulate_media(color_scheme="dark")
     tab.roll()
     tab.cells("Total").scroll_into_view_if_needed()
     expect(tab.dice.first).to_be_in_viewport(ratio=1)
@@ -106,8 +111,10 @@ def test_on_a_phone_the_dice_stay_in_view_and_the_theme_follows_the_system(new_t
     assert brightness() > 200
 
 
-def test_on_a_phone_the_names_stay_in_view_and_the_boxes_can_be_explained(new_tab, server):
-    tab = new_tab(**PHONE).open_game(server.new_game(players=["Ada", "Bo"]))
+def test_on_a_phone_the_names_stay_in_view_and_the_boxes_can_be_explained(phone, server):
+    tab = phone.open_game(server.new_game(players=["Alexandra", "Alexander", "Bo"]))
+    is_cut = "name => name.scrollWidth > name.clientWidth || name.scrollHeight > name.clientHeight"
+    assert tab.card.locator("bdi").evaluate_all(f"all => all.map({is_cut})") == [False] * 3
     description = tab.card.get_by_text("Four faces in a row")
     expect(description).to_be_hidden()
     tab.press("Explain the boxes")
@@ -118,11 +125,10 @@ def test_on_a_phone_the_names_stay_in_view_and_the_boxes_can_be_explained(new_ta
     assert name["y"] >= tray["y"] + tray["height"]
 
 
-def test_a_hint_shrinks_to_what_it_has_to_say(new_tab, server):
+def test_a_hint_shrinks_to_what_it_has_to_say(tab, server):
     game = server.new_game(dice_source="manual")
     game.do("roll", dice="12346")
-    tab = new_tab(**PHONE).open_game(game)
-    tab.press("Hint")
+    tab.open_game(game).press("Hint")
     expect(tab.items("Odds")).to_have_count(6)
     tall = tab.region("Hint").bounding_box()["height"]
     game.do("reroll", dice="12346")
@@ -130,6 +136,27 @@ def test_a_hint_shrinks_to_what_it_has_to_say(new_tab, server):
     expect(tab.items("Best choices").first).to_contain_text("Score 30")
     expect(tab.items("Odds")).to_have_count(0)
     assert tab.region("Hint").bounding_box()["height"] < tall - 100
+
+
+def test_on_a_phone_nothing_that_appears_by_itself_moves_the_card(phone, server):
+    def top_of_card():
+        return phone.card.evaluate("card => card.getBoundingClientRect().top + scrollY")
+
+    host, _ = server.online_game("Bo", turn_seconds=1)
+    host.play_turn()
+    phone.take_seat(host).press("Hint")
+    phone.shows("It returns on your turn.")
+    top = top_of_card()
+    held_up = []
+    phone.page.route("**/advice?*", Once(lambda route: held_up.append(route)).handle)
+    phone.page.get_by_role("button", name=re.compile("Play Bo.s turn")).click()
+    expect(phone.error).to_contain_text("Your time is")
+    expect(phone.page.get_by_text("The coach is working this out.")).to_have_css("opacity", "1")
+    assert top_of_card() == top
+    held_up.pop().continue_()
+    phone.roll()
+    expect(phone.items("Chances to win")).to_have_count(2)
+    assert top_of_card() == top
 
 
 def test_holding_enter_on_a_box_scores_it_and_spends_no_roll(tab, server):
@@ -148,11 +175,12 @@ def test_holding_enter_on_a_box_scores_it_and_spends_no_roll(tab, server):
 
 def test_a_right_to_left_name_stays_in_its_place_and_namesakes_are_numbered(tab, server):
     first, second = "שרה", "דוד"
-    game = server.new_game(players=[first, second, "Bo", "bo"])
+    anns = ["Ann", "A\N{ZERO WIDTH SPACE}nn", "\N{CYRILLIC CAPITAL LETTER A}nn"]
+    game = server.new_game(players=[first, second, "Bo", "bo", *anns])
     game.do("finish")
     tab.open_game(game)
     heading = tab.region("Result").get_by_role("heading")
-    expect(heading).to_contain_text("Bo (3), and bo (4) tie")
+    expect(heading).to_contain_text(re.compile(r"Bo \(3\), bo \(4\), Ann \(5\).*\(6\).*\(7\) tie"))
     lefts = heading.evaluate(
         """({ firstChild: text }, names) => names.map(name => {
             const range = new Range();

@@ -1,5 +1,7 @@
 """The chances to win, and what the end of a game shows."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.support.client import ok
@@ -23,8 +25,37 @@ def test_with_several_players_the_hint_plays_to_win_and_shows_each_chance(tab, s
     tab.press("Hint")
     assert game.read("advice")["choices"][0]["action"] == "reroll"
     expect(tab.items("Best choices").first).to_contain_text("Score 20 in ChoiceBest100.0%")
+    cost = game.read("advice?goal=win")["choices"][0]["loss"]
+    expect(tab.items("Best choices").first).to_contain_text(f"{cost:.2f} points")
     bo, ada = percents(game.read("forecast"), 1)
     expect(tab.items("Chances to win")).to_have_text([f"Bo{bo}", f"Ada{ada}"])
+
+    tab.press("Score: Score 20 in Choice")
+    tab.shows(f"1 choice gave up {cost:.1f} points for the best chance to win.")
+    expect(tab.items("Costliest mistakes")).to_have_count(0)
+
+
+def test_small_chances_that_differ_read_differently(tab, server):
+    players = [{"name": "Bo", "scores": {"chance": 29}}, "Ada"]
+    rules = {"boxes": ["chance"], "rolls_per_turn": 2}
+    game = server.new_game(house_rules=rules, players=players, throws=["11112"])
+    game.do("roll")
+    tab.open_game(game).press("Hint")
+    # Five sixes win, at 1 in 7,776, and four with a five tie. A kept die leaves no chance.
+    expect(tab.items("Best choices")).to_contain_text(["0.05%", "0.00%", "0.00%"])
+
+
+def test_estimates_are_called_estimates(tab, server):
+    def as_estimate(route):
+        route.fulfill(json=route.fetch().json() | {"exact": False})
+
+    game = server.new_game(**TWO_BOXES)
+    tab.open_game(game).page.route(re.compile("/(advice|review)$"), as_estimate)
+    tab.press("Hint")
+    tab.shows("These figures are estimates.")
+    tab.press("Hint")
+    game.play_out()
+    tab.shows("the figures are estimates, and their errors count as luck.")
 
 
 def test_the_chances_are_charted_on_request_and_one_at_a_time(tab, server):
@@ -39,6 +70,7 @@ def test_the_chances_are_charted_on_request_and_one_at_a_time(tab, server):
     forecasts = [ok(game.send("GET", "forecast", params={"at": at})) for at in range(0, 9, 2)]
     chances = ", ".join(percents(forecast, 0)[1] for forecast in forecasts)
     expect(tab.page.get_by_role("img", name=f"Chances of Bo: {chances}")).to_be_visible()
+    expect(tab.region("Chances to win, turn by turn").locator(":focus")).to_have_count(1)
     assert order == ["request", "response"] * 5
 
 
@@ -64,14 +96,14 @@ def test_after_an_early_end_the_review_says_why_it_does_not_add_up(tab, server):
     )
 
 
-def test_the_dice_check_vouches_only_for_what_followed_the_commitment(tab, new_tab, server):
+def test_the_dice_check_vouches_only_for_what_followed_the_commitment(tab, phone, server):
     game = server.new_game()
     game.do("roll")
     tab.open_game(game)
     game.do("finish")
     tab.shows("Verified.")
     tab.shows("It saw the commitment only after 1 throw")
-    latecomer = new_tab().open_game(game)
+    latecomer = phone.open_game(game)
     latecomer.shows("Not proven.")
     latecomer.page.reload()
     latecomer.shows("Not proven.")

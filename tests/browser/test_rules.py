@@ -1,8 +1,61 @@
-"""What each set of rules shows, and how New game offers them."""
+"""What each set of rules shows."""
 
 import re
 
 from playwright.sync_api import expect
+
+from tests.support.client import ok
+
+
+def test_each_rule_set_is_drawn_from_what_the_server_says(tab, server):
+    for rules in ok(server.get("/v1/rulesets?all=true"))["rulesets"]:
+        game = server.new_game(ruleset=rules["ruleset"])
+        options = game.do("roll")["turn"]["options"]
+        options.sort(key=lambda option: rules["categories"].index(option["category"]))
+        tab.open_game(game)
+        boxes = tab.card.locator("tbody tr:not(.sum) .box-name")
+        expect(boxes).to_have_text([re.compile(box["label"]) for box in rules["boxes"]])
+        expect(tab.dice).to_have_count(rules["dice_count"])
+        expect(tab.options).to_have_text([str(option["points"]) for option in options])
+        expect(tab.region("Rules")).to_contain_text(rules["description"])
+        expect(tab.button("Pass")).to_be_visible(visible=rules["may_pass"])
+        expect(tab.button("Hint")).to_be_visible(visible=rules["has_coach"])
+        expect(tab.button("Roll again")).to_be_visible(visible=rules["rolls_per_turn"] > 1)
+
+
+def test_saved_rolls_a_first_roll_bonus_and_a_forced_order(tab, server):
+    tab.open_game(server.new_game(ruleset="maxi_yatzy")).play_turn()
+    tab.shows("Round 2 of 20 · 5 rolls left")
+    expect(tab.cells("Saved rolls")).to_have_text(["2"])
+
+    tab.open_game(server.new_game(ruleset="generala", throws=["33366"])).roll()
+    expect(tab.card).to_contain_text("Full +5 first roll")
+    expect(tab.cells("Full")).to_have_text(["35"])
+
+    rules = {"order": "down", "boxes": ["chance", "ones", "yahtzee"]}
+    tab.open_game(server.new_game(house_rules=rules, throws=["11234"]))
+    tab.shows("Official, with house rules")
+    expect(tab.card.locator("[data-box] td")).to_have_text(["next", "open", "open"])
+    tab.roll()
+    expect(tab.card.locator("[data-box] td")).to_have_text(["11", "open", "open"])
+    tab.shows("Only Chance may take this roll.")
+
+
+def test_a_phone_shows_triple_yahtzee_one_player_at_a_time(phone, server):
+    players = ["Ada", "Bo", "Cy"]
+    game = server.new_game(ruleset="triple_yahtzee", players=players, throws=["22555"])
+    phone.open_game(game).roll()
+    expect(phone.cells("Full House")).to_have_text(["25"] * 3)
+    box = phone.button("Score 25 in Full House \N{MULTIPLICATION SIGN}3")
+    assert box.bounding_box()["width"] >= 44
+    assert phone.region("Scores").evaluate("card => card.scrollWidth === card.clientWidth")
+    box.click()
+    expect(phone.button("Card of Bo: 0")).to_have_attribute("aria-pressed", "true")
+    phone.press("Card of Ada: 75")
+    expect(phone.cells("Full House")).to_have_text(["open", "open", "25"])
+    expect(phone.cells("Multiplied")).to_have_text(["0", "0", "75"])
+    phone.roll()
+    expect(phone.button("Rename Bo")).to_be_visible()
 
 
 def test_simple_ends_with_the_roll_types_and_says_why_a_roll_cannot_be_scored(tab, server):
@@ -35,11 +88,12 @@ def test_one_roll_shows_the_dice_in_order_and_names_an_illegal_box(tab, server):
 def test_an_extra_yahtzee_is_explained_and_hinted_with_its_bonus(tab, server):
     game = server.new_game(players=[{"scores": {"yahtzee": 50, "threes": 9}}], throws=["33333"])
     tab.open_game(game).roll()
-    tab.shows("An extra Yahtzee! It earns a bonus of 100. It is a joker")
+    tab.shows("This roll is Yahtzee. It earns a bonus of 100.")
+    expect(tab.region("Rules")).to_contain_text("An extra Yahtzee is a joker.")
     tab.press("Hint")
     best = tab.items("Best choices").first
     expect(best).to_contain_text("Score 40 in Large Straight, with a bonus of 100")
-    expect(tab.items("Odds")).to_have_count(0)
+    expect(tab.items("Odds")).to_have_text([re.compile("100.0%")] * 5)
 
 
 def test_a_roll_is_not_named_after_a_filled_box(tab, server):
@@ -48,52 +102,3 @@ def test_a_roll_is_not_named_after_a_filled_box(tab, server):
     expect(tab.region("Dice").locator(".prompt")).to_have_text(
         "Hold and roll again, or pick a box."
     )
-
-
-def test_house_rules_reach_the_card_and_the_odds(tab, shown):
-    tab.open().press("New game")
-    tab.page.get_by_text("More rules").click()
-    tab.page.get_by_role("radio", name="Yacht Yahtzee").check()
-    tab.field("Rolls a turn").fill("4")
-    tab.page.get_by_text("Boxes, their names").click()
-    for box in shown(tab).client.new_game(ruleset="yacht").read("ruleset")["boxes"][:-1]:
-        tab.field(f"Play {box['label']}").uncheck()
-    tab.field("Name of Yacht").fill("<b>Five</b>")
-    tab.field("Points for Yacht").fill("75")
-    tab.create_game()
-    tab.shows("Round 1 of 1 · 4 rolls left")
-    expect(tab.card.get_by_role("rowheader").first).to_contain_text(re.compile("^<b>Five</b>.*75"))
-    tab.press("Hint")
-    expect(tab.items("Odds")).to_have_text(["<b>Five</b>10.1%"])
-
-
-def test_new_game_offers_no_bots_where_none_can_play_and_no_thirteenth_player(tab, shown):
-    tab.open().page.get_by_role("button", name="Take on a bot").click()
-    kind = tab.field("Who plays as player 2")
-    tab.page.get_by_role("radio", name="Your own").check()
-    expect(kind).to_be_hidden()
-    tab.page.get_by_role("radio", name="Virtual").check()
-    kind.select_option("Champion bot")
-    tab.page.get_by_role("radio", name="Simple").check()
-    expect(kind).to_be_hidden()
-    for _ in range(10):
-        tab.press("Add player")
-    expect(tab.button("Add player")).to_be_disabled()
-    tab.create_game()
-    assert [player["bot"] for player in shown(tab).read()["players"]] == [None] * 12
-
-
-def test_cancel_stops_a_slow_create(tab):
-    tab.open().roll()
-    first = tab.game_id
-    tab.page.route("**/v1/games", lambda route: None)
-    tab.press("New game")
-    with tab.page.expect_request("**/v1/games"):
-        tab.press("Create game")
-    with tab.page.expect_event("requestfailed", lambda request: request.method == "POST"):
-        tab.press("Cancel")
-    tab.page.unroute("**/v1/games")
-    tab.press("New game")
-    tab.create_game()
-    assert tab.game_id != first
-    assert sum(request.url.endswith("/v1/games") for request in tab.requests) == 3

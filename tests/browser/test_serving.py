@@ -43,8 +43,9 @@ def test_a_page_on_another_origin_reads_etags_and_the_stream(browser, server):
     assert seen == {"etags": ['"0"', '"1"'], "event": ["1", "roll"]}
 
 
-def test_swagger_ui_tries_out_a_route(tab):
-    operation = tab.open("docs").page.locator("#operations-Games-createGame")
+def test_swagger_ui_tries_out_a_route_and_sends_the_token_given_to_authorize(new_tab, server):
+    page = new_tab().open("docs").page
+    operation = page.locator("#operations-Games-createGame")
     operation.get_by_text("/v1/games", exact=True).click()
     operation.get_by_role("button", name="Try it out").click()
     operation.get_by_role("button", name="Execute").click()
@@ -52,12 +53,9 @@ def test_swagger_ui_tries_out_a_route(tab):
     expect(response.locator(".response-col_status")).to_have_text("201")
     expect(response).to_contain_text('"status": "playing"')
 
-
-def test_swagger_ui_sends_the_token_given_to_authorize(tab, server):
     [host] = server.online_game()
-    page = tab.open("docs").page
     page.get_by_role("button", name="Authorize", exact=True).click()
-    page.get_by_label("auth-bearer-value").fill(host.token)
+    page.get_by_label("auth-bearer-value").first.fill(host.token)
     page.get_by_role("button", name="Apply credentials").first.click()
     page.locator(".modal-ux .btn-done").first.click()
     operation = page.locator("#operations-Games-rollDice")

@@ -5,12 +5,13 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.mishaps import Once
 from tests.support.client import ok
 
 
 @pytest.fixture
 def tools(tab):
-    tab.open("#tools")
+    tab.open("#tools").page.reload()
     expect(tab.page.locator(".outcome:not(:empty)")).to_have_count(4)
     return tab
 
@@ -42,9 +43,7 @@ def test_rolls_and_digits(tools):
     last = steps.get_by_role("row").last.get_by_role("cell")
     expect(last).to_have_text(["7", drawn[-1], " ".join(sorted(drawn))])
 
-
-def test_a_rejected_input_takes_the_last_response_away(tools):
-    tools.tolerate(422)
+    # A rejected input takes the last response away.
     for label, value, button in [
         ("Trials", "0", "Simulate"),
         ("Dice", "7", "Classify"),
@@ -64,7 +63,12 @@ def test_the_simulation_sets_observed_beside_exact(tools, server):
         body = {"trials": trials, "seed": "demo"}
         return ok(server.post("/v1/simulations/four-of-a-kind", json=body), 201)
 
+    # The second request comes while the first is under way, and the results must be its own.
+    held_up = []
+    tools.page.route("**/four-of-a-kind", Once(lambda route: held_up.append(route)).handle)
+    simulate(2)
     run = simulate(500)
+    held_up.pop().continue_()
     tools.shows(f"{run['total_rolls']:,}")
     pairs = tools.items("2 of a kind")
     expect(pairs).to_have_text([f"Observed{run['kinds'][2]['percent']:.3f}%", "Exact62.500%"])

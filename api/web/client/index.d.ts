@@ -134,13 +134,14 @@ export interface Session {
     seat: number,
     category: Schemas["CategoryInput"],
     body: Schemas["WriteScoreRequest"],
+    options?: Options,
   ): Promise<Game>;
   /** Has the server play the current turn. */
   autoplay(seat?: number): Promise<Game>;
 
   start(): Promise<Game>;
   finish(): Promise<Game>;
-  rename(seat: number, body: Schemas["RenameRequest"]): Promise<Game>;
+  rename(seat: number, body: Schemas["RenameRequest"], options?: Options): Promise<Game>;
   /** Removes another player only if the game is still at `version`, by default `game.version`. */
   remove(seat: number, options?: { version?: number }): Promise<Game>;
   /** Gives up all of this session's seats. */

@@ -139,8 +139,8 @@ export class Session {
     return this.#move("POST", "/undo");
   }
 
-  write(seat, category, body) {
-    return this.#move("PUT", path`/players/${seat}/scores/${category}`, body);
+  write(seat, category, body, { signal } = {}) {
+    return this.#move("PUT", path`/players/${seat}/scores/${category}`, body, signal);
   }
 
   autoplay(seat = this.game.turn?.seat ?? 0) {
@@ -155,8 +155,8 @@ export class Session {
     return this.#change("POST", "/finish");
   }
 
-  rename(seat, body) {
-    return this.#change("PATCH", path`/players/${seat}`, { body });
+  rename(seat, body, { signal } = {}) {
+    return this.#change("PATCH", path`/players/${seat}`, { body, signal });
   }
 
   // In a later version the seat may be someone else's. Leaving needs no such check.
@@ -219,13 +219,13 @@ export class Session {
   }
 
   /** Makes a change only in the position that the caller saw, so a double tap counts once. */
-  async #move(method, route, body) {
+  async #move(method, route, body, signal) {
     const seen = this.game;
     // If-Match cannot tell that a failover during the outage has reused this version.
     if (this.connection === "lost") await this.#refresh();
     for (let attempt = 1; samePosition(seen, this.game) && attempt <= MOVE_ATTEMPTS; attempt++) {
       try {
-        return await this.#change(method, route, { body, ifMatch: this.game.version });
+        return await this.#change(method, route, { body, signal, ifMatch: this.game.version });
       } catch (error) {
         // A rename, or another player's leaving, raises the version but leaves the move valid.
         if (error.code !== "version_mismatch") throw error;
@@ -256,9 +256,19 @@ export class Session {
     });
   }
 
-  #send(method, route, options) {
-    const always = { token: this.#access.token, signal: this.#requests.signal };
-    return this.#http.request(method, this.#route + route, { ...options, ...always });
+  /** Both `close()` and the caller's `signal` cancel it. Safari 15.4 has no AbortSignal.any. */
+  async #send(method, route, options) {
+    const request = new AbortController();
+    const abort = () => request.abort();
+    const signals = [this.#requests.signal, options?.signal].filter(Boolean);
+    for (const signal of signals) signal.addEventListener("abort", abort);
+    if (signals.some((signal) => signal.aborted)) abort();
+    const always = { token: this.#access.token, signal: request.signal };
+    try {
+      return await this.#http.request(method, this.#route + route, { ...options, ...always });
+    } finally {
+      for (const signal of signals) signal.removeEventListener("abort", abort);
+    }
   }
 
   #nextChange() {

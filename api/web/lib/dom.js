@@ -39,8 +39,13 @@ export function keepingFocus(root, redraw) {
   const focused = document.activeElement;
   const wasInside = root.contains(focused);
   redraw();
-  if (!wasInside || (focused === document.activeElement && isVisible(focused))) return;
-  if (!focusFirst(root, `[data-key="${CSS.escape(focused.dataset.key)}"]`)) focusHome(root);
+  if (wasInside && !(focused === document.activeElement && isUsable(focused))) {
+    focusSuccessor(root, focused);
+  }
+}
+
+export function focusSuccessor(root, { dataset }) {
+  if (!focusFirst(root, `[data-key="${CSS.escape(dataset.key)}"]`)) focusHome(root);
 }
 
 export function focusHome(root) {
@@ -48,13 +53,13 @@ export function focusHome(root) {
 }
 
 function focusFirst(root, selector) {
-  const target = [...root.querySelectorAll(selector)].find(isVisible);
+  const target = [...root.querySelectorAll(selector)].find(isUsable);
   target?.focus({ preventScroll: true });
   return target;
 }
 
-function isVisible(element) {
-  return element.getClientRects().length > 0;
+function isUsable(element) {
+  return element.getClientRects().length > 0 && !element.matches(":disabled");
 }
 
 function isPresent(value) {

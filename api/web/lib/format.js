@@ -1,6 +1,7 @@
 // Numbers and lists as text. The page is in English, so these are too.
 
 const LOCALE = "en";
+const MOST_DECIMALS = 7;
 
 export function number(value, decimals = 0) {
   const digits = { minimumFractionDigits: decimals, maximumFractionDigits: decimals };
@@ -14,6 +15,18 @@ export function signed(value, decimals = 1) {
 }
 
 export const percent = (value, decimals = 1) => `${number(value, decimals)}%`;
+
+/** Probabilities as percentages, with enough decimals to tell them from each other, 0 and 1. */
+export function distinctPercents(chances) {
+  const written = (values, decimals) => values.map((value) => percent(100 * value, decimals));
+  const kinds = (decimals) => new Set(written([0, 1, ...chances], decimals)).size;
+  let decimals = 1;
+  while (kinds(decimals) < kinds(MOST_DECIMALS)) decimals++;
+  return written(chances, decimals);
+}
+
+export const dateAndTime = (text) =>
+  new Date(text).toLocaleString(LOCALE, { dateStyle: "medium", timeStyle: "short" });
 
 export const count = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
 

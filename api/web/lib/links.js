@@ -6,16 +6,16 @@ export function readAddress() {
   return { tools: fields.has("tools"), gameId: fields.get("game"), invite: fields.get("invite") };
 }
 
-export const gameLink = (game) => linkTo({ game });
-export const inviteLink = (game, invite) => linkTo({ game, invite });
+/** With an invite, the link offers a seat. */
+export const gameLink = (game, invite) => linkTo(invite ? { game, invite } : { game });
 
-export function goToGame(id) {
-  location.assign(gameLink(id));
+export function goToGame(id, invite) {
+  location.assign(gameLink(id, invite));
 }
 
 /** Changes the address without a navigation or an entry in the history. */
-export function showGameAddress(id) {
-  history.replaceState(null, "", gameLink(id));
+export function showGameAddress(id, invite) {
+  history.replaceState(null, "", gameLink(id, invite));
 }
 
 function linkTo(fields) {

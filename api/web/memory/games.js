@@ -2,7 +2,7 @@
 
 import { api } from "../lib/api.js";
 import { browserStorage, recentValues } from "../lib/storage.js";
-import { carryCredentials, gamesWithCredentials } from "./credentials.js";
+import { carryCredentials, credentialsFor, gamesWithCredentials } from "./credentials.js";
 import { liveCredentials, seatsIn } from "./permissions.js";
 
 // Each id's value is true once its rematch has been remembered too.
@@ -25,6 +25,7 @@ export async function recallGames() {
   adoptEarlierGames();
   if (played.keys().length === 0) return [];
   const { games, missing } = await api.getGames(played.keys());
+  // A game that is only `unreadable` may come back, as after an upgrade, so it is kept.
   for (const id of missing) played.delete(id);
   const rematched = games.filter((game) => game.next_game_id && !played.get(game.id));
   if (rematched.length === 0) return Promise.all(games.map(withSeats));
@@ -32,10 +33,25 @@ export async function recallGames() {
   return recallGames();
 }
 
+/** Follows a game's rematches to the last one, and takes this browser's seats along. */
+export async function currentGame(game) {
+  if (!game.next_game_id) return game;
+  const [next] = (await api.getGames([game.next_game_id])).games;
+  if (!next) return game;
+  if (credentialsFor(game.id).length > 0 && !played.get(game.id)) rememberRematch(game);
+  return currentGame(next);
+}
+
+/** The page creates such a game on a first visit, so nothing is lost by passing it over. */
+export function isBlank({ version, online, players }) {
+  return version === 0 && !online && players.length === 1;
+}
+
 /** The game for an address that names none: the latest unfinished one, or a new solo game. */
 export async function latestGame() {
   const mine = ({ game, seats }) => game.status !== "finished" && seats.length > 0;
-  const latest = (await recallGames()).find(mine);
+  const unfinished = (await recallGames()).filter(mine);
+  const latest = unfinished.find(({ game }) => !isBlank(game)) ?? unfinished[0];
   if (latest) return latest.game;
   const client = await api.create();
   client.close();

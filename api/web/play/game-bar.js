@@ -5,7 +5,7 @@ import { listed } from "../lib/format.js";
 import { confirmStep } from "../ui/dialogs.js";
 import { actionButton, whileBusy } from "../ui/feedback.js";
 import { tag } from "../ui/parts.js";
-import { whyUnseated } from "./online/removal.js";
+import { leavingStep, whyUnseated } from "./online/removal.js";
 import { nameOf } from "./text/names.js";
 
 const FINISH = {
@@ -13,34 +13,28 @@ const FINISH = {
   consequence: "The scores stand as they are, and open boxes stay empty.",
   label: "End game",
 };
-const LEAVE = {
-  question: "Leave this game?",
-  consequence: "The others play on without you.",
-  label: "Leave",
-};
-const FORFEIT = { ...LEAVE, consequence: "This game is competitive, so you give it up." };
 
 export function gameBar(session) {
   const tags = el("div.tags");
   const buttons = el("div.actions.end");
-  // Once shown, Undo stays in place, so that repeated taps keep hitting it.
+  // Undo is in place from the start, so that it moves nothing and repeated taps keep hitting it.
   const takeBack = () => whileBusy(undo, () => session.undo());
-  const undo = el("button.compact", { hidden: true, onclick: takeBack }, "Undo");
+  const undo = el("button.compact", { onclick: takeBack }, "Undo");
   const unseated = el("p.error", { role: "alert" });
   const connection = el("p.connection", { role: "status" });
 
   function update() {
     const { game, me, seats } = session;
-    const mayLeave = seats.some((seat) => me.may_remove.includes(seat));
-    const forfeits = game.competitive && game.status === "playing";
+    // After the end, the result offers this as declining the rematch.
+    const mayLeave = game.status !== "finished" && seats.some((one) => me.may_remove.includes(one));
     fill(tags, labelsOf(session).map(tag));
     fill(
       buttons,
       session.otherCredentials.map((credential) => switchButton(session, credential)),
-      mayLeave && confirmedButton(forfeits ? FORFEIT : LEAVE, () => leave(session)),
+      mayLeave && confirmedButton(leavingStep(session), () => session.leave()),
       session.can("finish") && confirmedButton(FINISH, () => session.command("finish")),
     );
-    undo.hidden &&= !session.can("undo");
+    undo.hidden = game.dice_source !== "manual" || seats.length === 0;
     undo.setAttribute("aria-disabled", !session.can("undo"));
     showNotes();
   }
@@ -74,8 +68,4 @@ function switchButton(session, credential) {
   return actionButton("button.quiet", {}, `Play as ${listed(names)}`, () =>
     session.useCredential(credential),
   );
-}
-
-async function leave(session) {
-  for (const seat of session.seats) await session.remove(seat);
 }

@@ -1,11 +1,13 @@
 // The other games that this browser plays, and whose turn it is in each.
 
+import { api } from "../lib/api.js";
 import { el, fill } from "../lib/dom.js";
-import { listed } from "../lib/format.js";
+import { dateAndTime, listed } from "../lib/format.js";
 import { gameLink } from "../lib/links.js";
-import { recallGames } from "../memory/games.js";
+import { isBlank, recallGames } from "../memory/games.js";
 import { whileBusy } from "../ui/feedback.js";
 import { panel, scrollingList } from "../ui/parts.js";
+import { playersIn } from "./state/history.js";
 import { nameOf } from "./text/names.js";
 import { headline } from "./text/wording.js";
 
@@ -17,9 +19,13 @@ export function otherGames({ game: { id }, signal }) {
   async function load() {
     const isOver = ({ game }) => game.status === "finished";
     const others = (await recallGames())
-      .filter(({ game }) => game.id !== id && !isUntouchedSolo(game))
+      .filter(({ game }) => game.id !== id && !isBlank(game))
       .sort((one, other) => isOver(one) - isOver(other));
-    fill(list, others.map(gameRow));
+    const { rulesets } = others.length > 0 ? await api.listRulesets({ all: true }) : {};
+    fill(
+      list,
+      others.map((other) => gameRow(other, rulesets)),
+    );
     element.hidden = others.length === 0;
   }
 
@@ -30,17 +36,24 @@ export function otherGames({ game: { id }, signal }) {
   return element;
 }
 
-// The page creates such a game on a first visit, so it is not worth listing.
-function isUntouchedSolo({ version, online, players }) {
-  return version === 0 && !online && players.length === 1;
-}
-
-function gameRow({ game, seats }) {
-  const names = listed(game.players.map(({ seat }) => nameOf(game, seat)));
+function gameRow({ game, seats }, rulesets) {
+  const present = playersIn({ game, moves: [] });
+  const players = present.length > 0 ? present : game.players;
+  const names = listed(players.map(({ seat }) => nameOf(game, seat)));
   const progress = { waiting: "Lobby", playing: `Round ${game.round}`, finished: "Over" };
+  const details = [
+    rulesets.find(({ ruleset }) => ruleset === game.ruleset)?.label,
+    game.has_house_rules && "house rules",
+    game.status !== "waiting" && `score ${players.map(({ total }) => total).join("–")}`,
+    game.created_at && dateAndTime(game.created_at),
+  ];
   return el(
     "li",
-    el("a.grow", { href: gameLink(game.id) }, names),
+    el(
+      "div.grow",
+      el("a", { href: gameLink(game.id) }, names),
+      el("p.muted.small", details.filter(Boolean).join(" · ")),
+    ),
     el("span.muted.standing", `${progress[game.status]} · ${headline({ game, seats })}`),
   );
 }

@@ -1,6 +1,6 @@
 // Puts a game on the page. Each part is `{element, update}`, and is updated on every change.
 
-import { el, fill, focusHome, keepingFocus } from "../lib/dom.js";
+import { el, fill, keepingFocus } from "../lib/dom.js";
 import { announce, clearNotice, reporting } from "../ui/feedback.js";
 import { panel } from "../ui/parts.js";
 import { scorecard } from "./card/scorecard.js";
@@ -11,6 +11,7 @@ import { finishJoining, followRematch, noteVisit } from "./online/seat-keeping.j
 import { sharing } from "./online/sharing.js";
 import { otherGames } from "./other-games.js";
 import { results } from "./results/results.js";
+import { rulesPanel } from "./rules-panel.js";
 import { stampOf } from "./state/live-game.js";
 import { describeMove, headline } from "./text/wording.js";
 import { tray } from "./turn/tray.js";
@@ -27,6 +28,7 @@ export function showGame(root, session) {
   const extrasSlot = el(
     "div.extras",
     extras.map((part) => part.element),
+    rulesPanel(session),
     otherGames(session),
   );
   const screen = el("div.game", bar.element, stageSlot, card.element, extrasSlot);
@@ -63,7 +65,9 @@ export function showGame(root, session) {
   function showConnection() {
     bar.showNotes();
     if (session.connection !== "lost") clearNotice();
-    if (session.connection === "live") reporting(() => finishJoining(session));
+    if (session.connection !== "live") return;
+    reporting(() => finishJoining(session));
+    reporting(() => followRematch(session));
   }
 
   function showDraft() {
@@ -78,9 +82,6 @@ export function showGame(root, session) {
   noteVisit(session.game);
   fill(root, screen);
   update();
-  // The button that led here, such as Rematch, is gone, so the focus needs a new place.
-  const focusLost = document.activeElement === document.body;
-  if (focusLost && navigator.userActivation?.hasBeenActive) focusHome(screen);
   session.watch();
 }
 

@@ -1,10 +1,18 @@
-// The rule sets that a new game may have, as the server describes them.
+// The rule sets and boxes that a new game may have, as the server describes them.
 
 import { api } from "../lib/api.js";
 
-/** Each rule set's description, with `isBasic` for those listed without `?all=true`. */
-export async function loadRulesets() {
-  const [basic, all] = await Promise.all([api.listRulesets(), api.listRulesets({ all: true })]);
-  const basicNames = basic.rulesets.map(({ ruleset }) => ruleset);
-  return all.rulesets.map((rules) => ({ ...rules, isBasic: basicNames.includes(rules.ruleset) }));
+/** `boxes` has each category once, as the first rule set that uses it has it. */
+export async function loadCatalog() {
+  const all = { all: true };
+  const [{ rulesets }, { categories }] = await Promise.all([
+    api.listRulesets(all),
+    api.listCategories(all),
+  ]);
+  const used = rulesets.flatMap((rules) => rules.boxes);
+  return {
+    // The full games come before the small ones.
+    rulesets: rulesets.sort((one, other) => other.has_coach - one.has_coach),
+    boxes: categories.map((box) => used.find(({ category }) => category === box.category) ?? box),
+  };
 }

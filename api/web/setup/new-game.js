@@ -1,60 +1,63 @@
-// The New game dialog. It offers only compatible options; the server validates the values.
+// The New game dialog. What it shows is what it sends, and the server validates that.
 
 import { api } from "../lib/api.js";
 import { fill } from "../lib/dom.js";
 import { goToGame } from "../lib/links.js";
 import { credentialFrom, holdCredential } from "../memory/credentials.js";
-import { onSubmit } from "../ui/feedback.js";
-import { loadRulesets } from "./catalog.js";
+import { onSubmit, pageError } from "../ui/feedback.js";
+import { loadCatalog } from "./catalog.js";
+import { clearMarks, markField } from "./field-errors.js";
 import { playerList } from "./player-list.js";
 import { rulesChoice } from "./rules-choice.js";
 
 const dialog = document.querySelector("#new-game");
 const form = dialog.querySelector("form");
 const fields = form.elements;
-const players = playerList(form.querySelector("#players"), fields["add-player"]);
+const players = playerList(form.querySelector("#player-rows"), fields["add-player"]);
 let rules;
 let creating;
 
-/** A preset has the shape of a request to create a game. Without one, the last choices stay. */
+/** A preset has the shape of a request to create a game. Without one, the last players stay. */
 export async function openNewGame(preset) {
   if (!rules) {
-    const rulesets = await loadRulesets();
-    rules ??= rulesChoice(form, rulesets);
+    const catalog = await loadCatalog();
+    rules ??= rulesChoice(form, catalog);
     players.set([{}]);
   }
   if (preset) {
-    form.reset();
-    rules.reset();
     fields.online.value = preset.online ? "yes" : "no";
     fields.dice_source.value = preset.dice_source ?? "server";
     players.set(preset.players ?? [{}]);
   }
+  // These are easy to overlook, so they hold for one game only.
+  fields.seed.value = "";
+  fields.hints.checked = true;
+  fields.competitive.checked = false;
   fill(form.querySelector(".error"));
+  clearMarks(form);
   showWhatApplies();
   dialog.showModal();
 }
 
 function showWhatApplies() {
-  const { jokers, has_coach, yahtzee_bonus, isBasic } = rules.chosen();
+  if (!rules) return;
+  const { has_coach } = rules.chosen();
   const online = fields.online.value === "yes";
   const serverDice = fields.dice_source.value === "server";
   const applies = {
     house_rules: has_coach,
-    yahtzee_bonus: yahtzee_bonus !== null,
-    joker: jokers.length > 0,
     hints: has_coach,
     turn_seconds: online,
+    on_timeout: online,
     competitive: online && serverDice,
     seed: !online && serverDice,
   };
   for (const [name, shown] of Object.entries(applies)) {
     fields[name].disabled = !shown;
-    fields[name].closest("label, fieldset").hidden = !shown;
+    fields[name].closest("label, details").hidden = !shown;
   }
-  players.allowBots(has_coach && serverDice);
   form.querySelector("#online-note").hidden = !online;
-  if (!isBasic) form.querySelector("#more-rules").open = true;
+  fill(form.querySelector("#chosen-rules"), rules.summary());
 }
 
 function settings() {
@@ -68,22 +71,33 @@ function settings() {
     competitive: data.has("competitive"),
     seed: data.get("seed") || null,
     turn_seconds: data.get("turn_seconds"),
+    on_timeout: data.get("on_timeout"),
     players: players.get(),
   };
 }
 
+async function create() {
+  clearMarks(form);
+  creating = new AbortController();
+  const client = await api.create(settings(), { signal: creating.signal }).catch((error) => {
+    throw error.errors ? pageError(markField(form, error.errors[0])) : error;
+  });
+  client.close();
+  const { game } = client;
+  if (game.online) holdCredential(credentialFrom(client));
+  rules.remember();
+  dialog.close();
+  goToGame(game.id);
+}
+
+form.addEventListener("input", () => {
+  clearMarks(form);
+  showWhatApplies();
+});
 form.addEventListener("change", ({ target }) => {
   if (target === fields.competitive) fields.hints.checked = !target.checked;
   showWhatApplies();
 });
 fields.cancel.addEventListener("click", () => dialog.close());
 dialog.addEventListener("close", () => creating?.abort());
-onSubmit(form, async () => {
-  creating = new AbortController();
-  const client = await api.create(settings(), { signal: creating.signal });
-  client.close();
-  const { game } = client;
-  if (game.online) holdCredential(credentialFrom(client));
-  dialog.close();
-  goToGame(game.id);
-});
+onSubmit(form, create);

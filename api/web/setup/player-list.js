@@ -6,8 +6,6 @@ const MAX_PLAYERS = 12;
 const template = document.querySelector("#player-row");
 
 export function playerList(list, addButton) {
-  let botsAllowed = true;
-
   function newRow({ bot = "" }) {
     const row = template.content.firstElementChild.cloneNode(true);
     row.querySelector("select").value = bot;
@@ -22,8 +20,6 @@ export function playerList(list, addButton) {
   function renumber() {
     [...list.children].forEach((row, index) => {
       const [name, kind, remove] = row.children;
-      if (!botsAllowed) kind.value = "";
-      kind.hidden = !botsAllowed;
       name.placeholder = `${kind.value ? "Bot" : "Player"} ${index + 1}`;
       name.setAttribute("aria-label", `Name of player ${index + 1}`);
       kind.setAttribute("aria-label", `Who plays as player ${index + 1}`);
@@ -43,10 +39,6 @@ export function playerList(list, addButton) {
   return {
     set(players) {
       fill(list, players.map(newRow));
-      renumber();
-    },
-    allowBots(allowed) {
-      botsAllowed = allowed;
       renumber();
     },
     /** The server names whoever is left unnamed. */

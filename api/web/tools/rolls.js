@@ -11,7 +11,7 @@ export function setUpClassifier(form) {
     const roll = await (button.name === "random"
       ? api.createRoll()
       : api.classifyRoll({ dice: dice.value }));
-    dice.value = roll.dice.join(" ");
+    if (button.name === "random") dice.value = roll.dice.join(" ");
     fill(form.querySelector(".outcome"), report(roll));
     announce(`${roll.label} for ${count(roll.points, "point")}.`);
   });

@@ -2,7 +2,7 @@
 // number beside it as text, so screen readers need no other description.
 
 import { el } from "../lib/dom.js";
-import { percent } from "../lib/format.js";
+import { distinctPercents } from "../lib/format.js";
 
 /** `share` runs from 0 to 1. `tone` names a colour in charts.css. */
 export function bar(share, tone = "main") {
@@ -22,9 +22,9 @@ export function barChart(name, rows) {
   return el("ul.bar-chart", { "aria-label": name }, lines);
 }
 
-/** A row of a bar chart for a probability. */
+/** A row of a bar chart for a probability. One that is only near 0 or 1 does not read as that. */
 export function chanceRow(label, chance) {
-  return { label, bar: bar(chance), figure: percent(100 * chance) };
+  return { label, bar: bar(chance), figure: distinctPercents([chance])[0] };
 }
 
 /** Columns of `{value, title}`, with `ticks` spread evenly beneath them. `top` fixes the scale. */

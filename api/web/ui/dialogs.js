@@ -1,6 +1,6 @@
 // Small dialogs that ask one thing.
 
-import { el } from "../lib/dom.js";
+import { el, focusSuccessor } from "../lib/dom.js";
 import { errorLine, onSubmit } from "./feedback.js";
 
 /** Asks before a step that cannot be taken back. Resolves to true if the player goes ahead. */
@@ -9,10 +9,12 @@ export function confirmStep({ question, consequence, label }) {
 }
 
 /**
- * Shows `content` as a form, and calls `work` with its fields. On an error the dialog stays open.
- * Resolves to true once the work is done, or to false if the player cancels.
+ * Shows `content` as a form, and calls `work` with its fields and a signal that Cancel aborts. On an
+ * error the dialog stays open. Resolves to true once the work is done, or to false on Cancel.
  */
 export function askInDialog({ question, label }, content, work) {
+  const opener = document.activeElement;
+  const closed = new AbortController();
   const form = el(
     "form.stack",
     el("h2", question),
@@ -26,7 +28,7 @@ export function askInDialog({ question, label }, content, work) {
   );
   const dialog = el("dialog.narrow", { "aria-label": question }, form);
   onSubmit(form, async (fields) => {
-    await work(fields);
+    await work(fields, closed.signal);
     dialog.close("done");
   });
   document.body.append(dialog);
@@ -34,8 +36,15 @@ export function askInDialog({ question, label }, content, work) {
   form.querySelector("input")?.select();
   return new Promise((resolve) => {
     dialog.addEventListener("close", () => {
+      closed.abort();
       dialog.remove();
+      if (!opener.isConnected) focusSuccessor(document, opener);
       resolve(dialog.returnValue === "done");
     });
   });
+}
+
+/** Their questions are about the game on screen, so they must not outlast it. */
+export function cancelDialogs() {
+  for (const dialog of document.querySelectorAll("dialog.narrow")) dialog.close();
 }

@@ -12,6 +12,9 @@ const SENTENCES = {
 const notice = document.querySelector("#notice");
 const news = document.querySelector("#news");
 
+/** An error that the page finds itself, which is then shown like one of the server's. */
+export const pageError = (detail) => new YahtzeeError({ code: "invalid_request", detail });
+
 /** Runs `work`, and passes the message and code of any API error to `report`. */
 export async function reporting(work, report = showNotice) {
   try {
@@ -50,10 +53,21 @@ export function actionButton(selector, attributes, label, work) {
   return button;
 }
 
-/** Runs `work` on submit, one at a time. An error shows in `.error` and clears `.outcome`. */
+/**
+ * Runs `work` on submit, one at a time. An error shows in `.error` and clears `.outcome`. A submit
+ * during the work is dropped, unless the form has an outcome, which must end up matching its fields.
+ */
 export function onSubmit(form, work) {
   const errorText = form.querySelector(".error");
-  const dropOutcome = () => form.querySelector(".outcome")?.replaceChildren();
+  const outcome = form.querySelector(".outcome");
+  const dropOutcome = () => outcome?.replaceChildren();
+  let waiting = null;
+  async function run(button) {
+    waiting = null;
+    fill(errorText);
+    await whileBusy(button, () => work(form.elements, button), report);
+    if (waiting) await run(waiting);
+  }
   function report(message) {
     dropOutcome();
     fill(errorText, message).scrollIntoView({ block: "nearest" });
@@ -63,10 +77,9 @@ export function onSubmit(form, work) {
   form.addEventListener("input", () => fill(errorText));
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    if (form.querySelector("[aria-busy]")) return;
     const button = event.submitter ?? form.querySelector("[type=submit]");
-    fill(errorText);
-    whileBusy(button, () => work(form.elements, button), report);
+    if (!form.querySelector("[aria-busy]")) run(button);
+    else if (outcome) waiting = button;
   });
   return form;
 }

@@ -1,120 +1,83 @@
-// Every player's card, laid out as the game's own rule set has it.
+// The scorecard. Where each player has several columns, a phone shows one player at a time.
 
-import { el, fill } from "../../lib/dom.js";
+import { el, fill, keepingFocus } from "../../lib/dom.js";
 import { pinHead } from "../../ui/pinned-head.js";
-import { turnsSinceMine } from "../state/history.js";
-import { labelOf, nameOf, nameTag } from "../text/names.js";
-import { boxCell } from "./box-cell.js";
-import { askName } from "./score-pad.js";
+import { playersIn, turnsSinceMine } from "../state/history.js";
+import { nameOf, nameTag } from "../text/names.js";
+import { bodyRows, headRows, totalRow } from "./card-rows.js";
 
 export function scorecard(session) {
+  const { rules } = session;
   const table = el("table", { "aria-label": "Scorecard" });
   // Focusable, so that a keyboard can scroll a card with many players.
-  const element = el("section.scorecard", { "aria-label": "Scores", tabindex: 0 }, table);
+  const sheet = el("section.scorecard", { "aria-label": "Scores", tabindex: 0 }, table);
+  const switcher = el("div.card-switcher");
+  const element = el("div.cards", switcher, sheet);
   const explain = el(
     "button.explain",
     { "aria-label": "Explain the boxes", "aria-pressed": "false", "data-key": "explain", onclick },
     "?",
   );
   let shownSeat;
+  let shownThrow;
+  let seatOnTurn;
 
   function onclick() {
-    explain.setAttribute("aria-pressed", element.toggleAttribute("data-explained"));
+    explain.setAttribute("aria-pressed", sheet.toggleAttribute("data-explained"));
   }
 
   function update() {
-    const { players, turn } = session.game;
-    const heads = players.map((player) => playerHead(player, session));
-    const corner = el("th", { scope: "col" }, "Box", explain);
-    element.dataset.players = players.length;
-    fill(table, el("thead", el("tr", corner, heads)), sections(session));
+    const { turn } = session.game;
+    const players = playersIn(session);
+    // Each throw brings back the card that it is for.
+    if (shownThrow !== session.draft.throw) shownSeat = turn?.seat ?? session.seats[0];
+    shownThrow = session.draft.throw;
+    if (!players.some(({ seat }) => seat === shownSeat)) shownSeat = players[0]?.seat;
+    Object.assign(sheet.dataset, { players: players.length, columns: rules.columns.length });
+    fill(
+      table,
+      el("thead", headRows(session, ["Box", explain])),
+      el("tbody", bodyRows(session)),
+      el("tfoot", totalRow(session)),
+    );
+    if (rules.columns.length > 1) showOnePlayer(players);
     markNewEntries();
-    if (turn && turn.seat !== shownSeat) {
-      const { offsetLeft, offsetWidth } = heads[turn.seat];
-      element.scrollLeft = offsetLeft + offsetWidth - element.clientWidth;
+    if (turn && turn.seat !== seatOnTurn) {
+      const { offsetLeft, offsetWidth } = table.querySelector("[aria-current]");
+      sheet.scrollLeft = offsetLeft + offsetWidth - sheet.clientWidth;
     }
-    shownSeat = turn?.seat;
+    seatOnTurn = turn?.seat;
+  }
+
+  function showOnePlayer(players) {
+    fill(switcher, players.length > 1 && players.map(switchButton));
+    for (const cell of table.querySelectorAll(`[data-seat]:not([data-seat="${shownSeat}"])`)) {
+      cell.classList.add("wide-only");
+    }
+  }
+
+  function switchButton({ seat, total }) {
+    const attributes = {
+      "aria-label": `Card of ${nameOf(session.game, seat)}: ${total}`,
+      "aria-pressed": `${seat === shownSeat}`,
+      "data-key": `card:${seat}`,
+      onclick() {
+        shownSeat = seat;
+        keepingFocus(element, update);
+      },
+    };
+    return el("button", attributes, nameTag(session.game, seat), total);
   }
 
   // Marks cells in place. The log can arrive late, and redrawing the card then could lose a tap.
   function markNewEntries() {
-    const turns = turnsSinceMine(session);
-    for (const { cells, dataset } of table.querySelectorAll("tr[data-box]")) {
-      [...cells].slice(1).forEach((cell, seat) => {
-        const isNew = turns.some((move) => move.seat === seat && move.category === dataset.box);
-        cell.toggleAttribute("data-new", isNew);
-      });
+    for (const cell of table.querySelectorAll("[data-new]")) cell.removeAttribute("data-new");
+    for (const { seat, category, column } of turnsSinceMine(session)) {
+      const cell = `[data-seat="${seat}"]${column ? `[data-column="${column}"]` : ""}`;
+      table.querySelector(`[data-box="${category}"] ${cell}`)?.toggleAttribute("data-new");
     }
   }
 
-  pinHead(element, ".tray", session.signal);
+  pinHead(sheet, ".tray", session.signal);
   return { element, update, markNewEntries };
-}
-
-function playerHead(player, session) {
-  const { game, me, seats } = session;
-  const { seat } = player;
-  const note =
-    (player.has_left && "left") ||
-    (player.bot && `${player.bot} bot`) ||
-    (game.online && seats.includes(seat) && "you");
-  const rename = {
-    "aria-label": `Rename ${nameOf(game, seat)}`,
-    "data-key": `name:${seat}`,
-    onclick: () => askName(session, player),
-  };
-  const name = nameTag(game, seat);
-  return el(
-    "th",
-    { scope: "col", "aria-current": game.turn?.seat === seat },
-    me.may_rename.includes(seat) ? el("button.plain", rename, name) : name,
-    note && el("small", note),
-  );
-}
-
-function sections(session) {
-  const { game, rules } = session;
-  const boxRows = (section) =>
-    rules.boxes.filter((box) => box.section === section).map((box) => boxRow(box, session));
-  const sumRow = (label, note, figureOf) => el("tr.sum", cells(label, note, game, figureOf));
-  const { upper_bonus, upper_bonus_threshold: threshold, yahtzee_bonus } = rules;
-  const upperBonus = (player) =>
-    player.upper_bonus || el("span.muted", `${player.upper_subtotal} / ${threshold}`);
-  return [
-    el(
-      "tbody",
-      boxRows("upper"),
-      upper_bonus && sumRow("Upper bonus", `${upper_bonus} for ${threshold} or more.`, upperBonus),
-    ),
-    el(
-      "tbody",
-      boxRows("lower"),
-      yahtzee_bonus &&
-        sumRow("Yahtzee bonus", `${yahtzee_bonus} for each extra.`, (p) => p.yahtzee_bonus),
-    ),
-    el(
-      "tfoot",
-      sumRow("Total", null, (player) => player.total),
-    ),
-  ];
-}
-
-function boxRow(box, session) {
-  const label = labelOf(session.rules, box.category);
-  const contentOf = (player) => boxCell(session, player, box);
-  return el(
-    "tr",
-    { "data-box": box.category },
-    cells(label, box.description, session.game, contentOf),
-  );
-}
-
-function cells(label, note, { players, turn }, contentOf) {
-  const words = [el("span.box-name", label), note && el("small", note)];
-  return [
-    el("th", { scope: "row", title: note }, words),
-    players.map((player) =>
-      el(player.seat === turn?.seat ? "td.on-turn" : "td", contentOf(player)),
-    ),
-  ];
 }

@@ -1,13 +1,14 @@
 // The coach's best choices. Once opened, the hint follows the game from roll to roll.
 
 import { queued } from "../../lib/api.js";
-import { el, fill } from "../../lib/dom.js";
-import { number, percent, signed } from "../../lib/format.js";
+import { el, fill, focusHome } from "../../lib/dom.js";
+import { distinctPercents, number, signed } from "../../lib/format.js";
 import { diceRow } from "../../ui/die.js";
 import { actionButton } from "../../ui/feedback.js";
 import { awaited, panel } from "../../ui/parts.js";
+import { samePlace } from "../card/boxes.js";
 import { stampOf } from "../state/live-game.js";
-import { describeChoice, withBonus } from "../text/wording.js";
+import { describeChoice, WHY_COACH_IS_SLOW, withBonus } from "../text/wording.js";
 import { oddsChart } from "./odds.js";
 import { chancesNow } from "./win-chances.js";
 
@@ -17,7 +18,8 @@ export function hint(session) {
   let open = false;
   let shownStamp = null;
   let position;
-  const body = el("div.hint");
+  // Focusable, so that a keyboard can scroll it on a phone.
+  const body = el("div.hint", { tabindex: 0 });
   const element = panel("Hint", body);
   const toggle = el("button", { onclick: flip }, "Hint");
 
@@ -30,7 +32,7 @@ export function hint(session) {
   }
 
   function update() {
-    toggle.hidden = !(session.game.hints && session.rules.has_coach && session.isMyTurn);
+    toggle.hidden = !(session.game.hints && session.rules.has_coach && session.seats.length > 0);
     toggle.setAttribute("aria-expanded", open);
     element.hidden = toggle.hidden || !open;
     const stamp = element.hidden ? null : stampOf(session.game);
@@ -39,10 +41,15 @@ export function hint(session) {
     position?.abort();
     position = new AbortController();
     const { signal } = position;
-    // On a phone the card is below, so the hint keeps its height while the next one loads.
+    // The hint keeps its height while the next one loads, so that the page does not jump.
     body.style.setProperty("--last-height", `${body.offsetHeight}px`);
+    if (element.hidden || !session.isMyTurn) fill(body, el("p.muted", "It returns on your turn."));
     // Each position gets a new element, so a late response cannot overwrite a newer hint.
-    fill(body, !element.hidden && awaited(() => loadHint(session, signal)));
+    else
+      fill(
+        body,
+        awaited(() => loadHint(session, signal), WHY_COACH_IS_SLOW),
+      );
   }
 
   return { element, toggle, update };
@@ -56,35 +63,47 @@ async function loadHint(session, signal) {
     oddsChart(session),
   ]);
   const choices = advice.choices.slice(0, CHOICES_SHOWN);
-  const rows = choices.map((choice) => choiceRow(choice, choices[0], game.turn, session));
+  const hasChances = choices.some(({ chance }) => chance !== null);
+  const chances = hasChances ? distinctPercents(choices.map(({ chance }) => chance)) : [];
+  const rows = choices.map((choice, place) =>
+    choiceRow(choice, { best: choices[0], chance: chances[place], turn: game.turn }, session),
+  );
   const total = el("b", number(advice.expected_total, 1));
   return [
-    el("p.muted", "With best play from here, expect to finish on ", total, "."),
-    choices.some(({ chance }) => chance !== null) &&
-      el("h3", "Playing to win, with the chance after each choice"),
+    !advice.exact && el("p.muted.small", "These figures are estimates."),
+    hasChances && el("h3", "Playing to win: chance and cost"),
     rows.length > 0 && el("ol.rows", { "aria-label": "Best choices" }, rows),
+    el("p.muted", "With best play for points, expect to finish on ", total, "."),
     toWin && chancesNow(game, client, signal),
     odds,
   ];
 }
 
-function choiceRow(choice, best, turn, session) {
-  const { bonus } = turn.options.find(({ category }) => category === choice.category) ?? {};
+function choiceRow(choice, { best, chance, turn }, session) {
+  const { bonus } = turn.options.find((option) => samePlace(option, choice)) ?? {};
   const words = describeChoice(choice, session.rules) + withBonus(bonus);
-  const scores = choice.action === "score";
-  const label = scores ? "Score" : "Hold";
-  const follow = () =>
-    scores
-      ? session.move("score", { category: choice.category })
-      : session.draft.hold(choice.reroll.map((thrown) => !thrown));
+  const [label, follow] = wayToFollow(choice, session);
   const isBest = choice.chance === best.chance && choice.loss === best.loss;
+  const cost = (choice.loss > 0 || !isBest) && el("small", `${signed(-choice.loss, 2)} points`);
   return el(
     "li",
     el("span.grow", choice.keep_faces?.length ? ["Keep ", diceRow(choice.keep_faces)] : words),
     isBest && el("span.tag.good", "Best"),
-    choice.chance === null
-      ? !isBest && el("span.muted", signed(-choice.loss, 2))
-      : el("span.muted", percent(100 * choice.chance)),
+    el("span.muted.worth", chance, cost),
     actionButton("button.compact", { "aria-label": `${label}: ${words}` }, label, follow),
   );
+}
+
+function wayToFollow({ action, category, column, reroll, keep_faces }, session) {
+  if (action === "score") return ["Score", () => session.move("score", { category, column })];
+  const hold = () => session.draft.hold(reroll.map((thrown) => !thrown));
+  if (keep_faces.length > 0) return ["Hold", hold];
+  if (session.game.dice_source === "server") {
+    return ["Roll", () => session.move("reroll", { reroll })];
+  }
+  function makeReadyToType() {
+    hold();
+    focusHome(document);
+  }
+  return ["Type", makeReadyToType];
 }

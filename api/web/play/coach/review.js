@@ -2,55 +2,67 @@
 
 import { queued } from "../../lib/api.js";
 import { el } from "../../lib/dom.js";
-import { number, signed } from "../../lib/format.js";
+import { count, number, signed } from "../../lib/format.js";
 import { barChart, divergingBar } from "../../ui/charts.js";
 import { diceRow } from "../../ui/die.js";
 import { awaited, panel } from "../../ui/parts.js";
+import { openPlaces } from "../card/boxes.js";
+import { playersIn } from "../state/history.js";
 import { nameOf, nameTag } from "../text/names.js";
-import { describeChoice } from "../text/wording.js";
+import { describeChoice, WHY_COACH_IS_SLOW } from "../text/wording.js";
 
 const MISTAKES_SHOWN = 3;
 const FINAL_DICE =
   "Dice sent with Enter dice count as one roll. To give only a turn's final dice, type them and " +
   "pick the box straight away.";
 const SMALLEST_SCALE = 10; // Points. Without it, a tiny loss would fill the chart.
+const ESTIMATED = " On this large card the figures are estimates, and their errors count as luck.";
 
-export function reviewPanel({ game, rules, client, signal }) {
-  const content = awaited(async () => {
-    const { players: reviews } = await queued(signal, () => client.getReview());
-    const sizes = reviews.flatMap(({ luck, loss }) => [Math.abs(luck), loss]);
-    const scale = Math.max(SMALLEST_SCALE, ...sizes);
-    return [
-      el(
-        "p.muted",
-        `Best play averages ${number(reviews[0].par, 1)} points. `,
-        "Luck is what the dice added to that, and loss is what the choices gave up.",
-      ),
-      reviews.map((review) => luckAndLoss(review, game, scale)),
-      el("h3", "Costliest mistakes"),
-      mistakes(reviews, game, rules),
-      game.dice_source === "manual" &&
-        reviews.some(stoppedEarly) &&
-        el("p.muted.small", FINAL_DICE),
-    ];
-  });
-  return panel("Luck and loss", content);
-}
-
-function stoppedEarly({ decisions }) {
-  return decisions.some(
-    ({ chosen, best }) => chosen.action === "score" && best.action === "reroll",
+export function reviewPanel(session) {
+  return panel(
+    "Luck and loss",
+    awaited(() => loadReview(session), WHY_COACH_IS_SLOW),
   );
 }
 
-function luckAndLoss({ seat, par, luck, loss, total }, game, scale) {
+async function loadReview(session) {
+  const { game, client, signal } = session;
+  const { players, exact } = await queued(signal, () => client.getReview());
+  const reviews = playersIn(session).map(({ seat }) => players[seat]);
+  const sizes = reviews.flatMap(({ luck, loss }) => [Math.abs(luck), loss]);
+  const scale = Math.max(SMALLEST_SCALE, ...sizes);
+  const decisions = reviews
+    .filter(({ seat }) => !game.players[seat].bot)
+    .flatMap(({ seat, decisions }) => decisions.map((decision) => ({ ...decision, seat })));
+  return [
+    el(
+      "p.muted",
+      `Best play averages ${number(players[0].par, 1)} points. `,
+      "Luck is what the dice added to that, and loss is what the choices gave up.",
+      !exact && ESTIMATED,
+    ),
+    reviews.map((review) => luckAndLoss(review, session, scale)),
+    el("h3", "Costliest mistakes"),
+    mistakes(decisions, session),
+    playedToWin(decisions),
+    game.dice_source === "manual" &&
+      decisions.some(stoppedEarly) &&
+      el("p.muted.small", FINAL_DICE),
+  ];
+}
+
+function stoppedEarly({ chosen, best }) {
+  return chosen.action === "score" && best.action === "reroll";
+}
+
+function luckAndLoss({ seat, par, luck, loss, total }, { game, rules }, scale) {
   const chart = barChart(`Luck and loss of ${nameOf(game, seat)}`, [
     { label: "Luck", bar: divergingBar(luck / scale, "main"), figure: signed(luck) },
     { label: "Loss", bar: divergingBar(-loss / scale, "loss"), figure: signed(-loss) },
   ]);
   const expected = par + luck - loss;
   const unfinished =
-    Object.values(game.players[seat].scores).includes(null) &&
+    openPlaces(game.players[seat], rules).length > 0 &&
     el(
       "p.muted.small",
       `With the average these make ${number(expected, 1)}, not ${number(total)}, because the card is not full: `,
@@ -59,17 +71,33 @@ function luckAndLoss({ seat, par, luck, loss, total }, game, scale) {
   return el("div.player-review", el("b", nameTag(game, seat)), chart, unfinished);
 }
 
-function mistakes(reviews, game, rules) {
-  const { players } = game;
-  const rows = reviews
-    .filter(({ seat }) => !players[seat].bot)
-    .flatMap(({ seat, decisions }) => decisions.map((decision) => ({ ...decision, seat })))
-    .filter(({ loss }) => loss > 0)
+function mistakes(decisions, session) {
+  if (decisions.length === 0) {
+    const why = session.game.dice_source === "manual" && " Points without dice count as luck.";
+    return el("p.muted", "There are no choices to rate.", why);
+  }
+  const nameIn = ({ seat }) => playersIn(session).length > 1 && nameOf(session.game, seat);
+  const rows = decisions
+    .filter(({ loss, played_to_win }) => loss > 0 && !played_to_win)
     .sort((one, other) => other.loss - one.loss)
     .slice(0, MISTAKES_SHOWN)
-    .map((mistake) => mistakeRow(mistake, players.length > 1 && nameOf(game, mistake.seat), rules));
-  if (rows.length === 0) return el("p.muted", "None: no choice could have been better.");
+    .map((mistake) => mistakeRow(mistake, nameIn(mistake), session.rules));
+  if (rows.length === 0) return el("p.muted", "None: no rated choice could have been better.");
   return el("ol.rows", { "aria-label": "Costliest mistakes" }, rows);
+}
+
+function playedToWin(decisions) {
+  const losses = decisions.filter((each) => each.played_to_win).map(({ loss }) => loss);
+  if (losses.length === 0) return null;
+  const points = number(
+    losses.reduce((sum, loss) => sum + loss),
+    1,
+  );
+  return el(
+    "p.muted.small",
+    `${count(losses.length, "choice")} gave up ${points} points for the best chance to win. `,
+    "That is part of the loss, but no mistake.",
+  );
 }
 
 function mistakeRow({ round, dice, chosen, best, loss }, name, rules) {

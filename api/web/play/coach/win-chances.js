@@ -6,7 +6,7 @@ import { el, fill } from "../../lib/dom.js";
 import { percent } from "../../lib/format.js";
 import { barChart, chanceRow, columnChart } from "../../ui/charts.js";
 import { awaited, panel } from "../../ui/parts.js";
-import { turnEnds } from "../state/history.js";
+import { playersIn, turnEnds } from "../state/history.js";
 import { nameOf, nameTag } from "../text/names.js";
 
 const forecastAt = (at, client, signal) => queued(signal, () => client.getForecast({ at }));
@@ -22,14 +22,17 @@ export function chancesNow(game, client, signal) {
   });
 }
 
-export function chancesPanel({ game, client, signal }) {
+export function chancesPanel(session) {
+  const { game, client, signal } = session;
   const forecasts = [];
   const charts = el("div.stack.chances");
-  const button = el(
-    "button",
-    { onclick: () => button.replaceWith(awaited(load)) },
-    "Chart the chances",
-  );
+  const button = el("button", { onclick: begin }, "Chart the chances");
+
+  function begin() {
+    const progress = awaited(load);
+    button.replaceWith(progress);
+    progress.focus({ preventScroll: true });
+  }
 
   // After a failure, a retry continues from the last turn that was loaded.
   async function load() {
@@ -37,7 +40,7 @@ export function chancesPanel({ game, client, signal }) {
     while (forecasts.length < versions.length && charts.isConnected) {
       forecasts.push(await forecastAt(versions[forecasts.length], client, signal));
       const chartOf = ({ seat }) => playerChart(game, seat, forecasts, versions.length);
-      fill(charts, game.players.map(chartOf));
+      fill(charts, playersIn(session).map(chartOf));
     }
     const rough = forecasts.some(({ exact }) => !exact);
     return el(

@@ -5,7 +5,7 @@ import { timeSpan } from "../../lib/format.js";
 import { showGameAddress } from "../../lib/links.js";
 import { confirmStep } from "../../ui/dialogs.js";
 import { actionButton, errorLine, onSubmit } from "../../ui/feedback.js";
-import { field, tag } from "../../ui/parts.js";
+import { field, panel, tag } from "../../ui/parts.js";
 import { nameOf, nameTag } from "../text/names.js";
 import { headline } from "../text/wording.js";
 import { confirmRemoval } from "./removal.js";
@@ -15,6 +15,12 @@ const START_ALONE = {
   question: "Start with nobody else?",
   consequence: "No friend has joined yet, and none can once the game has started.",
   label: "Start anyway",
+};
+
+const AT_DEADLINE = {
+  wait: "",
+  autoplay: " After that it is played for you.",
+  remove: " After that you are out of the game.",
 };
 
 export function lobby(session) {
@@ -39,7 +45,8 @@ export function lobby(session) {
   function update() {
     const { game, seats } = session;
     const rows = game.players.filter((one) => !one.has_left).map((one) => rosterRow(one, session));
-    fill(prompt, `${promptFor(session)} Each turn may take ${timeSpan(game.turn_seconds)}.`);
+    const time = `Each turn may take ${timeSpan(game.turn_seconds)}.${AT_DEADLINE[game.on_timeout]}`;
+    fill(prompt, `${promptFor(session)} ${time}`);
     fill(roster, rows);
     join.hidden = !offersSeat(session) || (seats.length > 0 && !joinsAnother);
     another.hidden = !offersSeat(session) || !join.hidden;
@@ -47,8 +54,9 @@ export function lobby(session) {
     links.update();
   }
 
-  const parts = [title, prompt, roster, join, start, another];
-  return { element: [el("section.felt", { "aria-label": "Lobby" }, parts), links.element], update };
+  const felt = el("section.felt", { "aria-label": "Lobby" }, title, prompt, join, start, another);
+  // The list comes last, so that an arrival moves no button.
+  return { element: [felt, links.element, panel("At the table", roster)], update };
 }
 
 function offersSeat({ game, invite }) {

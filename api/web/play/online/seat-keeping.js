@@ -1,8 +1,8 @@
 // Finds a seat that this tab does not know it has: after a lost join response, or in a rematch.
 
-import { api } from "../../lib/api.js";
 import { goToGame } from "../../lib/links.js";
 import { tabStorage } from "../../lib/storage.js";
+import { currentGame } from "../../memory/games.js";
 import { pendingJoin } from "../../memory/joining.js";
 
 /** Repeats a join whose response never came. */
@@ -16,8 +16,10 @@ export async function followRematch(session) {
   const { online, next_game_id: next } = session.game;
   // Only once, so that the Back button can still reach the result.
   if (!online || !next || session.seats.length === 0 || tabStorage.get(`visited:${next}`)) return;
-  const { status } = await api.getGame(next);
-  if (status !== "finished" && !session.signal.aborted) goToGame(await session.rematch());
+  // Another tab may have found the rematch first. This one must still bring its own player.
+  await session.rematch();
+  const { id, status } = await currentGame(session.game);
+  if (status !== "finished" && !session.signal.aborted) goToGame(id);
 }
 
 export function noteVisit({ id, online }) {

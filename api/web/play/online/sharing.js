@@ -1,7 +1,7 @@
 // The links that bring others to an online game.
 
 import { el, fill } from "../../lib/dom.js";
-import { gameLink, inviteLink } from "../../lib/links.js";
+import { gameLink } from "../../lib/links.js";
 import { copyField } from "../../ui/copy-field.js";
 import { panel } from "../../ui/parts.js";
 
@@ -19,7 +19,7 @@ export function sharing(session, status) {
     fill(
       links,
       el("p.muted", note),
-      inviting && copyField("Invite link", inviteLink(id, invite)),
+      inviting && copyField("Invite link", gameLink(id, invite)),
       copyField("Watch link", gameLink(id)),
     );
   }

@@ -1,4 +1,5 @@
-// The time left in an online turn. The server does nothing at zero, but other players then may.
+// The time left in an online turn, and what can happen at zero. It is one row of a fixed height, so
+// that a warning never moves the card under a player's finger.
 
 import { el, fill, say } from "../../lib/dom.js";
 import { duration } from "../../lib/format.js";
@@ -12,9 +13,11 @@ export function turnClock(session) {
   const onTurn = () => session.game.turn.seat;
   const time = el("span", { role: "timer" });
   const warning = el("p.error", { role: "alert" });
-  const play = actionButton("button.primary", {}, "Play", () => session.autoplay(onTurn()));
-  const remove = actionButton("button", {}, "Remove", () => confirmRemoval(session, onTurn()));
-  const element = el("div.turn-clock", time, warning, el("div.actions", play, remove));
+  const play = actionButton("button.primary.compact", {}, "Play", () => session.autoplay(onTurn()));
+  const remove = actionButton("button.compact", {}, "Remove", () =>
+    confirmRemoval(session, onTurn()),
+  );
+  const element = el("div.turn-clock", time, warning, play, remove);
   let timer;
 
   function update() {
@@ -24,20 +27,24 @@ export function turnClock(session) {
     if (element.hidden || !element.isConnected) return;
     // Capped, since the server's time is known only to a second or so.
     const left = Math.min(Math.ceil(session.client.msLeft / 1000), game.turn_seconds);
-    fill(time, left > 0 ? `${duration(left)} left in this turn` : "This turn is overdue");
-    say(warning, isMyTurn && session.hasCompany ? warningAt(left, me) : "");
+    const risk = isMyTurn && left <= WARNING_SECONDS && riskFor(session);
+    const words = risk ? "" : " left in this turn";
+    fill(time, left > 0 ? duration(left) + words : "Overdue");
+    say(warning, risk ? `Your time is ${left > 0 ? "nearly up. Then" : "up:"} ${risk}.` : "");
     say(play, `Play ${nameOf(game, onTurn())}’s turn`);
     say(remove, `Remove ${nameOf(game, onTurn())}`);
-    play.hidden = isMyTurn || !me.may_autoplay.includes(onTurn());
-    remove.hidden = isMyTurn || !me.may_remove.includes(onTurn());
+    const isUpToUs = !isMyTurn && game.on_timeout === "wait";
+    play.hidden = !isUpToUs || !me.may_autoplay.includes(onTurn());
+    remove.hidden = !isUpToUs || !me.may_remove.includes(onTurn());
     if (left > 0) timer = setTimeout(update, 1000);
   }
 
   return { element, update };
 }
 
-function warningAt(left, { may_autoplay }) {
-  if (left > WARNING_SECONDS) return "";
-  const risk = `the others may ${may_autoplay.length > 0 ? "play your turn, or " : ""}remove you.`;
-  return left > 0 ? `Your time is nearly up. Then ${risk}` : `Your time is up: ${risk}`;
+function riskFor({ game, me, hasCompany }) {
+  if (game.on_timeout === "autoplay") return "your turn is played for you";
+  if (game.on_timeout === "remove") return "you are out of the game";
+  const choices = me.may_autoplay.length > 0 ? "play your turn, or remove you" : "remove you";
+  return hasCompany && `the others may ${choices}`;
 }

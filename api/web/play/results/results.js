@@ -2,22 +2,29 @@
 
 import { el, fill } from "../../lib/dom.js";
 import { goToGame } from "../../lib/links.js";
+import { confirmStep } from "../../ui/dialogs.js";
 import { actionButton } from "../../ui/feedback.js";
 import { tag } from "../../ui/parts.js";
 import { reviewPanel } from "../coach/review.js";
 import { chancesPanel } from "../coach/win-chances.js";
 import { moveLog } from "../move-log.js";
+import { playersIn } from "../state/history.js";
 import { stampOf } from "../state/live-game.js";
 import { labelOf, nameOf, nameTag } from "../text/names.js";
 import { headline } from "../text/wording.js";
 import { fairnessPanel } from "./fairness.js";
 
 const ENDINGS = { ended_early: "Ended early", forfeit: "Won by forfeit", abandoned: "Abandoned" };
+const DECLINE = {
+  question: "Decline a rematch?",
+  consequence: "The result stands. If the others play again, they play without you.",
+  label: "Decline",
+};
 
 export function results(session) {
   const felt = el("section.felt.results", { "aria-label": "Result" });
   const log = moveLog(session, "finished");
-  const reports = el("div.stage");
+  const reports = el("div.reports");
   let shownStamp;
   let shownPlayers;
 
@@ -28,36 +35,47 @@ export function results(session) {
     if (stamp !== shownStamp) fill(felt, summary(session));
     shownStamp = stamp;
     // Redraw the reports only if a score was corrected or a player renamed after the end.
-    const players = JSON.stringify(game.players);
+    const players = JSON.stringify(playersIn(session).map((one) => ({ ...one, has_left: null })));
     if (players !== shownPlayers) fill(reports, reportsOn(session));
     shownPlayers = players;
   }
 
-  return { element: [felt, log.element, reports], update };
+  return { element: [felt, el("div.reports", log.element, reports)], update };
 }
 
 function summary(session) {
   const { game, rules } = session;
-  const made = game.next_game_id !== null;
-  const rematch = async () => goToGame(await session.rematch());
+  const players = playersIn(session);
   return [
     el("p.progress", ENDINGS[game.end_reason] ?? "Game over"),
     el("h2", { tabindex: -1, "data-home": true }, headline(session)),
-    game.players.length > 1 && ranking(game),
-    rules.may_score === "roll_type" && game.players.map((player) => rollTypes(player, session)),
-    (made || session.can("rematch")) &&
-      el(
-        "div.actions",
-        actionButton("button.primary", {}, made ? "Go to the rematch" : "Rematch", rematch),
-      ),
+    players.length > 1 && ranking(game, players),
+    rules.may_score === "roll_type" && players.map((player) => rollTypes(player, session)),
+    rematchButtons(session),
   ];
 }
 
+function rematchButtons(session) {
+  const { game, me, seats } = session;
+  const made = game.next_game_id !== null;
+  if (!made && !session.can("rematch")) return null;
+  const mayDecline = session.hasCompany && seats.some((seat) => me.may_remove.includes(seat));
+  // One who has left still has the invite, which offers a seat if the rematch has a lobby.
+  const rematch = async () => goToGame(await session.rematch(), !seats.length && session.invite);
+  const decline = async () => (await confirmStep(DECLINE)) && session.leave();
+  return el(
+    "div.actions",
+    actionButton("button.primary", {}, made ? "Go to the rematch" : "Rematch", rematch),
+    mayDecline && actionButton("button", {}, "No rematch", decline),
+  );
+}
+
+// The chances come first, so that their button stays put while the other reports load.
 function reportsOn(session) {
-  const { game, rules } = session;
+  const { has_coach } = session.rules;
   return [
-    rules.has_coach && reviewPanel(session),
-    rules.has_coach && game.players.length > 1 && chancesPanel(session),
+    has_coach && playersIn(session).length > 1 && chancesPanel(session),
+    has_coach && reviewPanel(session),
     fairnessPanel(session),
   ];
 }
@@ -72,8 +90,7 @@ function rollTypes({ seat, roll_types }, { game, rules }) {
   );
 }
 
-function ranking(game) {
-  const { players } = game;
+function ranking(game, players) {
   const place = (player) => player.rank ?? players.length + 1;
   const rows = [...players]
     .sort((one, other) => place(one) - place(other))
@@ -82,7 +99,7 @@ function ranking(game) {
         "li",
         el(player.rank === 1 ? "span.rank.first" : "span.rank", player.rank ?? "–"),
         el("span.grow", nameTag(game, player.seat)),
-        player.has_left && tag("Left"),
+        player.has_left && tag(player.rank ? "No rematch" : "Left"),
         el("b", player.total),
       ),
     );

@@ -9,8 +9,9 @@ export function standingMoves(moves) {
 /** The last move of each turn. A correction ends no turn. */
 export function turnEnds(moves) {
   return standingMoves(moves).filter(
-    ({ action, previous }) =>
-      ["score", "pass"].includes(action) || (action === "write" && previous === null),
+    ({ action, previous, instead_of }) =>
+      ["score", "pass"].includes(action) ||
+      (action === "write" && previous === null && !instead_of),
   );
 }
 
@@ -19,4 +20,20 @@ export function turnsSinceMine({ game, moves, seats }) {
   const lastRound = turnEnds(moves).slice(-game.players.length);
   const mine = lastRound.findLastIndex((move) => seats.includes(move.seat) && !move.auto);
   return lastRound.slice(mine + 1);
+}
+
+/** The players to show. One who left before the start, or in an earlier game, never played here. */
+export function playersIn({ game, moves }) {
+  const start = moves.findIndex(({ action }) => action === "start");
+  const play = game.status === "waiting" ? [] : moves.slice(start + 1);
+  return game.players.filter(
+    ({ seat, has_left }) => !has_left || leavingOf({ seats: [seat], since: 0 }, play),
+  );
+}
+
+/** The move by which the holder of a credential lost a seat, if they have. */
+export function leavingOf({ seats, since }, moves) {
+  return moves.find(
+    ({ action, seat, number }) => action === "leave" && seats.includes(seat) && number > since,
+  );
 }

@@ -15,7 +15,7 @@ export class LiveGame extends EventTarget {
 
   constructor({ client, game, me, credential, signal }) {
     super();
-    Object.assign(this, { client, game, moves: [], me, credential, signal });
+    Object.assign(this, { client, game, moves: client.moves, me, credential, signal });
     signal.addEventListener("abort", () => this.client.close());
   }
 
@@ -70,11 +70,10 @@ export class LiveGame extends EventTarget {
 
   #show({ game, moves }, me) {
     const hasChanged = game !== this.game || JSON.stringify(me) !== JSON.stringify(this.me);
-    Object.assign(this, { game, me });
+    const hasNewMoves = moves !== this.moves;
+    Object.assign(this, { game, moves, me });
     if (hasChanged) this.#emit("change");
-    if (moves === this.moves) return;
-    this.moves = moves;
-    this.#emit("moves");
+    if (hasNewMoves) this.#emit("moves");
   }
 
   // Once a turn is overdue, others may remove its player. No event says so, so a timer is needed.

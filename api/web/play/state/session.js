@@ -13,7 +13,9 @@ import { recallGames, rememberGame, rememberRematch } from "../../memory/games.j
 import { joinOnce } from "../../memory/joining.js";
 import { liveCredentials, permissionsIn, seatsIn } from "../../memory/permissions.js";
 import { Draft } from "./draft.js";
+import { leavingOf } from "./history.js";
 import { LiveGame } from "./live-game.js";
+import { previewOptions } from "./preview.js";
 
 const TURN_ACTIONS = ["roll", "reroll", "score", "pass"];
 
@@ -66,7 +68,7 @@ class Session extends LiveGame {
     this.rules = rules;
     this.#invite = invite;
     this.#credentials = credentials;
-    this.draft = new Draft(this.game);
+    this.draft = new Draft(this.game, rules.dice_count, (dice) => previewOptions(this, dice));
     this.addEventListener("change", () => this.draft.follow(this.game));
     if (this.seats.length > 0) rememberGame(this.game.id);
   }
@@ -91,8 +93,9 @@ class Session extends LiveGame {
 
   /** The credentials of others who play this game in this browser. */
   get otherCredentials() {
-    const isSeated = (credential) =>
-      credential.seats.some((seat) => !this.game.players[seat].has_left);
+    // The log decides, since someone else may have taken a seat that was given up.
+    const isSeated = ({ seats, since }) =>
+      seats.some((seat) => !leavingOf({ seats: [seat], since }, this.moves));
     return this.#credentials.filter(
       (credential) => credential.token !== this.credential?.token && isSeated(credential),
     );
@@ -128,21 +131,34 @@ class Session extends LiveGame {
     return this.#change((client) => client[action]());
   }
 
-  /** `version` is the one that the player saw. In a later one, someone else may have the seat. */
-  remove(seat, version) {
-    return this.#change((client) => client.remove(seat, { version }));
+  leave() {
+    return this.#change((client) => client.leave());
+  }
+
+  /** Removes whoever had the seat at version `since`, whatever the other players have done since. */
+  async remove(seat, since) {
+    const { game, moves } = this.client;
+    if (leavingOf({ seats: [seat], since }, moves)) {
+      throw new YahtzeeError({ code: "not_found", detail: "That player has already left." });
+    }
+    await this.#change((client) => client.remove(seat, { version: game.version })).catch(
+      (error) => {
+        if (error.code !== "version_mismatch" || this.client.game === game) throw error;
+        return this.remove(seat, since);
+      },
+    );
   }
 
   autoplay(seat) {
     return this.#onScreen((client) => client.autoplay(seat));
   }
 
-  rename(seat, name) {
-    return this.#change((client) => client.rename(seat, { name }));
+  rename(seat, name, signal) {
+    return this.#change((client) => client.rename(seat, { name }, { signal }));
   }
 
-  write(seat, category, body) {
-    return this.#onScreen((client) => client.write(seat, category, body));
+  write(seat, category, body, signal) {
+    return this.#onScreen((client) => client.write(seat, category, body, { signal }));
   }
 
   async join(name) {
@@ -173,14 +189,18 @@ class Session extends LiveGame {
   }
 
   async #makeRematch() {
-    const next = await this.client.rematch();
+    // If the others have left, a lobby lets them or someone new come in.
+    const lobby = !this.hasCompany && this.game.players.some((player) => player.has_left);
+    const next = await this.client.rematch({ lobby });
     next.close();
     return next.game.id;
   }
 
   /** The client checks a move against its own game, which is ahead of the screen while `/me` loads. */
   async #onScreen(move) {
-    const chosenIn = ({ turn, players }) => JSON.stringify([turn, players]);
+    const cardOf = ({ scores, columns, yahtzee_bonus }) => [scores, columns, yahtzee_bonus];
+    const chosenIn = ({ round, turn, players }) =>
+      JSON.stringify([round, { ...turn, deadline: null }, players.map(cardOf)]);
     if (chosenIn(this.game) === chosenIn(this.client.game)) return this.#change(move);
     await this.shown();
     throw new YahtzeeError({ code: "version_mismatch", detail: "The screen was out of date." });

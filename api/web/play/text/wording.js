@@ -1,7 +1,10 @@
 // A game and its moves in words, for the screen and for screen readers alike.
 
 import { count, isolated, listed } from "../../lib/format.js";
-import { labelOf, nameOf } from "./names.js";
+import { nameOf, placeName } from "./names.js";
+
+export const WHY_COACH_IS_SLOW =
+  "The coach is working this out. On a card that is new to it, that can take ten seconds.";
 
 export function headline({ game, seats, connection }) {
   if (connection === "gone") return "This game is gone";
@@ -21,7 +24,7 @@ function outcome(game) {
   return `${listed(names)} ${names.length === 1 ? "wins" : "tie"}`;
 }
 
-const inBox = ({ points, category }, rules) => `${points} in ${labelOf(rules, category)}`;
+const inBox = (move, rules) => `${move.points} in ${placeName(rules, move)}`;
 
 export const withBonus = (bonus) => (bonus ? `, with a bonus of ${bonus}` : "");
 
@@ -29,16 +32,30 @@ const DEEDS = {
   roll: (move) => `rolled ${move.dice.join(", ")}`,
   reroll: (move) => `rolled again and has ${move.dice.join(", ")}`,
   score: (move, { rules }) => `scored ${inBox(move, rules)}${withBonus(move.bonus)}`,
-  write: (move, { rules }) =>
-    move.previous === null
-      ? `scored ${inBox(move, rules)}`
-      : `now has ${inBox(move, rules)}, not ${move.previous}`,
+  write: (move, { rules }) => describeWrite(move, rules),
   pass: () => "passed",
   join: () => "joined",
   start: () => "started the game",
-  leave: ({ removed_by: seat, number }, session) =>
-    seat === null ? "left" : `was removed by ${nameAt({ seat, number }, session)}`,
+  leave: describeLeaving,
 };
+
+function describeWrite(move, rules) {
+  const { instead_of: category, instead_of_column: column, previous } = move;
+  if (category) {
+    return `now has ${inBox(move, rules)}, moved from ${placeName(rules, { category, column })}`;
+  }
+  if (previous === null) return `scored ${inBox(move, rules)}`;
+  if (previous === move.points) return `now has a Yahtzee bonus of ${move.yahtzee_bonus}`;
+  return `now has ${inBox(move, rules)}, not ${previous}`;
+}
+
+function describeLeaving({ seat, removed_by, number }, session) {
+  const { game, moves } = session;
+  if (removed_by !== null) return `was removed by ${nameAt({ seat: removed_by, number }, session)}`;
+  if (moves.some((move) => move.action === "start" && move.number > number)) return "left";
+  if (game.players[seat]?.rank) return "declined a rematch";
+  return game.on_timeout === "remove" && game.turn ? "left, or ran out of time" : "left";
+}
 
 // These are worded without a subject, since the move's seat may not be the player who made it.
 const EVENTS = {
@@ -66,5 +83,5 @@ function nameAt({ seat, number }, { game, moves }) {
 
 export function describeChoice(choice, rules) {
   if (choice.action === "score") return `Score ${inBox(choice, rules)}`;
-  return choice.keep_faces.length ? `Keep ${choice.keep_faces.join(", ")}` : "Throw all five";
+  return choice.keep_faces.length ? `Keep ${choice.keep_faces.join(", ")}` : "Throw all the dice";
 }

@@ -1,4 +1,4 @@
-// Entering real dice: all five at first, and afterwards only those that are not held.
+// Entering real dice: all of them at first, and afterwards those that are not held.
 
 import { el, fill } from "../../lib/dom.js";
 import { die } from "../../ui/die.js";
@@ -17,20 +17,20 @@ export function diceEntry(session) {
   const keys = FACES.map((face) =>
     el("button.key", { "aria-label": `Add a ${face}`, onclick: () => add(face) }, die(face)),
   );
-  const element = el(
-    "form.dice-entry",
+  const controls = el(
+    "fieldset.stack",
     el(
       "div.field-row",
       el("label.field", caption, input),
       el("button.primary", { type: "submit" }, "Enter dice"),
     ),
     el("div.keypad", keys, el("button.key", { "aria-label": "Delete", onclick: erase }, "⌫")),
-    errorText,
   );
+  const element = el("form.dice-entry", controls, errorText);
 
   function add(face) {
     const faces = [...facesIn(draft.typed), face];
-    if (faces.length <= draft.facesWanted) retype(faces);
+    retype(faces);
     // Move the focus to the field, so that Enter sends the dice instead of repeating this key.
     if (faces.length >= draft.facesWanted) input.focus({ preventScroll: true });
   }
@@ -45,25 +45,28 @@ export function diceEntry(session) {
   }
 
   input.addEventListener("input", () => draft.type(input.value));
-  onSubmit(element, () => {
-    const dice = draft.typedDice();
-    if (!session.game.turn.dice) return session.move("roll", { dice });
-    // With nothing held, we cannot know which dice were thrown, so `reroll` is left out.
-    return session.move("reroll", {
-      dice,
-      reroll: draft.held.includes(true) ? draft.toThrow : null,
-    });
-  });
+  onSubmit(element, () => enterDice(session));
 
   function update() {
     const wanted = draft.facesWanted;
     const mayThrow = session.can("roll") || session.can("reroll");
-    element.hidden = !mayThrow || (wanted === 0 && !draft.hasTyped);
-    fill(caption, wanted === 1 ? "The die you threw" : `The ${wanted} dice you threw`);
+    // It stays in place between throws, so that the card below does not jump.
+    element.hidden = session.seats.length === 0;
+    controls.disabled = !mayThrow || (wanted === 0 && !draft.hasTyped);
+    const dice = wanted === 1 ? "die" : `${wanted} dice`;
+    fill(caption, `The ${controls.disabled ? "dice" : dice} you threw`);
     if (input.value !== draft.typed) input.value = draft.typed;
     if (shownThrow !== draft.throw) fill(errorText);
     shownThrow = draft.throw;
   }
 
   return { element, update };
+}
+
+export function enterDice(session) {
+  const { draft, game } = session;
+  const dice = draft.typedDice();
+  if (!game.turn.dice) return session.move("roll", { dice });
+  // With nothing held, we cannot know which dice were thrown, so `reroll` is left out.
+  return session.move("reroll", { dice, reroll: draft.held.includes(true) ? draft.toThrow : null });
 }

@@ -1,4 +1,4 @@
-// The five dice, and which of them the player holds. Holds are sent only with a reroll.
+// The dice, and which of them the player holds. Holds are sent only with a reroll.
 
 import { el, fill } from "../../lib/dom.js";
 import { die } from "../../ui/die.js";

@@ -1,18 +1,15 @@
-// The line under the dice: what they make, and what the player can do next.
+// The line under the dice: what they make, and what the player can do next. It has room for two lines.
 
 import { el } from "../../lib/dom.js";
 import { capitalised } from "../../lib/format.js";
-import { labelOf } from "../text/names.js";
+import { nextPlaces } from "../card/boxes.js";
+import { labelOf, placeName } from "../text/names.js";
 import { describeMove } from "../text/wording.js";
-
-const JOKER_NOTES = {
-  forced: "It is a joker, and must go in one of the boxes offered.",
-  free: "It is a joker, for any open box.",
-};
 
 export function promptFor(session) {
   const { game, moves, draft } = session;
-  if (draft.hasTyped) return "Enter these dice. Or, if they end the turn, just pick a box.";
+  if (draft.options) return "Enter these dice. Or, if they end the turn, just pick a box.";
+  if (draft.hasTyped) return "Type one face for each die that you threw.";
   const last = moves[game.version - 1];
   // The dice of the turn just played are gone at once, so say how it ended.
   const endedTurn = !game.turn.dice && (last?.dice || last?.category);
@@ -22,43 +19,32 @@ export function promptFor(session) {
   return game.turn.dice ? [aboutTheDice(session), nextSteps(session)] : firstStep(session);
 }
 
-export function isExtraYahtzee({ game: { turn, players, joker }, rules }) {
-  const counts = Boolean(joker || rules.yahtzee_bonus);
-  return counts && turn.roll_type === "yahtzee" && players[turn.seat].scores.yahtzee !== null;
-}
-
 function firstStep({ game, isMyTurn }) {
   if (!isMyTurn) return "Waiting for the first roll.";
   if (game.dice_source === "server") return "Roll to begin.";
   return "Throw your dice and enter them, or tap a box to write its points.";
 }
 
-function aboutTheDice(session) {
-  const { game, rules } = session;
-  const { roll_type: type, options } = game.turn;
-  const label = labelOf(rules, type);
-  if (isExtraYahtzee(session)) {
-    const bonus = rules.yahtzee_bonus;
-    const earns = bonus && options.every((option) => option.bonus >= bonus);
-    const notes = [
-      `It earns ${earns ? `a bonus of ${bonus}` : "no bonus"}.`,
-      JOKER_NOTES[game.joker],
-    ];
-    return [el("b", `An extra ${label}!`), ` ${notes.filter(Boolean).join(" ")} `];
-  }
-  if (options.length === 0) {
-    return ["This roll is ", el("b", label), ". That box is filled, and no other may take it. "];
+function aboutTheDice({ game, rules }) {
+  const { roll_type: type, options, seat } = game.turn;
+  const named = ["This roll is ", el("b", labelOf(rules, type)), ". "];
+  if (options.length === 0) return [named, "That box is filled, and no other may take it. "];
+  const bonus = Math.min(...options.map((option) => option.bonus));
+  if (bonus > 0 && options.length > 1) return [named, `It earns a bonus of ${bonus}. `];
+  const isLimited = options.length < nextPlaces(game.players[seat], rules).length;
+  if (options.length === 1 && (isLimited || rules.order === "down")) {
+    return ["Only ", el("b", placeName(rules, options[0])), " may take this roll. "];
   }
   // Name the roll's type only if it can be scored, or it would read as bad advice.
-  const isOffered = options.some(({ category }) => category === type);
-  const matters = isOffered && (type !== "chance" || rules.may_score === "roll_type");
-  return matters && ["This roll is ", el("b", label), ". "];
+  return type !== "chance" && options.some(({ category }) => category === type) && named;
 }
 
 function nextSteps(session) {
+  const { draft, game } = session;
   const steps = [
-    session.can("reroll") && "hold and roll again",
-    session.isMyTurn && session.game.turn.options.length > 0 && "pick a box",
+    session.can("reroll") &&
+      (draft.facesWanted > 0 ? "hold and roll again" : "let go of a held die"),
+    session.isMyTurn && game.turn.options.length > 0 && "pick a box",
     session.can("pass") && "pass",
   ].filter(Boolean);
   return steps.length > 0 && `${capitalised(steps.join(", or "))}.`;

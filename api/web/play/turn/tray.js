@@ -2,11 +2,11 @@
 
 import { el, fill } from "../../lib/dom.js";
 import { count } from "../../lib/format.js";
-import { actionButton } from "../../ui/feedback.js";
+import { actionButton, pageError } from "../../ui/feedback.js";
 import { hint } from "../coach/hint.js";
 import { turnClock } from "../online/turn-clock.js";
 import { headline } from "../text/wording.js";
-import { diceEntry } from "./dice-entry.js";
+import { diceEntry, enterDice } from "./dice-entry.js";
 import { hand } from "./hand.js";
 import { promptFor } from "./prompt.js";
 
@@ -19,7 +19,7 @@ export function tray(session) {
   const title = el("h2", { tabindex: -1, "data-key": "title" });
   const progress = el("p.progress");
   const prompt = el("p.prompt");
-  const pass = actionButton("button", {}, "Pass", () => session.move("pass"));
+  const pass = actionButton("button.pass", {}, "Pass", () => passTurn(session));
   const felt = el(
     "section.felt.tray",
     { "aria-label": "Dice", "data-manual": manual },
@@ -33,13 +33,22 @@ export function tray(session) {
   function update() {
     fill(title, headline(session));
     fill(progress, describeProgress(session));
-    fill(prompt, promptFor(session));
-    pass.hidden = !session.can("pass") || session.draft.hasTyped;
+    fill(prompt, el("span", promptFor(session)));
+    pass.hidden = !session.rules.may_pass || session.seats.length === 0;
+    pass.setAttribute("aria-disabled", !(manual ? session.isMyTurn : session.can("pass")));
     for (const part of [dice, thrower, advice, clock]) part.update();
-    title.toggleAttribute("data-home", !session.isMyTurn || thrower.element.hidden);
+    const isBarred = thrower.element.matches("[hidden], :has(:disabled)");
+    title.toggleAttribute("data-home", !session.isMyTurn || isBarred);
   }
 
   return { element: [felt, advice.element], update };
+}
+
+// The API passes only a turn that has dice, since it counts each roll's type.
+async function passTurn(session) {
+  if (session.draft.hasTyped) await enterDice(session);
+  if (!session.game.turn.dice) throw pageError("Type the dice that you are passing on first.");
+  await session.move("pass");
 }
 
 function rollButton(session) {
@@ -51,8 +60,8 @@ function rollButton(session) {
   function update() {
     const { dice } = session.game.turn;
     const mayThrow = session.can("roll") || session.can("reroll");
-    fill(element, dice ? "Roll again" : "Roll");
-    element.hidden = session.seats.length === 0 || (dice !== null && rules.rolls_per_turn === 1);
+    fill(element, dice && rules.rolls_per_turn > 1 ? "Roll again" : "Roll");
+    element.hidden = session.seats.length === 0;
     // Unlike `disabled`, this lets the button keep the focus until the player's next turn.
     element.setAttribute("aria-disabled", !mayThrow || draft.facesWanted === 0);
   }
@@ -63,5 +72,6 @@ function rollButton(session) {
 function describeProgress({ game, rules }) {
   // Where turns can be passed, `max_rounds` is only a safety limit, so it is not shown.
   const round = `Round ${game.round}${rules.may_pass ? "" : ` of ${rules.max_rounds}`}`;
-  return `${round} · ${count(game.turn.rolls_left, "roll")} left`;
+  const rolls = `${count(game.turn.rolls_left, "roll")} left`;
+  return [el("span", round), el("span.wide-only", " · "), el("span", rolls)];
 }

@@ -1,0 +1,125 @@
+"""The New game dialog."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.support.client import ok
+
+
+def choose(tab, name):
+    tab.page.get_by_role("radio", name=re.compile(f"^{name}")).check()
+
+
+def unfold(tab, name):
+    tab.page.locator("summary", has_text=name).click()
+
+
+def test_house_rules_reach_the_card_and_the_odds_and_are_remembered_in_sight(tab, server, shown):
+    tab.open().press("New game")
+    dialog = tab.page.get_by_role("dialog")
+    for rules in ok(server.get("/v1/rulesets?all=true"))["rulesets"]:
+        expect(dialog).to_contain_text(rules["label"] + rules["description"])
+    choose(tab, "Generala")
+    unfold(tab, "House rules")
+    tab.field("Rolls a turn").fill("4")
+    tab.page.get_by_role("textbox", name="Columns").fill("1, 3")
+    tab.field("Fill from the top down").check()
+    unfold(tab, "Boxes")
+    for label in ("Ones", "Twos", "Threes", "Fours", "Fives", "Escalera", "Full", "Póker"):
+        tab.button(f"Remove {label}").dispatch_event("click")
+    tab.page.get_by_label("Another box").select_option("One Pair")
+    tab.press("Add box")
+    tab.press("Move Generala up")
+    tab.field("Name of Generala").fill("<b>Five</b>")
+    tab.field("Points for Generala").fill("75")
+    tab.field("First-roll bonus for Generala").fill("")
+    tab.create_game()
+    expect(tab.button("Roll")).to_be_focused()
+    tab.shows("Round 1 of 6 · 4 rolls left")
+    expect(tab.card.get_by_role("rowheader").first).to_contain_text(re.compile("^<b>Five</b>.*75"))
+    tab.press("Hint")
+    expect(tab.items("Odds")).to_have_text(["<b>Five</b>10.1%"])
+    rules = shown(tab).read("ruleset")
+    assert (rules["categories"], rules["columns"]) == (["yahtzee", "sixes", "one_pair"], [1, 3])
+    assert (rules["order"], rules["boxes"][0]["first_roll_bonus"]) == ("down", None)
+
+    tab.page.reload()
+    tab.press("New game")
+    summary = dialog.get_by_text("Generala, with house rules: rolls a turn, columns")
+    expect(summary).to_be_in_viewport()
+    choose(tab, "Yatzy")
+    expect(summary).to_be_hidden()
+    choose(tab, "Generala")
+    tab.create_game()
+    assert shown(tab).read("ruleset") == rules
+
+    tab.press("New game")
+    unfold(tab, "House rules")
+    tab.press("Clear house rules")
+    tab.create_game()
+    tab.shows("Generala rules")
+
+
+def test_the_dialog_changes_nothing_unseen_and_marks_the_field_of_an_error(tab, shown):
+    def rejected_at(field, message):
+        tab.press("Create game")
+        expect(tab.error).to_contain_text(message)
+        expect(tab.error).to_be_in_viewport()
+        expect(field).to_be_focused()
+        expect(field).to_have_attribute("aria-invalid", "true")
+
+    tab.tolerate(422)
+    tab.open().page.get_by_role("button", name="Take on a bot").click()
+    choose(tab, "Simple")
+    choose(tab, "Official")
+    choose(tab, "Your own")
+    rejected_at(tab.field("Who plays as player 2"), "Bots need server dice")
+    choose(tab, "Virtual")
+
+    unfold(tab, "House rules")
+    tab.field("Rolls a turn").fill("1.5")
+    unfold(tab, "House rules")
+    rejected_at(tab.field("Rolls a turn"), "Rolls a turn: Expected a whole number from 1 to 5")
+    tab.field("Rolls a turn").fill("")
+    joker = tab.page.get_by_role("combobox", name="Joker")
+    expect(joker.locator(":checked")).to_have_text("Forced, if the card can take one")
+    joker.select_option("free")
+    tab.field("Save unused rolls").check()
+    unfold(tab, "Boxes")
+    bonus = tab.field("First-roll bonus for Yahtzee")
+    bonus.fill("5")
+    rejected_at(bonus, "Turn saved rolls off, or set first roll bonus to 0.")
+    bonus.fill("")
+    tab.field("Save unused rolls").uncheck()
+    tab.page.get_by_label("Seed, for").fill("demo")
+    tab.field("Allow hints").uncheck()
+    tab.create_game()
+    game = shown(tab).read()
+    assert (game["joker"], game["seeded"], game["hints"]) == ("free", True, False)
+    assert (game["has_house_rules"], game["players"][1]["bot"]) == (False, "perfect")
+    expect(tab.button("Hint")).to_be_hidden()
+
+    tab.press("New game")
+    for _ in range(10):
+        tab.button("Add player").dispatch_event("click")
+    expect(tab.button("Add player")).to_be_disabled()
+    tab.create_game()
+    game = shown(tab).read()
+    assert (len(game["players"]), game["seeded"], game["hints"]) == (12, False, True)
+
+
+def test_cancel_stops_a_slow_create(tab):
+    tab.open().roll()
+    first = tab.game_id
+    tab.page.route("**/v1/games", lambda route: None)
+    tab.press("New game")
+    with tab.page.expect_request("**/v1/games"):
+        tab.press("Create game")
+    with tab.page.expect_event("requestfailed", lambda request: request.method == "POST"):
+        tab.press("Cancel")
+    tab.page.unroute("**/v1/games")
+    tab.press("New game")
+    tab.create_game()
+    assert tab.game_id != first
+    assert sum(request.url.endswith("/v1/games") for request in tab.requests) == 3
