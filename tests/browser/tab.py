@@ -183,15 +183,16 @@ class Tab:
         self.shows("You have a seat.")
         return self
 
-    def take_seat(self, host):
-        """Opens a game as the player who made it through the API."""
-        credential = {"gameId": host.id, "token": host.token, "seats": [0], "since": 0}
-        credential["invite"] = host.created["invite"]
+    def take_seat(self, player):
+        """Opens a game as a player who made or joined it through the API."""
+        seats, invite, since = (player.created[key] for key in ("your_seats", "invite", "version"))
+        credential = {"gameId": player.id, "token": player.token}
+        credential |= {"seats": seats, "invite": invite, "since": since}
         if not self.page.url.startswith(self.url):
             self.open("#tools")
         store = "one => localStorage['yahtzee:passes'] = JSON.stringify([one])"
         self.page.evaluate(store, credential)
-        return self.open_game(host)
+        return self.open_game(player)
 
     def invite_to(self, host):
         return f"{self.url}/#game={host.id}&invite={host.created['invite']}"

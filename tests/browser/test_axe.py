@@ -3,10 +3,16 @@
 import pytest
 from playwright.sync_api import expect
 
-RUN_AXE = """async () => {
-    const { violations } = await axe.run({ preload: false, resultTypes: ["violations"] });
+RUN_AXE = """async options => {
+    const { violations } = await axe.run({ ...options, preload: false });
     return violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
 }"""
+EVERY_RULE = {"resultTypes": ["violations"]}
+# The dark theme differs only in its colours.
+THEMES = {
+    "light": EVERY_RULE,
+    "dark": EVERY_RULE | {"runOnly": ["color-contrast", "link-in-text-block"]},
+}
 
 
 @pytest.fixture
@@ -20,11 +26,11 @@ def audit(tab, node_modules):
 
     def audit():
         expect(tab.page.locator("div[aria-busy]")).to_have_count(0)
-        for theme in ("light", "dark"):
+        for theme, options in THEMES.items():
             tab.page.emulate_media(color_scheme=theme)
             # Buttons fade from one theme's colours to the other's.
             tab.page.evaluate("document.getAnimations().forEach(fade => fade.finish())")
-            assert tab.page.evaluate(RUN_AXE) == [], theme
+            assert tab.page.evaluate(RUN_AXE, options) == [], theme
 
     return audit
 

@@ -250,6 +250,7 @@ def test_a_late_turn_is_played_for_its_player_if_the_game_says_so(tab, server):
     tab.take_seat(host).shows("Each turn may take 1 second. After that it is played for you.")
     host.do("start")
     expect(tab.error).to_contain_text("your turn is played for you.")
+    tab.shows("(played for them)")
     host.do("finish")
 
 

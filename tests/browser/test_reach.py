@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from tests.browser.mishaps import Once
 from tests.browser.tab import PHONE
+from tests.support.client import ok
 
 
 def tab_to(tab, target, key="Tab"):
@@ -142,20 +143,22 @@ def test_on_a_phone_nothing_that_appears_by_itself_moves_the_card(phone, server)
     def top_of_card():
         return phone.card.evaluate("card => card.getBoundingClientRect().top + scrollY")
 
-    host, _ = server.online_game("Bo", turn_seconds=1)
-    host.play_turn()
-    phone.take_seat(host).press("Hint")
+    host, guest = server.online_game("Bo", turn_seconds=1)
+    phone.take_seat(guest).press("Hint")
     phone.shows("It returns on your turn.")
     top = top_of_card()
     held_up = []
     phone.page.route("**/advice?*", Once(lambda route: held_up.append(route)).handle)
-    phone.page.get_by_role("button", name=re.compile("Play Bo.s turn")).click()
+    phone.page.get_by_role("button", name=re.compile("Play Host.s turn")).click()
     expect(phone.error).to_contain_text("Your time is")
     expect(phone.page.get_by_text("The coach is working this out.")).to_have_css("opacity", "1")
     assert top_of_card() == top
     held_up.pop().continue_()
     phone.roll()
     expect(phone.items("Chances to win")).to_have_count(2)
+    assert top_of_card() == top
+    ok(host.remove(0))
+    expect(phone.button("End game")).to_be_visible()
     assert top_of_card() == top
 
 

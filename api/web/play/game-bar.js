@@ -44,7 +44,15 @@ export function gameBar(session) {
     say(connection, session.connection === "lost" ? "Connection lost. Reconnecting…" : "");
   }
 
-  const element = el("div.game-bar", tags, buttons, undo, unseated, connection);
+  const element = el(
+    "div.game-bar",
+    { "data-online": session.game.online },
+    tags,
+    buttons,
+    undo,
+    unseated,
+    connection,
+  );
   return { element, update, showNotes };
 }
 

@@ -67,11 +67,14 @@ export function rulesChoice(form, { rulesets, boxes: allBoxes }) {
     return { ruleset: chosen.ruleset, ...(chosen.has_coach && { joker, house_rules }) };
   }
 
-  /** Such as "Yatzy, with house rules: dice and boxes". */
+  /** Such as "Yatzy, with house rules for columns and boxes". */
   function summary() {
     const captions = Object.keys(changes()).map((name) => captionOf(fields[name]).toLowerCase());
     fields["clear-rules"].disabled = captions.length === 0;
-    const changed = captions.length > 0 && [el("b", ", with house rules: "), listed(captions)];
+    const changed = captions.length > 0 && [
+      el("b", ", with house rules"),
+      ` for ${listed(captions)}`,
+    ];
     return [el("b", chosen.label), changed];
   }
 

@@ -8,7 +8,7 @@ import { describeMove } from "../text/wording.js";
 
 export function promptFor(session) {
   const { game, moves, draft } = session;
-  if (draft.options) return "Enter these dice. Or, if they end the turn, just pick a box.";
+  if (draft.options) return aboutTypedDice(session);
   if (draft.hasTyped) return "Type one face for each die that you threw.";
   const last = moves[game.version - 1];
   // The dice of the turn just played are gone at once, so say how it ended.
@@ -17,6 +17,15 @@ export function promptFor(session) {
     return `${describeMove(last, session)}.`;
   }
   return game.turn.dice ? [aboutTheDice(session), nextSteps(session)] : firstStep(session);
+}
+
+// The server cannot count the rolls behind dice that go straight into a box.
+function aboutTypedDice({ game, rules }) {
+  if (rules.saved_rolls) return "Enter these dice. If you just pick a box, you save no new rolls.";
+  if (!game.turn.dice && rules.boxes.some((box) => box.first_roll_bonus)) {
+    return "Enter these dice if they are your first roll, which can pay more. Or just pick a box.";
+  }
+  return "Enter these dice. Or, if they end the turn, just pick a box.";
 }
 
 function firstStep({ game, isMyTurn }) {

@@ -47,7 +47,7 @@ export function tray(session) {
 // The API passes only a turn that has dice, since it counts each roll's type.
 async function passTurn(session) {
   if (session.draft.hasTyped) await enterDice(session);
-  if (!session.game.turn.dice) throw pageError("Type the dice that you are passing on first.");
+  if (!session.game.turn.dice) throw pageError("To pass, first type the dice that you threw.");
   await session.move("pass");
 }
 
