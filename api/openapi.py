@@ -91,6 +91,8 @@ def complete(document: Json, routes: Sequence[BaseRoute]) -> None:
                 _complete_operation(operation, route.original_route, document["paths"])
     for webhook in document["webhooks"].values():
         del webhook["post"]["responses"]["422"]  # FastAPI adds it, but the receiver responds.
+        for header in webhook["post"]["parameters"]:
+            header["schema"] = {"type": "string"}  # Without its repeated title and description.
     # Set here, since openapi-python-client requires any token that an operation lists as optional.
     document["security"] = [{}, {"token": []}, {"api_key": []}]
     document["components"]["securitySchemes"]["api_key"] = _API_KEY

@@ -21,14 +21,14 @@ Signature = Annotated[
 ]
 
 
-@router.post("game.finished", operation_id="gameFinished", **_SHARED)
+@router.post("game.finished", operation_id="gameFinished", summary="A game ended", **_SHARED)
 def game_finished(
     webhook_id: Id, webhook_timestamp: Timestamp, webhook_signature: Signature
 ) -> None:
     """Sent at least once when a game ends, and again, with a new id, if its result is changed."""
 
 
-@router.post("turn.started", operation_id="turnStarted", **_SHARED)
+@router.post("turn.started", operation_id="turnStarted", summary="A turn started", **_SHARED)
 def turn_started(
     webhook_id: Id, webhook_timestamp: Timestamp, webhook_signature: Signature
 ) -> None:

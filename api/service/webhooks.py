@@ -12,7 +12,7 @@ from api.clock import now_ms
 from api.metrics import Metrics
 from api.service.repository import Repository, whose_turn
 from api.service.tasks import TaskRunner, log
-from api.settings import Settings, WebhookType, webhook_key
+from api.settings import Settings, SettingsError, WebhookType, webhook_key
 from api.stores.base import Task, TaskQueues
 from api.version import VERSION
 
@@ -44,8 +44,10 @@ class Webhooks(TaskRunner):
         self._url = url.copy_with(userinfo=b"")
         self._auth = (url.username, url.password) if url.userinfo else None
         self._key = webhook_key(settings.webhook_secret)
-        # Made now, so that a bad SSL_CERT_FILE stops the server from starting.
-        self._tls = httpx.create_ssl_context()
+        try:
+            self._tls = httpx.create_ssl_context()
+        except OSError as error:
+            raise SettingsError(f"SSL_CERT_FILE: {error.strerror}") from None
         self._type = event_type
         self._repository = repository
         self._metrics = metrics.of_webhooks(event_type)

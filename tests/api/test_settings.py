@@ -149,3 +149,9 @@ def test_a_bad_webhook_setting_is_explained_and_not_quoted(name, value, cause):
     with pytest.raises(SettingsError, match=f"^YAHTZEE_{name.upper()}: .*{cause}") as error:
         load_settings(**WEBHOOK | {name: value})
     assert "hunter2" not in str(error.value)
+
+
+def test_a_missing_file_of_certificates_is_named_at_startup(monkeypatch, tmp_path):
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "missing"))
+    with pytest.raises(SettingsError, match=r"^SSL_CERT_FILE: No such file"):
+        create_app(**WEBHOOK)

@@ -30,10 +30,10 @@ def test_an_overdue_turn_is_autoplayed_or_its_player_removed(serve, store_url):
     api = serve(store_url=store_url, admin_token=ADMIN)
     options = {"players": ["Ada", BOT], "turn_seconds": 1}
     waits, autoplays, removes = (
-        api.online_game("Bo", on_timeout=action, **options)[0]
+        api.online_game("Bo", on_timeout=action, start=False, **options)[0]
         for action in ("wait", "autoplay", "remove")
     )
-    began = [seat.read() for seat in (waits, autoplays, removes)]
+    began = [seat.do("start") for seat in (waits, autoplays, removes)]
     logs = []
     for seat, game in zip((autoplays, removes), began[1:], strict=True):
         with seat.watch(after=game["version"]) as events:
@@ -56,7 +56,7 @@ def test_an_overdue_turn_is_autoplayed_or_its_player_removed(serve, store_url):
 
 def test_a_move_in_time_gives_the_next_player_a_whole_turn(serve):
     host, _ = serve().online_game("Bo", on_timeout="remove", turn_seconds=1)
-    next_turn = host.play_turn()
+    next_turn = host.do("players/0/autoplay")
     wait_until(lambda: host.read()["version"] > next_turn["version"])
     removal = host.moves()[next_turn["version"]]
     assert (removal["action"], removal["seat"]) == ("leave", 1)
@@ -67,8 +67,9 @@ def test_the_clock_starts_again_in_a_rematch_and_after_an_undo(serve):
     app = create_app()
     api = serve(app)
     options = {"turn_seconds": 1, "on_timeout": "remove", "dice_source": "manual"}
-    [first], [undone] = api.online_game(**options), api.online_game(**options)
+    [first] = api.online_game(**options)
     first.do("finish")
+    [undone] = api.online_game(**options)
     undone.do("finish")
     waiting = app.state.services.store.tasks._due_at[timeouts.QUEUE]
     wait_until(lambda: not waiting)
