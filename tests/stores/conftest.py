@@ -3,8 +3,16 @@ import subprocess
 import pytest
 from redis import Redis as RedisClient
 
+from api.stores.opening import open_store
 from tests.support.processes import REDIS_PROGRAM, Redis
 from tests.support.programs import require
+
+
+@pytest.fixture
+async def store(store_url):
+    opened = open_store(store_url, max_games_in_memory=1000)
+    yield opened
+    await opened.close()
 
 
 @pytest.fixture

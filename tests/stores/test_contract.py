@@ -12,16 +12,8 @@ from api.service.ids import could_be_id, new_id
 from api.stores import logs
 from api.stores.base import Commit, Stored
 from api.stores.cursors import BadCursorError, encode_cursor
-from api.stores.opening import open_store
 
 pytestmark = pytest.mark.anyio
-
-
-@pytest.fixture
-async def store(store_url):
-    opened = open_store(store_url, max_games_in_memory=1000)
-    yield opened
-    await opened.close()
 
 
 @pytest.fixture

@@ -14,13 +14,6 @@ pytestmark = pytest.mark.anyio
 
 
 @pytest.fixture
-async def store(store_url):
-    opened = open_store(store_url, max_games_in_memory=1000)
-    yield opened
-    await opened.close()
-
-
-@pytest.fixture
 def queue():
     return new_id()
 
