@@ -32,7 +32,7 @@ from api.routes import (
     turns,
     webhooks,
 )
-from api.routes.short_cut import ShortCut
+from api.routes.fast_path import FastPath
 from api.schemas.rendering import event_frame, webhook_body
 from api.service.services import Services
 from api.settings import Settings, SettingsError, warn_of_mistaken_variables
@@ -77,7 +77,7 @@ def build_app(settings: Settings) -> FastAPI:
     services = Services(settings, store, event_frame, webhook_body, open_files.room_for_streams())
     app.state.services = services
     # The last added is the outermost, so every problem, a 500 too, gets its CORS headers.
-    app.add_middleware(ShortCut, app, usual_handlers=dict(app.exception_handlers))
+    app.add_middleware(FastPath, app, usual_handlers=dict(app.exception_handlers))
     if settings.api_key:
         app.add_middleware(ApiKeys, settings.api_key)
     app.add_middleware(ErrorsAndMetrics, services.metrics)

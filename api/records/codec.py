@@ -9,8 +9,15 @@ from pydantic import TypeAdapter
 from pydantic_core import from_json, to_json
 
 from api.errors import ServiceError
-from api.records.migrations import FORMAT, UnknownFormatError, migrated
-from api.records.state import BY_STORED_NAMES, format_of, restore_game, stored_fields, stored_game
+from api.records.formats import FORMAT, format_of
+from api.records.migrations import UnknownFormatError, migrated
+from api.records.state import (
+    BY_STORED_NAMES,
+    restore_game,
+    stored_fields,
+    stored_progress,
+    stored_setup,
+)
 from domain.game.state import Game
 from domain.tools.four_of_a_kind import Simulation
 
@@ -33,7 +40,7 @@ class GameRecord(NamedTuple):
     create_idempotency_record: str | None
     """Set if the request that created the game had an idempotency key."""
     idempotency_records: Mapping[str, str]
-    """Those of the latest changes, by the digest of their key, oldest first."""
+    """For the latest requests that had a key, by the digest of that key, oldest first."""
     log_format: int = 2
     """The oldest format whose servers understand every move in the game's log."""
     id: str = ""
@@ -44,10 +51,25 @@ class GameRecord(NamedTuple):
 _RECORD = TypeAdapter(GameRecord, config=BY_STORED_NAMES)
 
 
-def encode_game(record: GameRecord) -> bytes:
-    fields = stored_fields(record, game=stored_game(record.game))
-    del fields["id"], fields["revision"]
-    return to_json({"format": max(format_of(record.game), record.log_format), **fields})
+def encode_setup(game: Game) -> bytes:
+    return to_json(stored_setup(game.setup))
+
+
+def encode_game(record: GameRecord, encoded_setup: bytes | None = None) -> bytes:
+    """A game's setup never changes, so a caller may pass what `encode_setup` gave it earlier."""
+    game, fields = record.game, stored_fields(record)
+    del fields["game"], fields["id"], fields["revision"]
+    return (
+        b'{"format":%d,"game":{"setup":%b,%b,%b'
+        % (
+            max(format_of(game), record.log_format),
+            encoded_setup or encode_setup(game),
+            to_json(stored_progress(game))[
+                1:
+            ],  # Each of these two objects loses its opening brace.
+            to_json(fields)[1:],
+        )
+    )
 
 
 def decode_game(data: bytes, game_id: str = "", revision: int = 0) -> GameRecord:

@@ -22,11 +22,6 @@ _LEFT_OUT = {
 }
 
 
-def needs_format_3(move: Move) -> bool:
-    """Whatever else is new shows in the game's state too. Moved points show only in the log."""
-    return move.action == "write" and move.instead_of is not None
-
-
 def encode_entries(history: History) -> list[bytes]:
     at = to_ms(history.now) if history.now else None
     return [_encode(move, at, history.checkpoints.get(move.number)) for move in history.moves]

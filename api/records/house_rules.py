@@ -10,35 +10,12 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from domain.rules.categories import CATEGORIES
+from api.records.formats import NEW_HOUSE_RULES, format_of_rules
 from domain.rules.house_rules import HouseRules, house_rules_of, rules_for, with_house_rules
 from domain.rules.named_rulesets import RULESETS
 from domain.rules.ruleset import Joker, Ruleset, RulesetName
 
 _HOUSE_RULES = TypeAdapter(HouseRules)
-
-# What a server of format 2 understands. Any other rules need format 3.
-_FORMAT_2_RULESETS = ("official", "simple", "one_roll", "yatzy", "yacht")
-_FORMAT_2_CATEGORIES = CATEGORIES[:15]
-_FORMAT_2_MATCHED_DICE = ("one_pair", "two_pairs", "three_of_a_kind", "four_of_a_kind")
-_FORMAT_2_SWITCHES = {"dice_count": 5, "columns": (1,), "order": "any", "saved_rolls": False}
-
-
-@lru_cache(256)
-def fit_format_2(rules: Ruleset) -> bool:
-    return (
-        rules.name in _FORMAT_2_RULESETS
-        and (rules.name == "official" or not (rules.joker or rules.yahtzee_bonus))
-        and all(getattr(rules, name) == value for name, value in _FORMAT_2_SWITCHES.items())
-        and all(
-            box.category in _FORMAT_2_CATEGORIES
-            and (box.pays != "matched_dice" or box.category in _FORMAT_2_MATCHED_DICE)
-            and (box.category != "four_of_a_kind" or box.five_alike)
-            and box.run != "ace_high"
-            and not box.first_roll_bonus
-            for box in house_rules_of(rules).boxes or ()
-        )
-    )
 
 
 @lru_cache(256)
@@ -56,8 +33,8 @@ def restored_rules(name: RulesetName, joker: Joker | None, house_rules: object) 
 def _stored_house_rules(rules: Ruleset) -> dict[str, Any]:
     stored = house_rules_of(rules)._asdict()
     stored["boxes"] = boxes = [box._asdict() for box in stored["boxes"]]
-    if fit_format_2(rules):
-        for name in _FORMAT_2_SWITCHES:
+    if format_of_rules(rules) == 2:
+        for name in NEW_HOUSE_RULES:
             del stored[name]
         for box in boxes:
             del box["first_roll_bonus"]

@@ -2,9 +2,8 @@
 
 from collections.abc import Callable
 
+from api.records.formats import FORMAT
 from api.records.state import Json
-
-FORMAT = 3
 
 
 def _from_1(record: Json) -> Json:
@@ -26,7 +25,7 @@ def _from_1(record: Json) -> Json:
 # types describe only the present format.
 _STEPS: dict[int, Callable[[Json], Json]] = {
     1: _from_1,
-    2: lambda record: record,  # Format 3 only adds words, and fields that have defaults.
+    2: lambda record: record,
 }
 
 

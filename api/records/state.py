@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 
 from pydantic import ConfigDict
 
-from api.records.house_rules import fit_format_2, restored_rules, stored_rules
-from domain.game.state import Game, Player
+from api.records.formats import NEW_STATE_FIELDS
+from api.records.house_rules import restored_rules, stored_rules
+from domain.game.state import Game, Player, Setup
 from domain.rules.categories import CATEGORIES
 from domain.rules.house_rules import MAX_COLUMNS
 from domain.rules.ruleset import Cell
@@ -23,8 +24,6 @@ _STORED_NAMES = {
     "create_idempotency_record": "creation_receipt",
     "idempotency_records": "receipts",
 }
-# These are left out while they have their defaults, so that the record can stay in format 2.
-_NEW_IN_FORMAT_3 = ("saved_rolls", "on_timeout", "left_after_end", "log_format")
 
 BY_STORED_NAMES = ConfigDict(alias_generator=lambda name: _STORED_NAMES.get(name, name))
 """The config of a `TypeAdapter` that reads what `stored_fields` wrote."""
@@ -50,24 +49,21 @@ def stored_fields(value: NamedTuple, **converted: object) -> Json:
 
 @cache
 def _special_fields(shape: Any) -> list[str]:
-    return [name for name in shape._fields if name in (*_STORED_NAMES, *_NEW_IN_FORMAT_3)]
+    return [name for name in shape._fields if name in (*_STORED_NAMES, *NEW_STATE_FIELDS)]
 
 
-def format_of(game: Game) -> int:
-    """The oldest format that holds the game, so that a server of the last release can share it."""
-    is_new = game.setup.on_timeout != "wait" or any(each.left_after_end for each in game.players)
-    return 3 if is_new or not fit_format_2(game.rules) else 2
+def stored_setup(setup: Setup) -> Json:
+    stored = stored_fields(setup, players=list(map(_stored_player, setup.players)))
+    del stored["rules"]
+    return stored | stored_rules(setup.rules)
 
 
-def stored_game(game: Game) -> Json:
-    setup = stored_fields(game.setup, players=list(map(_stored_player, game.setup.players)))
-    setup |= stored_rules(setup.pop("rules"))
-    return stored_fields(
-        game,
-        setup=setup,
-        players=list(map(_stored_player, game.players)),
-        turn=game.turn and stored_fields(game.turn),
-    )
+def stored_progress(game: Game) -> Json:
+    """All of a game but its setup."""
+    players = list(map(_stored_player, game.players))
+    stored = stored_fields(game, players=players, turn=game.turn and stored_fields(game.turn))
+    del stored["setup"]
+    return stored
 
 
 def stored_card(card: Scorecard) -> Json:

@@ -59,8 +59,8 @@ class Creator:
                     earlier_id = await self._store.game_of_create_key(digests.shared_key)
                 earlier = await self._repository.find(earlier_id) if earlier_id else None
                 if earlier and earlier.create_idempotency_record:
-                    first = idempotency.unpack(earlier.create_idempotency_record, digests)
-                    return await self._log.as_first_shown(earlier, first)
+                    retry = idempotency.unpack(earlier.create_idempotency_record, digests)
+                    return await self._log.as_first_shown(earlier, retry)
                 new = await self._save_new(setup, secret, client, digests)
                 expires_at = now_ms() + CREATE_KEY_MS
                 if await self._store.save_create_key(digests.key, new.id, earlier_id, expires_at):
@@ -72,10 +72,10 @@ class Creator:
         digests = request.key.digests(options) if request.key else None
         async with self._lock_for(request.game_id):
             while True:
-                record, caller, first = await self._games.load_and_check(request, digests, {})
-                if first:
+                record, caller, retry = await self._games.load_and_check(request, digests, {})
+                if retry:
                     rematch = await self._existing_rematch(record)
-                    return await self._log.as_first_shown(rematch, first), first.created
+                    return await self._log.as_first_shown(rematch, retry), retry.created
                 before, game = record, record.game
                 authorise(game, caller, "rematch")
                 history = History(game, now())

@@ -56,11 +56,11 @@ class Games:
         """
         digests = request.key.digests(fields) if request.key else None
         while True:
-            record, caller, first = await self.load_and_check(
+            record, caller, retry = await self.load_and_check(
                 request, digests, fields, needs_token=needs_token
             )
-            if first:
-                return await self._log.as_first_shown(record, first)
+            if retry:
+                return await self._log.as_first_shown(record, retry)
             before, history = record, History(record.game, now())
             await add_moves(history, caller)
             await self._coach.play_bots(history, request.client)
@@ -163,16 +163,16 @@ class Games:
     async def write(
         self, request: ChangeRequest, seat: int, category: Category, **fields: Any
     ) -> GameRecord:
-        numbers = dict(fields)
-        cell = Cell(category, numbers.pop("column", None))
+        rest = dict(fields)
+        cell = Cell(category, rest.pop("column", None))
         instead_of = None
-        if "instead_of" in numbers:
-            instead_of = Cell(numbers.pop("instead_of"), numbers.pop("instead_of_column", None))
+        if "instead_of" in rest:
+            instead_of = Cell(rest.pop("instead_of"), rest.pop("instead_of_column", None))
 
         async def add_moves(history: History, caller: Caller) -> None:
             game = history.game
             authorise(game, caller, validate.kind_of_write(game, seat, cell, instead_of), seat)
-            move = validate.write(game, seat, cell, instead_of=instead_of, **numbers)
+            move = validate.write(game, seat, cell, instead_of=instead_of, **rest)
             # A repeated PUT makes no move. Otherwise the next undo would seem to do nothing.
             card = game.players[seat].card
             if move.applied_to(card) != card:

@@ -96,12 +96,12 @@ def remember(
 
 
 def _canonical(value: object) -> object:
-    """A named tuple counts by position, so fields that were added later are left out if unset."""
+    """Named tuples are hashed as lists. Stored digests lack the fields that were added since."""
     match value:
         case NewPlayer(name, bot, None, None, None, None, None):
-            return name, bot
+            return name, bot  # All that release 1.0 had.
         case NewPlayer() | HouseRules() | BoxRule() if all(v is None for v in value[5:]):
-            return _canonical(value[:5])
+            return _canonical(value[:5])  # In release 1.1, each had five fields.
         case Mapping():
             return {key: _canonical(value[key]) for key in sorted(value)}
         case list() | tuple():

@@ -20,7 +20,7 @@ from domain.game.state import Game
 MOVES_HELD = 250
 """The most moves that one reader holds at once. Converting them takes a few milliseconds."""
 # A longer replay goes to a worker process. This covers twelve players who fill 45 boxes with five
-# rolls each, so a retry in a game with no undos never queues. Saved rolls add none to the total.
+# rolls each, so a retry in a game with no undos never queues.
 _MAX_REPLAYED_INLINE = 3300
 _REPLAYED_AT_ONCE = 100  # About a millisecond of work, after which other requests may run.
 
@@ -83,7 +83,7 @@ class MoveLog:
             return record.game
         if version <= _MAX_REPLAYED_INLINE:
             return await self._replay_inline(record, version)
-        # Games take turns in the queue, as clients do elsewhere.
+        # The queue is shared fairly between games, since the client is not known here.
         ticket = Ticket("other", record.id, jobs.replay_cost(version))
         async with self._scheduler.slot(ticket):
             entries = await self.entries(record.id, 0, version)

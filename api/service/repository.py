@@ -3,14 +3,22 @@
 import asyncio
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
 from cachetools import LRUCache
 
 from api.clock import now_ms
 from api.errors import ServiceError
 from api.metrics import Metrics
-from api.records.codec import GameRecord, UnreadableRecordError, decode_game, encode_game
-from api.records.entries import encode_entries, needs_format_3
+from api.records.codec import (
+    GameRecord,
+    UnreadableRecordError,
+    decode_game,
+    encode_game,
+    encode_setup,
+)
+from api.records.entries import encode_entries
+from api.records.formats import format_of_move
 from api.service.ids import could_be_id
 from api.stores.base import Commit, Store, Stored, Task
 from api.stores.cursors import BadCursorError
@@ -31,6 +39,12 @@ def no_such_game() -> ServiceError:
     return ServiceError("not_found", "There is no such game. It may have expired or been deleted.")
 
 
+class _Cached(NamedTuple):
+    stored: Stored
+    record: GameRecord
+    encoded_setup: bytes
+
+
 class Repository:
     def __init__(
         self, store: Store, ttl_seconds: int, task_sources: Sequence[TaskSource], metrics: Metrics
@@ -41,7 +55,7 @@ class Repository:
         self._ttl_ms = ttl_seconds * 1000
         # The games that this process saved last. The store is always read, but bytes that have not
         # changed since are not decoded again. Without this, a move takes 11% more CPU.
-        self._cache: LRUCache[str, tuple[Stored, GameRecord]] = LRUCache(CACHED_GAMES)
+        self._cache: LRUCache[str, _Cached] = LRUCache(CACHED_GAMES)
 
     async def load(self, game_id: str) -> GameRecord:
         record = await self.find(game_id)
@@ -54,8 +68,8 @@ class Repository:
         if stored is None:
             return None
         cached = self._cache.get(game_id)
-        if cached and cached[0] == stored:
-            return cached[1]
+        if cached and cached.stored == stored:
+            return cached.record
         return decode_game(stored.record, game_id, stored.revision)
 
     async def find_readable(self, game_ids: Iterable[str]) -> dict[str, GameRecord | None]:
@@ -107,11 +121,14 @@ class Repository:
         `before` is the record as it was loaded, or None for a new game. Returns None if another
         request saved first.
         """
-        if any(map(needs_format_3, history.moves)):
-            record = record._replace(log_format=3)
-        data, entries = encode_game(record), encode_entries(history)
-        saved = record._replace(revision=record.revision + 1)
-        self._cache[record.id] = (Stored(saved.revision, data), saved)
+        log_format = max(map(format_of_move, history.moves), default=0)
+        saved = record._replace(
+            revision=record.revision + 1, log_format=max(record.log_format, log_format)
+        )
+        cached = self._cache.get(record.id)
+        setup = cached.encoded_setup if cached else encode_setup(record.game)
+        data, entries = encode_game(saved, setup), encode_entries(history)
+        self._cache[record.id] = _Cached(Stored(saved.revision, data), saved, setup)
         logged = record.game.version - len(entries)
         tasks = [task for source in self._task_sources for task in source(before, record)]
         commit = Commit(record.id, record.revision, data, entries, record.expires_at, logged, tasks)

@@ -79,7 +79,7 @@ class UnusableStoreError(Exception):
 
 
 def store_unavailable(
-    detail: str = "The store is not answering. Try again shortly.",
+    detail: str = "The store is not responding. Try again shortly.",
 ) -> ServiceError:
     return ServiceError("store_unavailable", detail, retry_after=1)
 

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from api import create_app
 from api.http.response_docs import problems
 from api.http.routing import Router, validated
-from api.routes import short_cut, turns
+from api.routes import fast_path, turns
 from api.routes.dependencies import AppServices, get_change, get_services
 from domain import RuleError
 from tests.support.client import invalid, new_key, ok, rejected
@@ -82,7 +82,7 @@ def test_a_dependency_of_an_app_that_includes_ours_reaches_the_moves(serve):
     assert serve(outer).post("/v1/games/any/roll").status_code == 418
 
 
-def test_moves_take_the_short_cut_and_it_changes_no_response(serve, monkeypatch):
+def test_moves_take_the_fast_path_and_it_changes_no_response(serve, monkeypatch):
     taken = []
 
     def counted(*arguments):
@@ -106,7 +106,7 @@ def test_moves_take_the_short_cut_and_it_changes_no_response(serve, monkeypatch)
             varying = {"date": None, "content-length": None}
             yield response.status_code, {**response.headers, **varying}, content
 
-    monkeypatch.setattr(short_cut, "validated", counted)
+    monkeypatch.setattr(fast_path, "validated", counted)
     ordinary = create_app()
     ordinary.dependency_overrides[get_services] = get_services
     assert list(responses(ordinary)) == list(responses(create_app()))

@@ -11,7 +11,7 @@ import pytest
 
 from api.records.codec import GameRecord, decode_game, encode_game
 from api.records.entries import decode_move, encode_entries
-from api.records.migrations import FORMAT
+from api.records.formats import FORMAT
 from domain.game.history import History
 from domain.game.reducer import opening
 from domain.game.setups import rematch_setup

@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from api.clock import now_ms
-from api.records.migrations import FORMAT
+from api.records.formats import FORMAT
 from api.service.ids import new_id
 from tests.stores.test_format import SAMPLES, only_fields_of
 from tests.stores.transferring import export, run

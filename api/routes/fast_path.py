@@ -30,7 +30,7 @@ class _Move(NamedTuple):
     body: Any
 
 
-class ShortCut:
+class FastPath:
     """Starlette builds a middleware at start-up, so this one sees all that was added to the app."""
 
     def __init__(self, app: ASGIApp, api: FastAPI, usual_handlers: object) -> None:
