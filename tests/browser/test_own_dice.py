@@ -85,6 +85,10 @@ def test_typed_dice_are_offered_only_where_they_may_go(tab, server):
             expect(tab.button(name)).to_be_visible()
 
     offers("33333", ["Score 15 in Threes"], players=[{"scores": {"yahtzee": 50}}])
+    doubled = {"house_rules": {"boxes": ["yahtzee", "double_yahtzee"]}}
+    doubled["players"] = [{"scores": {"yahtzee": 50}}]
+    offers("33333", ["Score 100 in Double Yahtzee"], **doubled)
+    offers("33332", ["Score 0 in Double Yahtzee"], **doubled)
     offers("11345", ["Score 2 in Aces"], house_rules={"order": "down"})
     offers("22333", ["Score 25 in Full House"], ruleset="simple")
     tab.press("Pass")

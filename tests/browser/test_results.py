@@ -45,9 +45,13 @@ def test_small_chances_that_differ_read_differently(tab, server):
     expect(tab.items("Best choices")).to_contain_text(["0.05%", "0.00%", "0.00%"])
 
 
-def test_estimates_are_called_estimates(tab, server):
+def test_only_estimates_are_called_estimates(tab, server):
     def as_estimate(route):
         route.fulfill(json=route.fetch().json() | {"exact": False})
+
+    tab.open_game(server.new_game(players=["Ada", "Bo"])).press("Hint")
+    tab.shows("Estimated chances to win")
+    expect(tab.region("Hint")).not_to_contain_text("These figures are estimates.")
 
     game = server.new_game(**TWO_BOXES)
     tab.open_game(game).page.route(re.compile("/(advice|review)$"), as_estimate)

@@ -68,9 +68,11 @@ async function loadHint(session, signal) {
   const rows = choices.map((choice, place) =>
     choiceRow(choice, { best: choices[0], chance: chances[place], turn: game.turn }, session),
   );
+  // Early on, advice to win is inexact for its overall chance alone, which is not shown here.
+  const { exact } = toWin && !hasChances && !advice.exact ? await client.getAdvice() : advice;
   const total = el("b", number(advice.expected_total, 1));
   return [
-    !advice.exact && el("p.muted.small", "These figures are estimates."),
+    !exact && el("p.muted.small", "These figures are estimates."),
     hasChances && el("h3", "Playing to win: chance and cost"),
     rows.length > 0 && el("ol.rows", { "aria-label": "Best choices" }, rows),
     el("p.muted", "With best play for points, expect to finish on ", total, "."),

@@ -14,8 +14,9 @@ export async function previewOptions({ game, rules }, dice) {
   const { ruleset, house_rules } = rules.settings;
   try {
     const roll = await api.classifyRoll({ ruleset, house_rules, dice });
-    // Classifying knows no card, and the card can change what a Yahtzee pays. Advice knows both.
-    if (roll.roll_type === "yahtzee" && rules.has_coach) return await advised(rules, player, dice);
+    // Classifying knows no card. Advice does, but may take seconds, so it is asked only if need be.
+    const cardMatters = game.joker || rules.categories.includes("double_yahtzee");
+    if (roll.roll_type === "yahtzee" && cardMatters) return await advised(rules, player, dice);
     return places.flatMap((place) => {
       const { points, qualifies } = roll.categories.find((box) => box.category === place.category);
       const isType = place.category === roll.roll_type;
@@ -29,7 +30,6 @@ export async function previewOptions({ game, rules }, dice) {
   }
 }
 
-async function advised(rules, { scores, columns }, dice) {
-  const card = columns ? { columns: columns.map(({ scores }) => ({ scores })) } : { scores };
-  return (await api.getAdvice({ ...rules.settings, ...card, dice, rolls_left: 0 })).choices;
+async function advised({ settings }, { scores }, dice) {
+  return (await api.getAdvice({ ...settings, scores, dice, rolls_left: 0 })).choices;
 }
