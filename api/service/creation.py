@@ -59,8 +59,8 @@ class Creator:
                     earlier_id = await self._store.game_of_create_key(digests.shared_key)
                 earlier = await self._repository.find(earlier_id) if earlier_id else None
                 if earlier and earlier.create_idempotency_record:
-                    first = idempotency.unpack(earlier.create_idempotency_record, digests)
-                    return await self._log.as_first_shown(earlier, first)
+                    retry = idempotency.unpack(earlier.create_idempotency_record, digests)
+                    return await self._log.as_first_shown(earlier, retry)
                 new = await self._save_new(setup, secret, client, digests)
                 expires_at = now_ms() + CREATE_KEY_MS
                 if await self._store.save_create_key(digests.key, new.id, earlier_id, expires_at):
@@ -72,17 +72,17 @@ class Creator:
         digests = request.key.digests(options) if request.key else None
         async with self._lock_for(request.game_id):
             while True:
-                record, caller, first = await self._games.load_and_check(request, digests, {})
-                if first:
+                record, caller, retry = await self._games.load_and_check(request, digests, {})
+                if retry:
                     rematch = await self._existing_rematch(record)
-                    return await self._log.as_first_shown(rematch, first), first.created
-                game = record.game
+                    return await self._log.as_first_shown(rematch, retry), retry.created
+                before, game = record, record.game
                 authorise(game, caller, "rematch")
                 history = History(game, now())
                 if game.next_game_id:
                     rematch = await self._existing_rematch(record)
                     record = idempotency.remember(record, digests, shown=rematch)
-                    if digests is None or await self._repository.save(record, history):
+                    if not digests or await self._repository.save(record, history, before=before):
                         return rematch, False
                     continue
                 # A game with a damaged log cannot be saved, which would orphan its rematch.
@@ -94,7 +94,7 @@ class Creator:
                 history.add(validate.rematch(game, seat_of(game, caller), new.id))
                 record = self._repository.with_game(record, history.game)
                 record = idempotency.remember(record, digests, shown=new, created=True)
-                if await self._repository.save(record, history):
+                if await self._repository.save(record, history, before=before):
                     return new, True
                 await self._repository.delete(new)
 
@@ -133,7 +133,7 @@ class Creator:
             if digests:
                 packed = idempotency.pack(digests, record, created=True)
                 record = record._replace(create_idempotency_record=packed)
-            saved = await self._repository.save(record, history)
+            saved = await self._repository.save(record, history, before=None)
             assert saved, "128 random bits do not collide"
             return saved
 

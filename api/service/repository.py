@@ -1,33 +1,61 @@
 """Loading and saving games, and setting when they expire."""
 
-from collections.abc import Iterable
+import asyncio
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
 from cachetools import LRUCache
 
 from api.clock import now_ms
 from api.errors import ServiceError
-from api.records.codec import GameRecord, UnreadableRecordError, decode_game, encode_game
-from api.records.entries import encode_entries, needs_format_3
+from api.metrics import Metrics
+from api.records.codec import (
+    GameRecord,
+    UnreadableRecordError,
+    decode_game,
+    encode_game,
+    encode_setup,
+)
+from api.records.entries import encode_entries
+from api.records.formats import format_of_move
 from api.service.ids import could_be_id
-from api.stores.base import Commit, Store, Stored
+from api.stores.base import Commit, Store, Stored, Task
+from api.stores.cursors import BadCursorError
+from domain.errors import InputError
 from domain.game.history import History
 from domain.game.state import Game
 
 CACHED_GAMES = 500
+# A search reads about a millisecond's worth of games at a time, and 2,000 for one request.
+_GAMES_A_STEP = 20
+_SEARCH_STEPS = 100
+
+TaskSource = Callable[[GameRecord | None, GameRecord], list[Task]]
+"""Gives the tasks that a change causes, from the game before it and after it."""
 
 
 def no_such_game() -> ServiceError:
     return ServiceError("not_found", "There is no such game. It may have expired or been deleted.")
 
 
+class _Cached(NamedTuple):
+    stored: Stored
+    record: GameRecord
+    encoded_setup: bytes
+
+
 class Repository:
-    def __init__(self, store: Store, ttl_seconds: int) -> None:
+    def __init__(
+        self, store: Store, ttl_seconds: int, task_sources: Sequence[TaskSource], metrics: Metrics
+    ) -> None:
         self._store = store
+        self._task_sources = task_sources
+        self._metrics = metrics
         self._ttl_ms = ttl_seconds * 1000
         # The games that this process saved last. The store is always read, but bytes that have not
         # changed since are not decoded again. Without this, a move takes 11% more CPU.
-        self._cache: LRUCache[str, tuple[Stored, GameRecord]] = LRUCache(CACHED_GAMES)
+        self._cache: LRUCache[str, _Cached] = LRUCache(CACHED_GAMES)
 
     async def load(self, game_id: str) -> GameRecord:
         record = await self.find(game_id)
@@ -40,8 +68,8 @@ class Repository:
         if stored is None:
             return None
         cached = self._cache.get(game_id)
-        if cached and cached[0] == stored:
-            return cached[1]
+        if cached and cached.stored == stored:
+            return cached.record
         return decode_game(stored.record, game_id, stored.revision)
 
     async def find_readable(self, game_ids: Iterable[str]) -> dict[str, GameRecord | None]:
@@ -53,12 +81,31 @@ class Repository:
                 found[game_id] = await self.find(game_id)
         return found
 
+    async def search(
+        self, is_wanted: Callable[[Game], bool], cursor: str | None, limit: int
+    ) -> tuple[list[GameRecord], str | None]:
+        """Up to `limit` games, and the cursor to go on from. It gives up early on a rare match."""
+        records: list[GameRecord] = []
+        for _ in range(_SEARCH_STEPS):
+            try:
+                ids, cursor = await self._store.list_games(
+                    cursor, min(limit - len(records), _GAMES_A_STEP)
+                )
+            except BadCursorError as error:
+                raise InputError(str(error), "cursor") from None
+            found = await self.find_readable(ids)
+            records += [record for record in found.values() if record and is_wanted(record.game)]
+            if cursor is None or len(records) == limit:
+                break
+            await asyncio.sleep(0)  # Lets moves run. The memory store never does by itself.
+        return records, cursor
+
     def with_game(self, record: GameRecord, game: Game) -> GameRecord:
         """The record for a game's new state, with its expiry and its turn's deadline renewed."""
         now, turn_seconds = now_ms(), game.setup.turn_seconds
         if turn_seconds is None or game.turn is None:
             deadline = None
-        elif record.deadline and _whose_turn(record.game) == _whose_turn(game):
+        elif record.deadline and whose_turn(record.game) == whose_turn(game):
             deadline = record.deadline
         else:
             deadline = now + turn_seconds * 1000
@@ -66,21 +113,38 @@ class Repository:
         expires_at = max(now, deadline or 0) + self._ttl_ms
         return record._replace(game=game, expires_at=expires_at, deadline=deadline)
 
-    async def save(self, record: GameRecord, history: History) -> GameRecord | None:
-        """Writes the record and its new moves atomically. None if another request saved first."""
-        if any(map(needs_format_3, history.moves)):
-            record = record._replace(log_format=3)
-        data, entries = encode_game(record), encode_entries(history)
-        saved = record._replace(revision=record.revision + 1)
-        self._cache[record.id] = (Stored(saved.revision, data), saved)
+    async def save(
+        self, record: GameRecord, history: History, *, before: GameRecord | None
+    ) -> GameRecord | None:
+        """Writes the record, its new moves and its tasks atomically.
+
+        `before` is the record as it was loaded, or None for a new game. Returns None if another
+        request saved first.
+        """
+        log_format = max(map(format_of_move, history.moves), default=0)
+        saved = record._replace(
+            revision=record.revision + 1, log_format=max(record.log_format, log_format)
+        )
+        cached = self._cache.get(record.id)
+        setup = cached.encoded_setup if cached else encode_setup(record.game)
+        data, entries = encode_game(saved, setup), encode_entries(history)
+        self._cache[record.id] = _Cached(Stored(saved.revision, data), saved, setup)
         logged = record.game.version - len(entries)
-        commit = Commit(record.id, record.revision, data, entries, record.expires_at, logged)
-        return saved if await self._store.commit(commit) else None
+        tasks = [task for source in self._task_sources for task in source(before, record)]
+        commit = Commit(record.id, record.revision, data, entries, record.expires_at, logged, tasks)
+        if not await self._store.commit(commit):
+            return None
+        if before is None:
+            self._metrics.games_created.inc()
+        if record.game.end_reason and not (before and before.game.end_reason):
+            self._metrics.games_finished[record.game.end_reason].inc()
+        return saved
 
     async def delete(self, record: GameRecord) -> bool:
         """False if another request has saved the game since it was loaded."""
         return await self._store.delete(record.id, record.revision)
 
 
-def _whose_turn(game: Game) -> tuple[int, int] | None:
+def whose_turn(game: Game) -> tuple[int, int] | None:
+    """The round and the seat."""
     return None if game.turn is None else (game.round, game.turn.seat)

@@ -34,6 +34,8 @@ class Permissions(NamedTuple):
 def authorise(game: Game, caller: Caller, change: Change, seat: int | None = None) -> None:
     """Checks in the order that the API promises. A `SeatChange` comes with its seat."""
     require_open(game, change)
+    if change == "leave" and game.end_reason and caller.principal is not None:
+        _require_own_seat(game, caller.principal, seat)
     if seat is not None:
         require_seat(game, seat)
     if caller.principal is not None and change != "join":  # It is the invite that lets one join.
@@ -43,7 +45,8 @@ def authorise(game: Game, caller: Caller, change: Change, seat: int | None = Non
     if cuts_competition_short(game, change) and not caller.is_admin:
         detail = "A competitive game is played to its end. A player may still leave."
         raise RuleError("not_allowed", detail)
-    if seat is not None and change != "correct" and game.players[seat].has_left:
+    may_have_left = change == "correct" or (change == "rename" and caller.is_admin)
+    if seat is not None and game.players[seat].has_left and not may_have_left:
         raise RuleError("not_found", f"The player in seat {seat} has already left.")
     if change in ("autoplay", "fill") and seat != game.current_turn.seat:
         raise _not_their_turn(game)
@@ -95,13 +98,16 @@ def _require_right(game: Game, caller: Caller, change: Change, seat: int | None)
             pass
         case "rename":
             raise RuleError("not_allowed", "Only that player may change their name.")
-        case "leave" if game.end_reason:
-            raise RuleError("not_allowed", "Only that player may decline the rematch.")
         case "leave" | "autoplay" if game.turn:
             if not (game.turn.seat == seat and caller.turn_overdue):
                 raise RuleError("not_allowed", "That player's turn is not overdue.")
         case _ if game.host not in own:
             raise RuleError("not_allowed", "Only the host may do that.")
+
+
+def _require_own_seat(game: Game, principal: int, seat: int | None) -> None:
+    if seat not in game.seats_of(principal):
+        raise RuleError("game_finished", "The game is over, so you can only leave your own seat.")
 
 
 def _not_their_turn(game: Game) -> RuleError:

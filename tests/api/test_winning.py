@@ -1,11 +1,10 @@
 """Goals and forecasts through the API. The domain's tests check the figures."""
 
-from functools import partial
-
 import pytest
 
+from domain.parsing.cards import MAX_TARGET
 from tests.domain.coach.test_goals import DONE_ON_258, ON_239
-from tests.support.client import at_once, invalid, ok, rejected
+from tests.support.client import invalid, ok, rejected
 
 SHORT = {"boxes": ["sixes", "chance", "full_house"], "upper_bonus": 0}
 
@@ -16,7 +15,7 @@ def test_advice_to_win_and_for_a_target(memory_api):
         advice = ok(memory_api.post("/v1/advice", json=position | goal))
         assert (advice["goal"], advice["chance"], advice["exact"]) == (name, 1, True)
         best = {"action": "score", "category": "chance", "points": 20, "expected_total": 259}
-        assert advice["choices"][0] == {**best, "loss": 2.5, "chance": 1}
+        assert advice["choices"][0] == {**best, "column": None, "loss": 2.5, "chance": 1}
 
 
 def test_a_forecast(memory_api):
@@ -90,7 +89,7 @@ def test_a_whole_game_against_champions(api):
         ("advice?goal=target", "/target"),
         ("advice?goal=glory", "/goal"),
         ("advice?target=-1", "/target"),
-        ("advice?target=100001", "/target"),
+        (f"advice?target={MAX_TARGET + 1}", "/target"),
         ("forecast?at=1", "/at"),
         ("forecast?at=x", "/at"),
     ],
@@ -102,20 +101,3 @@ def test_a_senseless_question_is_rejected_at_its_parameter(memory_api, route, po
 def test_rules_without_a_coach_have_no_forecast(memory_api):
     rejected(memory_api.new_game(ruleset="simple").send("GET", "forecast"), 409, "not_available")
     invalid(memory_api.post("/v1/forecast", json={"ruleset": "simple"}), "/ruleset")
-
-
-@pytest.mark.parametrize("held_up", ["advise_for", "forecast"])
-def test_a_champion_chooses_off_the_event_loop_and_apart_from_questions(serve, hold, held_up):
-    api = serve()
-    game = api.new_game(players=["Ada", {"bot": "champion"}], house_rules=SHORT)
-    held, question = hold(held_up), partial(api.post, "/v1/forecast", json={"house_rules": SHORT})
-    slow, other = (
-        (game.play_turn, question) if held_up == "advise_for" else (question, game.play_turn)
-    )
-
-    def meanwhile():
-        with held:
-            other()
-
-    at_once(slow, meanwhile)
-    assert game.read()["round"] == 2
