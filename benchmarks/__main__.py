@@ -17,6 +17,7 @@ NAMES = (
     "advice",
     "coach",
     "winning",
+    "estimates",
 )
 
 if __name__ == "__main__":
