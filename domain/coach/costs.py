@@ -27,11 +27,10 @@ MAX_SAMPLED_GAMES = 12_000
 _MAX_SAMPLE_COST = 1.7
 
 _FITTING_COST = 7
-_FEWEST_SAMPLES, _MOST_SAMPLES = 1500, 10_000
+_FEWEST_SAMPLES, _MOST_SAMPLES = 1200, 10_000
 
 # The time for one state is counted in steps. A step is one roll of five dice.
 _STEPS_IN_OFFICIAL = 310_654 * 5.5
-_USUAL_SAVED_ROLLS = 8
 
 
 def is_solved(rules: Ruleset) -> bool:
@@ -58,7 +57,7 @@ def turn_cost(rules: Ruleset, saved_rolls: int) -> float:
 
 
 def most_fitted_saved_rolls(rules: Ruleset) -> int:
-    """Good play seldom saves more. Beyond this number an estimate extrapolates."""
+    """Good play seldom saves more. An estimate gives no value to rolls beyond this number."""
     return most_saved_rolls(rules, turns=11)
 
 
@@ -104,7 +103,8 @@ def _endgame_cost(position: Position, states: int) -> float:
 
 def _game_cost(position: Position) -> float:
     rules = position.rules
-    saved_rolls = max(position.saved_rolls, _USUAL_SAVED_ROLLS) * rules.saved_rolls
+    usual_saved_rolls = most_saved_rolls(rules, turns=len(rules.cells) // 5)
+    saved_rolls = max(position.saved_rolls, usual_saved_rolls)
     return 2 * position.open_cells * turn_cost(rules, saved_rolls)
 
 

@@ -14,7 +14,6 @@ from domain.coach.costs import most_fitted_saved_rolls
 from domain.coach.keeps import Indices, Values
 from domain.coach.states import States
 from domain.coach.values import StateValues
-from domain.rules.possible_cards import most_saved_rolls
 from domain.rules.ruleset import Ruleset
 
 # An upper box usually gets 45 to 90% of the dice, depending on the rules and on what else is open.
@@ -34,9 +33,7 @@ class Estimate(StateValues):
         rules, cells = self.rules, len(rules.cells)
         shares = np.multiply(_FITTED_SAVED_ROLLS, most_fitted_saved_rolls(rules))
         self.fitted_saved_rolls: Indices = np.unique(shares.round().astype(np.intp))
-        self._interpolation = _interpolation(
-            self.fitted_saved_rolls, most_saved_rolls(rules, cells)
-        )
+        self._interpolation = _interpolation(self.fitted_saved_rolls)
         self._bonus_inputs, self.paired_bonus_inputs = _bonus_inputs(self.box_scores)
         size = len(self._bonus_inputs)
         self.input_count = 1 + cells + size * len(rules.columns)
@@ -149,17 +146,15 @@ def _bonus_chances(box_scores: BoxScores, share: float) -> Values:
     return chances
 
 
-def _interpolation(fitted: Indices, most_saved: int) -> Values:
-    """By saved rolls and fitted number: how to mix the fitted values into one for those rolls."""
-    mix, last = np.zeros((most_saved + 1, len(fitted)), np.float32), int(fitted[-1])
-    for saved in range(most_saved + 1):
-        if saved <= last:  # A parabola through the three nearest, by Lagrange's formula.
-            nearest = np.argsort(abs(fitted - saved), kind="stable")[:3]
-            for index in nearest:
-                others = fitted[nearest[nearest != index]]
-                mix[saved, index] = prod((saved - others) / (fitted[index] - others))
-        else:  # The last slope goes on, but fades: each further roll is worth a little less.
-            rolls = last / 2 * (1 - np.exp(2 * (last - saved) / last))
-            step = rolls / (last - fitted[-2])
-            mix[saved, -2:] = -step, 1 + step
+def _interpolation(fitted: Indices) -> Values:
+    """By saved rolls and fitted number: how to mix the fitted values into one for those rolls.
+
+    It is Lagrange's formula for a parabola through the three nearest.
+    """
+    mix = np.zeros((fitted[-1] + 1, len(fitted)), np.float32)
+    for saved in range(len(mix)):
+        nearest = np.argsort(abs(fitted - saved), kind="stable")[:3]
+        for index in nearest:
+            others = fitted[nearest[nearest != index]]
+            mix[saved, index] = prod((saved - others) / (fitted[index] - others))
     return mix

@@ -25,7 +25,8 @@ from domain.rules.ruleset import Ruleset
 _PENALTY_OF_ONE_INPUT = 0.01
 _PENALTY_OF_A_PAIR = 0.5
 
-_SAMPLES_FOR_A_FEATURE = 3
+_SAMPLES_FOR_A_FEATURE = 1.8
+_AMPLE_SAMPLES_FOR_A_PAIR = 4
 
 # As shares of a sample.
 _ROUGH = 0.2
@@ -41,6 +42,7 @@ class _Features(NamedTuple):
     """By factor and input. The first is the constant 1."""
     first: Indices
     second: Indices
+    penalties: Values
 
 
 def fit(rules: Ruleset) -> Estimate:
@@ -68,9 +70,10 @@ def errors_in_play(estimate: Estimate, games: int, seed: str) -> Iterator[tuple[
         size = policy_batch_size(estimate, rules.rolls_per_turn + int(states.saved_rolls.max()))
         for distinct, members, group in batches(states, states.keys(states.saved_rolls), size):
             most = int(distinct.saved_rolls.max())
-            turn = _turn_values(estimate, distinct, most, most + rules.rolls_per_turn)
-            error = estimate.to_come(distinct, most) - turn
-            errors[members] = error[states.saved_rolls[members], group]
+            saved = states.saved_rolls[members]
+            estimated = estimate.to_come(distinct, most)
+            errors[members] = estimated[np.minimum(saved, len(estimated) - 1), group]
+            errors[members] -= _turn_values(estimate, distinct, most)[saved, group]
         yield states, errors
         states = play_turn(rules, estimate, states, stream)
 
@@ -126,11 +129,7 @@ def _fit_stages(estimate: Estimate, samples: list[States]) -> None:
     size = policy_batch_size(estimate, estimate.rules.rolls_per_turn + fitted[-1])
     for open_cells, sample in enumerate(reversed(samples), start=1):
         states = sample.take(Groups.by(sample.keys()).first)
-        # Extrapolated values are left out, since their errors would grow from turn to turn.
-        values = [
-            _turn_values(estimate, part, fitted[-1], most_counted=fitted[-1])[fitted]
-            for part in states.split(size)
-        ]
+        values = [_turn_values(estimate, part, fitted[-1])[fitted] for part in states.split(size)]
         # Weights change little from turn to turn, so fitting the change needs fewer states.
         inputs, previous = estimate.inputs(states), estimate.weights[open_cells - 1]
         changes = np.hstack(values) - weighted_sums(previous, inputs)
@@ -145,9 +144,8 @@ def _fitted_weights(features: _Features, inputs: Values, targets: Values) -> Val
     values = np.einsum("ai,is->as", factors, inputs).astype(np.float32)
     products = values[first]
     products *= values[second]
-    penalties = np.where(first, _PENALTY_OF_A_PAIR, _PENALTY_OF_ONE_INPUT * (second > 0))
     by_factors = np.zeros((len(targets), len(factors), len(factors)))
-    by_factors[:, first, second] = ridge_regression(products, targets, penalties).T
+    by_factors[:, first, second] = ridge_regression(products, targets, features.penalties).T
     weights = np.einsum("fib,bj->fij", np.einsum("fab,ai->fib", by_factors, factors), factors)
     # A cell's input is 0 or 1, so its square is the input itself.
     cells = np.arange(1, len(inputs))
@@ -195,12 +193,17 @@ def _features(estimate: Estimate, samples: int) -> _Features:
             break
         pairs.update(more)
     first, second = np.array(sorted(pairs)).T
-    return _Features(factors, first, second)
+    # A large card with a small sample needs higher penalties, or its play chases the fit's errors.
+    caution = (
+        max(1, _AMPLE_SAMPLES_FOR_A_PAIR * len(rules.cells) ** 2 / fitting_samples(rules)) ** 2
+    )
+    penalties = np.where(first, _PENALTY_OF_A_PAIR * caution, _PENALTY_OF_ONE_INPUT * (second > 0))
+    return _Features(factors, first, second, penalties)
 
 
-def _turn_values(estimate: Estimate, states: States, most_saved: int, most_counted: int) -> Values:
-    """If a turn ends with more than `most_counted` rolls left, the rest count for nothing."""
-    scores = estimate.score_values(states, most_counted, np.float32)
+def _turn_values(estimate: Estimate, states: States, most_saved: int) -> Values:
+    rolls_left = estimate.rules.rolls_per_turn - 1 + most_saved
+    scores = estimate.score_values(states, rolls_left, np.float32)
     return turn_values(estimate.box_scores, states, scores, most_saved)
 
 
