@@ -2,8 +2,9 @@
 
 import { Yahtzee, YahtzeeError } from "../client/index.js";
 
-// The address is relative, so that a path prefix works. A player should hear of a failure soon.
-export const api = new Yahtzee({ baseUrl: ".", retryMs: 8000 });
+// The address is relative, so that a path prefix works. A player should hear of a failure soon, but
+// the first move against a bot on a new card can take the server over ten seconds.
+export const api = new Yahtzee({ baseUrl: ".", retryMs: 14_000 });
 
 let heavyWork = Promise.resolve();
 
