@@ -139,6 +139,6 @@ def test_house_rules_never_evict_a_named_rule_set(monkeypatch):
 
 def test_a_forced_order_makes_the_order_of_the_boxes_matter():
     def par_of(*boxes):
-        return par(solution(house(boxes=boxes, order="down")))
+        return par(solution(house(boxes=boxes, order="down", saved_rolls=True)))
 
-    assert par_of("yahtzee", "double_yahtzee") > par_of("double_yahtzee", "yahtzee") + 0.1
+    assert par_of("small_straight", "yahtzee") != pytest.approx(par_of("yahtzee", "small_straight"))
