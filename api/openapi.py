@@ -16,7 +16,7 @@ from api.records.codec import GameRecord
 from api.schemas.rendering import game_view, game_with_access_view
 from api.schemas.views import GameEvent, WebhookEvent
 from domain.game import validate
-from domain.game.reducer import apply, opening
+from domain.game.reducer import apply, initial_state
 from domain.game.setups import new_setup
 from domain.game.state import CREATOR
 from domain.parsing.json_schema import NAME_KEYWORD
@@ -182,7 +182,7 @@ def _links(prefix: str, paths: Json) -> Json:
 
 def _game_examples() -> Json:
     """Real responses, where Swagger UI would invent impossible ones."""
-    new = opening(new_setup("6b1f0c9d4e7a42358c0de1a9b3f57d20"))
+    new = initial_state(new_setup("6b1f0c9d4e7a42358c0de1a9b3f57d20"))
     record = GameRecord(new, None, 1_798_804_800_000, None, None, {}, id="Zk3q0Jm1R8u5Xo2bV7nYcA")
     rolled = record._replace(game=apply(new, validate.roll(new)))
     views = {"GameWithAccess": game_with_access_view(record, CREATOR), "Game": game_view(rolled)}

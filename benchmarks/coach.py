@@ -13,7 +13,7 @@ from benchmarks.report import Result
 from domain.coach.bots import bot_move
 from domain.coach.position import Position
 from domain.coach.solver import solution, solve
-from domain.game.reducer import apply, opening
+from domain.game.reducer import apply, initial_state
 from domain.game.setups import new_setup
 from domain.game.state import Player
 from domain.rules.boxes import BoxRule
@@ -122,7 +122,7 @@ def _perfect_cards(rules: Ruleset) -> list[Scorecard]:
     cards = []
     for number in range(GAMES):
         setup = new_setup(f"{rules.joker}:{number}", rules)
-        game = opening(setup._replace(players=(Player(name="Bot", bot="perfect"),)))
+        game = initial_state(setup._replace(players=(Player(name="Bot", bot="perfect"),)))
         while game.bot_on_turn:
             game = apply(game, bot_move(game))
         cards.append(game.players[0].card)

@@ -9,7 +9,7 @@ from starlette.responses import Response
 from typing_extensions import TypeAliasType
 
 from api.errors import ServiceCode, ServiceError
-from api.schemas.requests import MAX_FAULTS
+from api.schemas.requests import MAX_ERRORS
 from domain.errors import InputCode, InputError, RuleCode, RuleError
 from domain.frozen import Frozen
 from domain.parsing.text import quote
@@ -159,7 +159,7 @@ def problem_response(
 def invalid_request(errors: Sequence[ErrorDetails], fields: Collection[str]) -> InvalidRequestError:
     """Pydantic's errors in the body, or else its first in a parameter. `fields` are the body's."""
     values = [_invalid_value(error, fields) for error in errors]
-    in_body = [value for value in values if value.place == "body"][:MAX_FAULTS]
+    in_body = [value for value in values if value.place == "body"][:MAX_ERRORS]
     first = min(values, key=lambda value: _REPORTING_ORDER.index(value.place))
     return InvalidRequestError(*(in_body or [first]))
 

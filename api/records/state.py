@@ -86,4 +86,5 @@ def restore_card(stored: Json) -> None:
 
 
 def _stored_player(player: Player) -> Json:
-    return stored_fields(player, card=stored_card(player.card))
+    roll_types = {str(category): count for category, count in player.roll_types.items()}
+    return stored_fields(player, card=stored_card(player.card), roll_types=roll_types)

@@ -18,7 +18,7 @@ from domain.coach.position import position_of
 from domain.coach.review import Review
 from domain.game.legality import require_advice, require_forecast, require_review
 from domain.game.state import Game
-from domain.library.descriptions import described_position, described_question
+from domain.library.builders import build_position, build_position_and_goal
 from domain.parsing.cards import MAX_TARGET, read_target
 from domain.parsing.scalars import choice
 
@@ -53,7 +53,9 @@ async def get_advice(services: AppServices, request: Request, body: AdviceReques
     A process works out each set of rules when it is first needed, so that first response takes
     about a second, or about ten seconds on a large card.
     """
-    return await services.coach.advise(*described_question(**body.given()), client_address(request))
+    return await services.coach.advise(
+        *build_position_and_goal(**body.given()), client_address(request)
+    )
 
 
 @router.get(
@@ -94,9 +96,7 @@ async def get_forecast(services: AppServices, request: Request, body: ForecastRe
     total is right within 0.02. A card that is slower to play is sampled with fewer games, so its
     error is larger.
     """
-    return await services.coach.forecast(
-        described_position(**body.given()), client_address(request)
-    )
+    return await services.coach.forecast(build_position(**body.given()), client_address(request))
 
 
 @router.get(

@@ -41,7 +41,7 @@ from api.schemas.rendering import game_view, me_view
 from api.service.access import authenticate
 from domain.game import validate
 from domain.game.state import CREATOR
-from domain.library.descriptions import described_setup
+from domain.library.builders import build_setup
 from domain.rules import seeds
 
 router = Router("/v1/games", "Games")
@@ -66,7 +66,7 @@ async def create_game(
     knows the id may play, unless the game is `online`.
     """
     allowed = services.settings.allow_online_seeds
-    setup = described_setup(seeds.new_seed(), allow_online_seeds=allowed, **body.given())
+    setup = build_setup(seeds.new_seed(), allow_online_seeds=allowed, **body.given())
     digests = key.digests(body.given()) if key else None
     record = await services.creator.create(setup, digests, client_address(request))
     return game_with_access_response(request, response, record, CREATOR)

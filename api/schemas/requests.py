@@ -11,7 +11,7 @@ from domain.parsing.text import quote
 from domain.rules.house_rules import HouseRules, JokerChoice, rules_for
 from domain.rules.ruleset import Ruleset, RulesetName
 
-MAX_FAULTS = 20  # The most validation errors that one response lists.
+MAX_ERRORS = 20  # The most validation errors that one response lists.
 
 Examples = dict[str, dict[str, Any]]
 
@@ -29,11 +29,11 @@ class Body(BaseModel):
             raise InputError(
                 f"The body must be a JSON object, not {quote(content)}.", code="wrong_type"
             )
-        if len(content) <= 2 * MAX_FAULTS:
+        if len(content) <= 2 * MAX_ERRORS:
             return content
         # Drop most unknown fields: pydantic takes half a second to report 100,000 of them.
         known = {name: content[name] for name in cls.model_fields if name in content}
-        return dict(islice(content.items(), 2 * MAX_FAULTS)) | known
+        return dict(islice(content.items(), 2 * MAX_ERRORS)) | known
 
     def given(self) -> dict[str, Any]:
         """The values of the fields that were sent and are not null."""

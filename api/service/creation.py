@@ -21,7 +21,7 @@ from api.service.repository import Repository
 from api.stores.base import Store
 from domain.game import validate
 from domain.game.history import History
-from domain.game.reducer import opening
+from domain.game.reducer import initial_state
 from domain.game.rights import authorise, seat_of
 from domain.game.setups import rematch_setup
 from domain.game.state import Setup
@@ -116,7 +116,7 @@ class Creator:
     ) -> GameRecord:
         with self._rate_limit.charge(client):
             created_at = now()
-            history = History(opening(setup._replace(created_at=created_at)), created_at)
+            history = History(initial_state(setup._replace(created_at=created_at)), created_at)
             if start_if_full:
                 validate.start_when_full(history)
             await self._coach.play_bots(history, client)

@@ -14,7 +14,7 @@ from api.service.repository import no_such_game
 from api.service.scheduler import Scheduler, Ticket
 from api.stores.base import Store
 from domain.game.history import History
-from domain.game.reducer import opening
+from domain.game.reducer import initial_state
 from domain.game.state import Game
 
 MOVES_HELD = 250
@@ -101,7 +101,7 @@ class MoveLog:
         return b",".join([to_json(decode_move(entry)) for entry in entries])
 
     async def _replay_inline(self, record: GameRecord, version: int) -> Game:
-        history = History(opening(record.game.setup))
+        history = History(initial_state(record.game.setup))
         for start in range(0, version, _REPLAYED_AT_ONCE):
             stop = min(start + _REPLAYED_AT_ONCE, version)
             for entry in await self.entries(record.id, start, stop):

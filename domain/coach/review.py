@@ -10,7 +10,7 @@ from domain.coach.position import Position, position_of_seat
 from domain.frozen import Frozen
 from domain.game.history import History
 from domain.game.moves import Move, RerollMove, RollMove, ScoreMove, WriteMove
-from domain.game.reducer import opening
+from domain.game.reducer import initial_state
 from domain.game.state import Game, Setup
 from domain.rules.dice import Dice, in_order, kept_faces
 from domain.rules.ruleset import Cell
@@ -71,7 +71,7 @@ class _Step(NamedTuple):
 
 def review(setup: Setup, moves: Iterable[Move]) -> Review:
     """Takes the whole log of a finished game."""
-    history = History(opening(setup))
+    history = History(initial_state(setup))
     steps: dict[int, _Step] = {}
     for move in moves:
         if isinstance(move, _TurnMove):
@@ -120,9 +120,8 @@ def _review_seat(game: Game, seat: int, advice: Advice, steps: list[_Step]) -> P
 def _after_luck(position: Position, move: _TurnMove) -> Position | None:
     """Where the move puts the player through no known choice: by new dice, or by written points."""
     if move.action == "write":
-        cell, saved_rolls = Cell(move.category, move.column), move.saved_rolls or 0
-        card = position.card.written(cell, move.points, move.yahtzee_bonus, saved_rolls)
-        if move.previous is None:
+        card = move.applied_to(position.card)
+        if move.ends_turn:
             return Position.between_turns(position.rules, card)
         return position._replace(card=card)
     if move.action != "score":

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from pydantic import AwareDatetime
 
 from domain.game.moves import Move
-from domain.game.reducer import apply, opening, with_player, without_leavers
+from domain.game.reducer import apply, initial_state, with_player, without_leavers
 from domain.game.state import EndReason, Game, Setup, Turn
 from domain.rules.categories import Category
 from domain.rules.scorecard import Scorecard
@@ -58,7 +58,7 @@ class History:
 
 
 def replay(setup: Setup, moves: Iterable[Move]) -> Game:
-    history = History(opening(setup))
+    history = History(initial_state(setup))
     for move in moves:
         history.add(move)
     return history.game

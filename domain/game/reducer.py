@@ -8,7 +8,7 @@ from domain.rules.dice import Dice
 from domain.rules.ruleset import Cell
 
 
-def opening(setup: Setup) -> Game:
+def initial_state(setup: Setup) -> Game:
     game = Game(setup=setup, players=setup.players)
     return game if setup.has_lobby else _first_turn(game)
 

@@ -38,6 +38,6 @@ _ARGUMENTS: Fields = {
 }
 
 
-def read_given(**arguments: object) -> dict[str, Any]:
+def read_arguments(**arguments: object) -> dict[str, Any]:
     """Reads each argument, and leaves out those that are None."""
     return read_fields(arguments, "the arguments", _ARGUMENTS)

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from domain.coach import advice
 from domain.coach import forecast as forecasts
 from domain.coach import odds as exact
-from domain.library.arguments import read_given
-from domain.library.descriptions import described_position, described_question
+from domain.library.arguments import read_arguments
+from domain.library.builders import build_position, build_position_and_goal
 from domain.parsing.dice import TypedFaces, read_dice
 from domain.parsing.readers import read_field
 from domain.rules.house_rules import rules_for
@@ -21,7 +21,7 @@ def classify(
     house_rules: Mapping[str, object] | None = None,
 ) -> ClassifiedRoll:
     """The dice in order, their roll type, and their points in every box of an empty card."""
-    rules = rules_for(**read_given(ruleset=ruleset, joker=joker, house_rules=house_rules))
+    rules = rules_for(**read_arguments(ruleset=ruleset, joker=joker, house_rules=house_rules))
     return classified(rules, read_field(read_dice, dice, "dice"))
 
 
@@ -40,11 +40,13 @@ def advise(
     house_rules: Mapping[str, object] | None = None,
 ) -> advice.Advice:
     """Every legal choice, best first: for points, to reach `target`, or to beat `opponents`."""
-    given = read_given(dice=dice, rolls_left=rolls_left, scores=scores, yahtzee_bonus=yahtzee_bonus)
-    given |= read_given(columns=columns, saved_rolls=saved_rolls)
-    given |= read_given(ruleset=ruleset, joker=joker, house_rules=house_rules)
-    given |= read_given(target=target, opponents=opponents)
-    return advice.advise_for(*described_question(**given))
+    given = read_arguments(
+        dice=dice, rolls_left=rolls_left, scores=scores, yahtzee_bonus=yahtzee_bonus
+    )
+    given |= read_arguments(columns=columns, saved_rolls=saved_rolls)
+    given |= read_arguments(ruleset=ruleset, joker=joker, house_rules=house_rules)
+    given |= read_arguments(target=target, opponents=opponents)
+    return advice.advise_for(*build_position_and_goal(**given))
 
 
 def forecast(
@@ -60,10 +62,12 @@ def forecast(
     house_rules: Mapping[str, object] | None = None,
 ) -> forecasts.Forecast:
     """The chance of each final total, when playing for points."""
-    given = read_given(dice=dice, rolls_left=rolls_left, scores=scores, yahtzee_bonus=yahtzee_bonus)
-    given |= read_given(columns=columns, saved_rolls=saved_rolls)
-    given |= read_given(ruleset=ruleset, joker=joker, house_rules=house_rules)
-    return forecasts.forecast(described_position(**given))
+    given = read_arguments(
+        dice=dice, rolls_left=rolls_left, scores=scores, yahtzee_bonus=yahtzee_bonus
+    )
+    given |= read_arguments(columns=columns, saved_rolls=saved_rolls)
+    given |= read_arguments(ruleset=ruleset, joker=joker, house_rules=house_rules)
+    return forecasts.forecast(build_position(**given))
 
 
 def odds(
@@ -75,5 +79,5 @@ def odds(
     house_rules: Mapping[str, object] | None = None,
 ) -> exact.Odds:
     """The exact chance of each lower box that needs a pattern, when playing for that box alone."""
-    rules = rules_for(**read_given(ruleset=ruleset, joker=joker, house_rules=house_rules))
-    return exact.odds(rules, **read_given(dice=dice, rolls_left=rolls_left))
+    rules = rules_for(**read_arguments(ruleset=ruleset, joker=joker, house_rules=house_rules))
+    return exact.odds(rules, **read_arguments(dice=dice, rolls_left=rolls_left))

@@ -11,8 +11,8 @@ from domain.coach.advice import Choice, RerollChoice, ScoreChoice
 from domain.coach.position import Position
 from domain.coach.self_play import self_play
 from domain.errors import pointing_to
-from domain.library.arguments import read_given
-from domain.library.descriptions import described_position
+from domain.library.arguments import read_arguments
+from domain.library.builders import build_position
 from domain.parsing.categories import category_named, read_box_name
 from domain.parsing.dice import read_kept_faces
 from domain.parsing.readers import read_field, read_optional
@@ -69,8 +69,8 @@ def simulate(
     house_rules: Mapping[str, object] | None = None,
 ) -> NDArray[np.intp]:
     """Plays `games` solo games for points, and returns their totals."""
-    opening = described_position(
-        **read_given(ruleset=ruleset, joker=joker, house_rules=house_rules)
+    opening = build_position(
+        **read_arguments(ruleset=ruleset, joker=joker, house_rules=house_rules)
     )
     return self_play(opening, *_read_games_and_seed(games, seed))
 
@@ -88,8 +88,8 @@ def evaluate(
 
     It may also return one of the position's `options`, or a choice from `advise`.
     """
-    opening = described_position(
-        **read_given(ruleset=ruleset, joker=joker, house_rules=house_rules)
+    opening = build_position(
+        **read_arguments(ruleset=ruleset, joker=joker, house_rules=house_rules)
     )
     return evaluation.evaluate(
         opening.rules, partial(_choice_of, policy), *_read_games_and_seed(games, seed)

@@ -14,9 +14,9 @@ from domain.game import validate
 from domain.game.history import History, replay
 from domain.game.legality import require_advice, require_forecast, require_review
 from domain.game.moves import Move
-from domain.game.reducer import opening
-from domain.library.arguments import read_given
-from domain.library.descriptions import described_setup
+from domain.game.reducer import initial_state
+from domain.library.arguments import read_arguments
+from domain.library.builders import build_setup
 from domain.parsing.categories import category_named, read_box_name
 from domain.parsing.dice import TypedFaces
 from domain.rules import seeds
@@ -42,7 +42,7 @@ class Table:
         players: Sequence[str | Mapping[str, object]] | None = None,
         throws: Sequence[TypedFaces] | None = None,
     ) -> None:
-        given = read_given(
+        given = read_arguments(
             ruleset=ruleset,
             joker=joker,
             house_rules=house_rules,
@@ -51,8 +51,8 @@ class Table:
             players=players,
             throws=throws,
         )
-        setup = described_setup(seeds.new_seed(), **given)
-        self._history = History(opening(setup))
+        setup = build_setup(seeds.new_seed(), **given)
+        self._history = History(initial_state(setup))
         self._play_bots()
 
     @property
@@ -150,7 +150,7 @@ class Table:
 
     def advice(self, *, target: int | None = None, goal: str | None = None) -> Advice:
         """For the seat on turn: for points, to reach `target`, or with the `goal` "win"."""
-        given, game = read_given(target=target, goal=goal), self._history.game
+        given, game = read_arguments(target=target, goal=goal), self._history.game
         asked = given.get("goal"), given.get("target")
         check_goal_form(*asked)
         require_advice(game)
@@ -159,7 +159,7 @@ class Table:
     def forecast(self, at: int | None = None) -> GameForecast:
         """Each player's chance to win, now or after the first `at` moves."""
         game = self._history.game
-        version = read_given(at=at).get("at", game.version)
+        version = read_arguments(at=at).get("at", game.version)
         require_forecast(game)
         check_at(game, version)
         return game_forecast(replay(game.setup, self._history.moves[:version]))
@@ -169,7 +169,7 @@ class Table:
         return review(self._history.game.setup, self._history.moves)
 
     def _read_move(self, **arguments: object) -> dict[str, Any]:
-        given = read_given(**arguments)
+        given = read_arguments(**arguments)
         validate.check_dice_fields(self._history.game.rules, **given)
         return given
 

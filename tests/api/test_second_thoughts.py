@@ -116,4 +116,5 @@ def test_points_move_between_columns_and_the_review_still_adds_up(api):
     game.do("score", category="fours", column=1)
     for column in (1, 2):
         game.do("score", category="chance", column=column, dice="12346")
-    assert game.read()["players"][0]["total"] == 136
+    [player] = game.read("review")["players"]
+    assert player["total"] == 136 == pytest.approx(player["par"] + player["luck"] - player["loss"])

@@ -11,15 +11,16 @@ from api.records.codec import GameRecord, decode_game, encode_game
 from api.records.entries import decode_checkpoint, decode_move, encode_entries
 from domain import InputError, RuleError
 from domain.coach.bots import autoplay_move
+from domain.coach.costs import is_solved
 from domain.coach.review import review
 from domain.game import validate
 from domain.game.history import History, replay
 from domain.game.legality import GameAction, actions
-from domain.game.reducer import opening
+from domain.game.reducer import initial_state
 from domain.game.rights import Caller, authorise
 from domain.game.setups import NewPlayer
-from domain.library.arguments import read_given
-from domain.library.descriptions import described_setup
+from domain.library.arguments import read_arguments
+from domain.library.builders import build_setup
 from domain.parsing.scalars import words_of
 from domain.rules.categories import CATEGORIES
 from domain.rules.named_rulesets import RULESETS
@@ -120,14 +121,14 @@ def total(game, seat):
 @pytest.mark.parametrize("seed", range(2))
 def test_a_random_game(variant, dice_source, online, seed):
     rng = random.Random(f"{variant}{dice_source}{online}{seed}")
-    setup = described_setup(
+    setup = build_setup(
         str(seed),
-        **read_given(**variant),
+        **read_arguments(**variant),
         dice_source=dice_source,
         online=online,
         players=[NewPlayer()] * rng.randint(1, 3),
     )
-    history = History(opening(setup))
+    history = History(initial_state(setup))
     states = [history.game]
     never_undone = 0
     while not history.game.next_game_id and len(states) < 250:
@@ -164,7 +165,8 @@ def test_a_random_game(variant, dice_source, online, seed):
     assert {
         n: decode_checkpoint(entries[n - 1]) for n in history.checkpoints
     } == history.checkpoints
-    if history.game.end_reason == "completed" and setup.rules.has_coach:
+    # Fitting an estimate takes seconds, and the coach's own tests review those cards.
+    if history.game.end_reason == "completed" and setup.rules.has_coach and is_solved(setup.rules):
         for player, found in zip(
             history.game.players, review(setup, history.moves).players, strict=True
         ):

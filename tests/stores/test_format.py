@@ -13,11 +13,11 @@ from api.records.codec import GameRecord, decode_game, encode_game
 from api.records.entries import decode_move, encode_entries
 from api.records.formats import FORMAT
 from domain.game.history import History
-from domain.game.reducer import opening
+from domain.game.reducer import initial_state
 from domain.game.setups import rematch_setup
 from domain.game.state import MAX_MOVES
-from domain.library.arguments import read_given
-from domain.library.descriptions import described_setup
+from domain.library.arguments import read_arguments
+from domain.library.builders import build_setup
 from tests.support.client import ok, rejected
 
 SAMPLES = Path(__file__).with_name("samples")
@@ -61,7 +61,7 @@ def test_a_game_is_written_just_as_the_samples_have_it(version):
     for key, data in games.items():
         record = decode_game(data)
         assert json.loads(encode_game(record)) == json.loads(data)
-        history = History(opening(record.game.setup))
+        history = History(initial_state(record.game.setup))
         for entry in map(str.encode, keys.get(f"{key}:log", [])):
             move = decode_move(entry)
             history.now, history.moves = move.at, []
@@ -98,7 +98,7 @@ def box(category, **switches):
     ],
 )
 def test_only_a_game_that_uses_something_new_is_written_in_format_3(rules, version):
-    game = opening(described_setup("seed", **read_given(**rules)))
+    game = initial_state(build_setup("seed", **read_arguments(**rules)))
     data = encode_game(GameRecord(game, None, 0, None, None, {}))
     assert (json.loads(data)["format"], decode_game(data).game) == (version, game)
 

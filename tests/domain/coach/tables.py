@@ -4,9 +4,9 @@ from domain.coach.bots import bot_move
 from domain.coach.position import checked_position
 from domain.game import validate
 from domain.game.history import History
-from domain.game.reducer import opening
+from domain.game.reducer import initial_state
 from domain.game.setups import NewPlayer
-from domain.library.descriptions import described_setup
+from domain.library.builders import build_setup
 from domain.parsing.cards import checked_card
 from domain.rules.house_rules import rules_for
 from domain.rules.named_rulesets import OFFICIAL
@@ -31,7 +31,7 @@ def position(scores=(), dice=None, rolls_left=None, *, joker="forced", yahtzee_b
 def new_game(*bots, seed="seed", **settings):
     """A seat for each of `bots`, where None is a human."""
     players = [NewPlayer(bot=bot) for bot in bots or [None]]
-    return History(opening(described_setup(seed, players=players, **settings)))
+    return History(initial_state(build_setup(seed, players=players, **settings)))
 
 
 def random_move(game, rng):

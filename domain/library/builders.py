@@ -14,7 +14,7 @@ from domain.rules.house_rules import HouseRules, JokerChoice, rules_for
 from domain.rules.ruleset import RulesetName
 
 
-def described_setup(
+def build_setup(
     server_seed: str,
     *,
     ruleset: RulesetName | None = None,
@@ -32,7 +32,7 @@ def described_setup(
     return new_setup(server_seed, rules, players=players, cards=cards, **settings)
 
 
-def described_position(
+def build_position(
     *,
     ruleset: RulesetName | None = None,
     joker: JokerChoice | None = None,
@@ -50,13 +50,13 @@ def described_position(
     return checked_position(rules, checked_card(rules, **card), dice, rolls_left)
 
 
-def described_question(
+def build_position_and_goal(
     *, target: int | None = None, opponents: Sequence[Mapping[str, Any]] = (), **fields: Any
 ) -> tuple[Position, Goal | None]:
     """A position, and the goal to play for. With no goal, the coach plays for points."""
     if target is not None and opponents:
         raise InputError("Give either target or opponents, not both.", "opponents", code="conflict")
-    position, cards = described_position(**fields), []
+    position, cards = build_position(**fields), []
     for index, card in enumerate(opponents):
         with pointing_to("opponents", index):
             cards.append(checked_card(position.rules, **card))
