@@ -190,7 +190,7 @@ class Me(Frozen):
     invite: str | None
     """Online, for a player who has not left."""
     actions: list[GameAction]
-    """Those of the game's `actions` that are this caller's."""
+    """The game's `actions` that this caller may take. An admin may also finish any game."""
     may_remove: list[int]
     """The seats whose player the caller may remove, their own included."""
     may_autoplay: list[int]

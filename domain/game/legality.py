@@ -48,13 +48,13 @@ NOTHING_TO_REROLL: Violation = ("nothing_to_reroll", "All the dice are kept: thr
 MUST_ROLL_FIRST: Violation = ("must_roll_first", "Roll the dice first.")
 
 
-def actions(game: Game) -> list[GameAction]:
+def actions(game: Game, *, as_admin: bool = False) -> list[GameAction]:
     return [
         action
         for action in _LISTED[game.status]
         if not (_unavailable(game.setup, action) or _state_violation(game, action))
         and (action != "score" or _has_box_to_score(game))
-        and not cuts_competition_short(game, action)
+        and (as_admin or not cuts_competition_short(game, action))
     ]
 
 

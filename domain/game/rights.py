@@ -70,7 +70,7 @@ def permissions(game: Game, caller: Caller) -> Permissions:
 
     seats = range(len(game.players))
     return Permissions(
-        [action for action in actions(game) if allowed(action)],
+        [action for action in actions(game, as_admin=caller.is_admin) if allowed(action)],
         {change: [s for s in seats if allowed(change, s)] for change in get_args(SeatChange)},
         allowed("delete"),
     )

@@ -95,6 +95,7 @@ def test_a_competitive_game_can_be_moved_on_ended_and_deleted(api, caplog):
     admin.rejects("roll", 403, "not_allowed")
     me = admin.read("me")
     assert (me["your_seats"], me["invite"], me["may_delete"]) == ([], None, True)
+    assert me["actions"] == ["finish"]
     assert admin.do("finish")["end_reason"] == "ended_early"
     other = api.online_game("Bo", competitive=True)[0]
     assert other.holding(TOKEN).send("DELETE").status_code == 204
