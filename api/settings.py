@@ -156,6 +156,8 @@ def load_settings(**overrides: Any) -> Settings:
 
 
 def warn_of_mistaken_variables(settings: Settings) -> None:
+    if settings.webhook_secret and not settings.webhook_url:
+        log.warning("No webhook is sent, because YAHTZEE_WEBHOOK_URL is empty.")
     known = [name.upper() for name in Settings.model_fields]
     for variable in sorted(os.environ):
         name = variable.upper().removeprefix(_PREFIX)

@@ -155,3 +155,8 @@ def test_a_missing_file_of_certificates_is_named_at_startup(monkeypatch, tmp_pat
     monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "missing"))
     with pytest.raises(SettingsError, match=r"^SSL_CERT_FILE: No such file"):
         create_app(**WEBHOOK)
+
+
+def test_a_webhook_secret_without_a_url_is_warned_of(caplog):
+    create_app(**WEBHOOK | {"webhook_url": ""})
+    assert "No webhook is sent" in caplog.text
