@@ -1,6 +1,7 @@
 """Adding exported games to a store. It overwrites nothing, so it is safe to run again."""
 
 import asyncio
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 
 from api.clock import now_ms
@@ -24,6 +25,8 @@ async def import_games(store: Store, source: Iterable[bytes], report: Report) ->
             if error:
                 raise error
         report.progress(str(report))
+    if not any(report.counts.values()):
+        report.say("The input is empty. If it is a backup, its export may have failed.")
 
 
 def _batches(source: Iterable[bytes], report: Report) -> Iterator[list[Line]]:
@@ -34,7 +37,7 @@ def _batches(source: Iterable[bytes], report: Report) -> Iterator[list[Line]]:
         if text.isspace():
             continue
         try:
-            batch.append(parse_line(text))
+            batch.append(parse_line(text.removeprefix(BOM_UTF8)))
         except BadLineError as error:
             report.counts[BAD] += 1
             report.say(f"Line {number} {error}.")

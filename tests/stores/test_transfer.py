@@ -212,9 +212,14 @@ def test_the_documented_recipes_work(own_redis, serve, sqlite_url, tmp_path):
     game = serve(store_url=sqlite_url).new_game()
     played = game.play_turn()
     restored = f"sqlite:///{tmp_path}/restored.db"
-    follow("export > games.jsonl", sqlite_url)
+    follow("export > games.tmp", sqlite_url)
     follow("import games.jsonl", restored)
     follow("VACUUM INTO", sqlite_url)
     follow("import -", sqlite_url)
     for url in (restored, f"sqlite:///{tmp_path}/backup.db", own_redis.url):
         assert game.via(serve(store_url=url)).read() == played
+
+
+def test_a_byte_order_mark_is_read_and_an_empty_input_is_warned_of(sqlite_url, line):
+    assert "is empty" in run(sqlite_url, "import", "-", input="").stderr
+    assert "1 imported" in run(sqlite_url, "import", "-", input=f"\ufeff{json.dumps(line)}").stderr
