@@ -286,7 +286,7 @@ async def _time_moves(server: Server) -> list[float]:
                     began = time.perf_counter()
                     link.write("POST", f"{path}/{route}", body)
                     status, _ = await link.read()
-                    if status == 200:  # A forced joker can refuse the box.
+                    if status == 200:  # A forced joker can rule out the box.
                         seconds.append(time.perf_counter() - began)
     return seconds
 

@@ -52,7 +52,7 @@ class Link:
         self.write(method, path, body, keyed=keyed)
         status, content = await self.read()
         if status >= 300:
-            raise RuntimeError(f"{path} answered {status}: {content!r}")
+            raise RuntimeError(f"{path} responded {status}: {content!r}")
         return json.loads(content)
 
     async def new_game(self, body: object = None, *, keyed: bool = False) -> str:
@@ -117,7 +117,7 @@ def run_clients(server: Process, work: Work, clients: int = CLIENTS) -> int:
 
 
 def cpu_seconds(server: Process) -> float:
-    """With that of its helper processes."""
+    """With that of its worker processes."""
     # The kernel's CPU-time clock of another process, which is exact where /proc counts in ticks.
     return sum(time.clock_gettime((~pid << 3) | 2) for pid in (server.child.pid, *children(server)))
 

@@ -30,7 +30,7 @@ def test_it_creates_a_duel_and_records_the_result(serve, monkeypatch, tmp_path):
         ada.do("roll")
         ok(ada.remove(0))
         with closing(sqlite3.connect("results.db")) as results:
-            wait_until(lambda: results.execute("SELECT * FROM results").fetchall())
-            rows = results.execute("SELECT * FROM results ORDER BY user").fetchall()
+            wait_until(lambda: results.execute("SELECT * FROM results WHERE is_final").fetchall())
+            rows = results.execute("SELECT game, user, rank FROM results ORDER BY user").fetchall()
         assert rows == [(duel["id"], "ada", None), (duel["id"], "bo", 1)]
         assert httpx.post(f"{url}/webhook", json={"type": "game.finished"}).status_code == 401

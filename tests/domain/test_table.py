@@ -66,9 +66,9 @@ def test_questions_take_values_as_typed():
     assert advise("1 1 6 6 6", 2).choices[0].keep_faces == (6, 6, 6)
     assert advise(scores={"Aces": 3}).expected_total == advise(scores={"ones": 3}).expected_total
     assert odds("66661", 1).odds[-1].fraction == "1/6"
-    with pytest.raises(InputError) as refusal:
+    with pytest.raises(InputError) as raised:
         advise("11666", True)
-    assert refusal.value.path == ("rolls_left",)
+    assert raised.value.path == ("rolls_left",)
 
 
 def test_none_is_the_same_as_left_out():

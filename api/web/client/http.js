@@ -172,7 +172,7 @@ async function errorIn(response) {
   const problem = await response.json().catch(() => null);
   return new YahtzeeError({
     code: problem?.code ?? "http_error",
-    detail: problem?.detail ?? `The server answered ${status}.`,
+    detail: problem?.detail ?? `The server responded with ${status}.`,
     errors: problem?.errors,
     status,
     retryAfter: Number(headers.get("Retry-After")) || null,
