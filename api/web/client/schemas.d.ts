@@ -937,7 +937,7 @@ export interface components {
             your_seats: number[] | null;
             /** @description Online, for a player who has not left. */
             invite: string | null;
-            /** @description Those of the game's `actions` that are this caller's. */
+            /** @description The game's `actions` that this caller may take. An admin may also finish any game. */
             actions: components["schemas"]["GameAction"][];
             /** @description The seats whose player the caller may remove, their own included. */
             may_remove: number[];
