@@ -18,7 +18,8 @@ from domain.game.setups import rematch_setup
 from domain.game.state import MAX_MOVES
 from domain.library.arguments import read_arguments
 from domain.library.builders import build_setup
-from tests.support.client import ok, rejected
+from tests.support.client import Seat, ok, rejected
+from tests.support.processes import wait_until
 
 SAMPLES = Path(__file__).with_name("samples")
 
@@ -32,9 +33,11 @@ def only_fields_of(recorded, answer):
     return answer
 
 
-@pytest.mark.parametrize("version", range(1, FORMAT + 1))
-def test_stored_games_open_whole_and_play_on(serve, own_redis, admin, version):
-    sample = json.loads((SAMPLES / f"format-{version}.json").read_text(encoding="utf-8"))
+def read_sample(version):
+    return json.loads((SAMPLES / f"format-{version}.json").read_text(encoding="utf-8"))
+
+
+def store_keys(admin, sample):
     for key, value in sample["redis"].items():
         match value:
             case dict():
@@ -43,6 +46,12 @@ def test_stored_games_open_whole_and_play_on(serve, own_redis, admin, version):
                 admin.rpush(key, *value)
             case str():
                 admin.set(key, value)
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT + 1))
+def test_stored_games_open_whole_and_play_on(serve, own_redis, admin, version):
+    sample = read_sample(version)
+    store_keys(admin, sample)
     api = serve(store_url=own_redis.url)
     for exchange in sample["exchanges"]:
         response = api.request(
@@ -52,10 +61,20 @@ def test_stored_games_open_whole_and_play_on(serve, own_redis, admin, version):
         assert only_fields_of(exchange["answer"], response.json()) == exchange["answer"]
 
 
+def test_a_stored_timeout_still_acts(serve, own_redis, admin):
+    sample = read_sample(3)
+    store_keys(admin, sample)
+    [(queue, entries)] = sample["queues"].items()
+    admin.zadd(queue, entries)
+    [(_, game_id, _)] = map(str.split, entries)
+    game = Seat(serve(store_url=own_redis.url), {"id": game_id})
+    wait_until(lambda: any(move.get("auto") for move in game.moves()))
+
+
 @pytest.mark.parametrize("version", [2, 3])
 def test_a_game_is_written_just_as_the_samples_have_it(version):
     """Fails if a field of the domain is added or renamed without a thought for the format."""
-    keys = json.loads((SAMPLES / f"format-{version}.json").read_text(encoding="utf-8"))["redis"]
+    keys = read_sample(version)["redis"]
     games = {key: held["record"].encode() for key, held in keys.items() if isinstance(held, dict)}
     assert len(games) > 3
     for key, data in games.items():

@@ -15,7 +15,7 @@ import pytest
 from api.clock import now_ms
 from api.records.formats import FORMAT
 from api.service.ids import new_id
-from tests.stores.test_format import SAMPLES, only_fields_of
+from tests.stores.test_format import only_fields_of, read_sample, store_keys
 from tests.stores.transferring import export, run
 from tests.support.client import Client, new_key, ok
 from tests.support.cluster import Cluster
@@ -74,14 +74,8 @@ def test_games_pass_unchanged_between_every_pair_of_stores(own_redis, tmp_path):
 
 @pytest.mark.parametrize("version", range(1, FORMAT + 1))
 def test_games_of_every_stored_format_are_moved(version, own_redis, admin, sqlite_url, serve):
-    sample = json.loads((SAMPLES / f"format-{version}.json").read_text(encoding="utf-8"))
-    for key, value in sample["redis"].items():
-        if isinstance(value, dict):
-            admin.hset(key, mapping=value)
-        elif isinstance(value, list):
-            admin.rpush(key, *value)
-        else:
-            admin.set(key, value)
+    sample = read_sample(version)
+    store_keys(admin, sample)
     lines = export(own_redis.url)
     load(sqlite_url, lines)
     assert sorted(export(sqlite_url).splitlines()) == sorted(lines.splitlines())
