@@ -53,9 +53,10 @@ def test_a_stored_game_reads_replays_and_plays_on(twins, release_name, name):
     replay(twins, twins.stored_changes)
 
     # A new rematch has a secret seed, so a bot that starts it would throw different dice.
-    # After a forfeit the release made a rematch of one player, which was a wrong result.
+    # The release started a competitive rematch with one player left, which was a wrong result.
     game = seats[0].read()
-    if not game["players"][0]["bot"] and game["end_reason"] != "forfeit":
+    remaining = [player for player in game["players"] if not player["has_left"]]
+    if not game["players"][0]["bot"] and not (game.get("competitive") and len(remaining) == 1):
         seats[-1].post("rematch")
         seats[0].post("rematch")
         read_everything(twins, seats[0], release_name)
