@@ -5,7 +5,7 @@ few numbers about its bonuses. Its value is a weighted sum of the products of tw
 separate weights for each number of open cells, and for some numbers of saved rolls.
 """
 
-from math import comb, prod
+from math import comb
 
 import numpy as np
 
@@ -18,6 +18,8 @@ from domain.rules.ruleset import Ruleset
 
 # An upper box usually gets 45 to 90% of the dice, depending on the rules and on what else is open.
 _SHARES_OF_DICE = (0.45, 0.6, 0.7, 0.8, 0.9)
+# Enough saved rolls get all the dice, so what counts then is whether the bonus is still in reach.
+_SHARES_WITH_SAVED_ROLLS = (0.5, 0.65, 0.8, 0.9, 1)
 # The numbers of saved rolls that get weights of their own, as shares of the highest.
 _FITTED_SAVED_ROLLS = (0, 0.09, 0.18, 0.32, 0.5, 0.73, 1)
 
@@ -125,7 +127,8 @@ def _bonus_inputs(box_scores: BoxScores) -> tuple[Values, int]:
     has_yahtzee, _, subtotal = np.indices(shape)
     paired, unpaired = [has_yahtzee] * box_scores.tracks_yahtzee, []
     if box_scores.rules.upper_bonus:
-        chances = [_bonus_chances(box_scores, share) for share in _SHARES_OF_DICE]
+        shares = _SHARES_WITH_SAVED_ROLLS if box_scores.rules.saved_rolls else _SHARES_OF_DICE
+        chances = [_bonus_chances(box_scores, share) for share in shares]
         paired += chances
         unpaired = [*(chance * (1 - chance) for chance in chances), subtotal == upper.threshold]
     inputs = [np.broadcast_to(each, shape) for each in (*paired, *unpaired)]
@@ -149,12 +152,8 @@ def _bonus_chances(box_scores: BoxScores, share: float) -> Values:
 def _interpolation(fitted: Indices) -> Values:
     """By saved rolls and fitted number: how to mix the fitted values into one for those rolls.
 
-    It is Lagrange's formula for a parabola through the three nearest.
+    It is linear. A curve can overshoot, and over many turns its errors add up.
     """
-    mix = np.zeros((fitted[-1] + 1, len(fitted)), np.float32)
-    for saved in range(len(mix)):
-        nearest = np.argsort(abs(fitted - saved), kind="stable")[:3]
-        for index in nearest:
-            others = fitted[nearest[nearest != index]]
-            mix[saved, index] = prod((saved - others) / (fitted[index] - others))
-    return mix
+    saved_rolls = np.arange(fitted[-1] + 1)
+    mixes = [np.interp(saved_rolls, fitted, fitted == number) for number in fitted]
+    return np.array(mixes, np.float32).T

@@ -31,8 +31,10 @@ _AMPLE_SAMPLES_FOR_A_PAIR = 4
 # As shares of a sample.
 _ROUGH = 0.2
 _GAMES = 0.1
-_RANDOM_CARDS = 0.05
+
 _TURNS_FROM_A_GAME = 3
+# With fewer, play on a large card steers towards unsampled states that are overestimated.
+_RANDOM_CARDS_FOR_A_COLUMN = 130
 
 
 class _Features(NamedTuple):
@@ -98,7 +100,7 @@ class _Sampler:
         """
         estimate, rules = self._estimate, self._estimate.rules
         games = off_course = _openings(estimate, int(size * _GAMES))
-        random_cards = self.random_cards(int(size * _RANDOM_CARDS))
+        random_cards = self.random_cards(_RANDOM_CARDS_FOR_A_COLUMN * len(rules.columns))
         half = (size - games.size * _TURNS_FROM_A_GAME - random_cards[0].size) // 2
         samples, stream = [games], DiceStream("fit", rules.dice_count)
         for at_random in random_cards[1:]:
