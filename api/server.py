@@ -1,6 +1,7 @@
 """Running the app under uvicorn."""
 
 import copy
+import gc
 import logging
 import multiprocessing
 import os
@@ -62,7 +63,10 @@ def worker_app() -> FastAPI:
     if parent := multiprocessing.parent_process():
         threading.Thread(target=_stop_after, args=(parent,), daemon=True).start()
     manage_shared_files()
-    return create_app()
+    app = create_app()
+    # Each full collection would otherwise scan all the loaded code, and stall requests for 40 ms.
+    gc.freeze()
+    return app
 
 
 def _stop_after(parent: BaseProcess) -> None:
