@@ -59,11 +59,11 @@ def encode_game(record: GameRecord, encoded_setup: bytes | None = None) -> bytes
     """A game's setup never changes, so a caller may pass what `encode_setup` gave it earlier."""
     game, fields = record.game, stored_fields(record)
     del fields["game"], fields["id"], fields["revision"]
-    version = max(format_of(game), record.log_format)
+    stored_format = max(format_of(game), record.log_format)
     setup = encoded_setup or encode_setup(game)
     # Each of these two continues an object that is already open, so it loses its opening brace.
     progress, rest = to_json(stored_progress(game))[1:], to_json(fields)[1:]
-    return b'{"format":%d,"game":{"setup":%b,%b,%b' % (version, setup, progress, rest)
+    return b'{"format":%d,"game":{"setup":%b,%b,%b' % (stored_format, setup, progress, rest)
 
 
 def decode_game(data: bytes, game_id: str = "", revision: int = 0) -> GameRecord:

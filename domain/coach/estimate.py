@@ -18,7 +18,7 @@ from domain.rules.ruleset import Ruleset
 
 # An upper box usually gets 45 to 90% of the dice, depending on the rules and on what else is open.
 _SHARES_OF_DICE = (0.45, 0.6, 0.7, 0.8, 0.9)
-# Enough saved rolls get all the dice, so what counts then is whether the bonus is still in reach.
+# With enough saved rolls, a player can make every die count in an upper box.
 _SHARES_WITH_SAVED_ROLLS = (0.5, 0.65, 0.8, 0.9, 1)
 # The numbers of saved rolls that get weights of their own, as shares of the highest.
 _FITTED_SAVED_ROLLS = (0, 0.09, 0.18, 0.32, 0.5, 0.73, 1)
